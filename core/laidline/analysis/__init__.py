@@ -1,0 +1,1 @@
+"""What distances say about a collection. Arrays in, arrays out."""

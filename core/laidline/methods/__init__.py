@@ -1,0 +1,1 @@
+"""Windows to vectors, and vectors to distances. One method a file."""
