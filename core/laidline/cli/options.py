@@ -1,0 +1,51 @@
+"""The options that commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import BadParameter, Option
+
+from laidline.records import Scale
+
+if TYPE_CHECKING:
+    from laidline.workflows.context import Context
+
+WorkspaceDir = Annotated[
+    Path | None,
+    Option("--workspace", metavar="DIR", help="Else LAIDLINE_WORKSPACE, else the default one."),
+]
+CollectionName = Annotated[
+    str | None, Option("--collection", "-c", metavar="NAME", help="Needed if there are several.")
+]
+MethodName = Annotated[
+    str | None, Option("--method", "-m", metavar="NAME", help="Else the collection's default.")
+]
+Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
+UmPerPx = Annotated[float | None, Option(metavar="X", help="The images' scale, in µm a pixel.")]
+SameScale = Annotated[
+    bool,
+    Option("--same-scale", help="The images have the collection's scale, whatever their size."),
+]
+GroupBy = Annotated[str, Option(metavar="FIELD", help="The field that holds the known groups.")]
+Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook with several.")]
+
+
+def scale(um_per_px: float | None, same: bool) -> Scale:
+    if um_per_px is not None and same:
+        raise BadParameter("give --um-per-px or --same-scale, not both.")
+    if um_per_px is not None and not 0 < um_per_px < float("inf"):
+        raise BadParameter("--um-per-px must be above 0.")
+    return Scale(um_per_px, same)
+
+
+def context(workspace: Path | None) -> "Context":
+    from laidline.workflows.context import Context
+
+    return Context.open(workspace)
+
+
+def opened(workspace: Path | None, collection: str | None) -> tuple["Context", str]:
+    from laidline.workflows import manage
+
+    ctx = context(workspace)
+    return ctx, ctx.collection(collection or manage.implied(ctx)).name

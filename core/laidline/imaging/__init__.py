@@ -1,0 +1,1 @@
+"""Image files to grey arrays, windows and pictures for the screen."""

@@ -1,0 +1,1 @@
+"""All SQL, and every path in the workspace."""

@@ -1,0 +1,77 @@
+"""The collections table, and the workspace's few settings."""
+
+import json
+from dataclasses import asdict, replace
+from typing import Any
+
+from laidline.errors import ConflictError, NotFoundError
+from laidline.records import Collection, Columns, Frame
+from laidline.store.workspace import Connection, Workspace, new_keys
+from laidline.tables.text import find
+
+_SELECT = "SELECT key, body, revision FROM collections WHERE NOT binned"
+
+
+def _collection(key: int, body: str, revision: int) -> Collection:
+    parts: dict[str, Any] = json.loads(body)
+    parts["frame"] = parts["frame"] and Frame(**parts["frame"])
+    parts["columns"] = Columns(**parts["columns"])
+    parts["fields"], parts["computed"] = tuple(parts["fields"]), tuple(parts["computed"])
+    return Collection(key=key, revision=revision, **parts)
+
+
+def _body(collection: Collection) -> str:
+    return json.dumps({k: v for k, v in asdict(collection).items() if k not in ("key", "revision")})
+
+
+def every(workspace: Workspace) -> list[Collection]:
+    return [_collection(*row) for row in workspace.fetch(f"{_SELECT} ORDER BY key")]
+
+
+def get(db: Connection, key: int) -> Collection:
+    rows = db.execute(f"{_SELECT} AND key = ?", [key]).fetchall()
+    if not rows:
+        raise NotFoundError("That collection has been deleted. It may be in the bin.")
+    return _collection(*rows[0])
+
+
+def names(db: Connection, but: int | None = None) -> list[str]:
+    return [_collection(*row).name for row in db.execute(_SELECT).fetchall() if row[0] != but]
+
+
+def check_name_is_free(db: Connection, name: str, but: int | None = None) -> None:
+    if (taken := find(name, names(db, but))) is not None:
+        raise ConflictError(f'There is already a collection called "{taken}".')
+
+
+def create(db: Connection, name: str, *, simulated: bool) -> Collection:
+    check_name_is_free(db, name)
+    collection = Collection(new_keys(db, 1)[0], name, simulated=simulated)
+    db.execute(
+        "INSERT INTO collections VALUES (?, ?, 0, false)", [collection.key, _body(collection)]
+    )
+    return collection
+
+
+def update(db: Connection, key: int, **changes: Any) -> Collection:
+    """Change some settings, or none, and raise the revision."""
+    old = get(db, key)
+    new = replace(old, revision=old.revision + 1, **changes)
+    db.execute(
+        "UPDATE collections SET body = ?, revision = ? WHERE key = ?",
+        [_body(new), new.revision, key],
+    )
+    return new
+
+
+def set_binned(db: Connection, key: int, binned: bool) -> None:
+    db.execute("UPDATE collections SET binned = ? WHERE key = ?", [binned, key])
+
+
+def setting(workspace: Workspace, name: str) -> str | None:
+    return dict(workspace.fetch("SELECT name, value FROM settings")).get(name)
+
+
+def put_setting(db: Connection, name: str, value: str) -> None:
+    db.execute("DELETE FROM settings WHERE name = ?", [name])
+    db.execute("INSERT INTO settings VALUES (?, ?)", [name, value])

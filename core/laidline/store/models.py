@@ -1,0 +1,37 @@
+"""Fitted models. A row is written once and never changed."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from laidline.errors import ConflictError
+from laidline.store.workspace import Workspace
+from laidline.tables.text import find
+
+
+class Model(NamedTuple):
+    name: str
+    home: int | None
+    """The collection for which a built-in method fitted itself. None for a named model."""
+    card: dict[str, Any]
+
+
+def every(workspace: Workspace) -> list[Model]:
+    rows = workspace.fetch("SELECT name, home, card FROM models ORDER BY rowid")
+    return [Model(name, home, json.loads(card)) for name, home, card in rows]
+
+
+def weights(workspace: Workspace, model: Model) -> bytes:
+    with workspace.reading() as db:
+        sql = "SELECT weights FROM models WHERE name = ? AND home IS NOT DISTINCT FROM ?"
+        return bytes(db.execute(sql, [model.name, model.home]).fetchall()[0][0])
+
+
+def save(
+    workspace: Workspace, name: str, home: int | None, card: Mapping[str, Any], file: bytes
+) -> None:
+    with workspace.writing() as db:
+        rows = db.execute("SELECT name FROM models WHERE home IS NOT DISTINCT FROM ?", [home])
+        if find(name, (row[0] for row in rows.fetchall())):
+            raise ConflictError(f'There is already a model called "{name}". Choose another name.')
+        db.execute("INSERT INTO models VALUES (?, ?, ?, ?)", [name, home, json.dumps(card), file])

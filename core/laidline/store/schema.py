@@ -1,0 +1,28 @@
+"""The database's tables. A release appends a migration and never edits an earlier one.
+
+Every write happens under the workspace's lock, so the tables need no indexes to stay unique.
+"""
+
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE SEQUENCE keys;
+    CREATE TABLE settings (name TEXT, value TEXT);
+    CREATE TABLE collections (key BIGINT, body TEXT, revision BIGINT, binned BOOLEAN);
+    CREATE TABLE records (
+        collection BIGINT, position BIGINT, id TEXT, fields TEXT, edited TEXT, claims TEXT,
+        revision BIGINT
+    );
+    CREATE TABLE samples (
+        collection BIGINT, key BIGINT, record TEXT, file TEXT, view TEXT, rig TEXT, sha256 TEXT,
+        width BIGINT, height BIGINT, um_per_px DOUBLE, box_left BIGINT, box_top BIGINT,
+        box_side BIGINT, window_key TEXT, source TEXT, stamp TEXT, linked BOOLEAN
+    );
+    CREATE TABLE vectors (method TEXT, window_key TEXT, vector FLOAT[]);
+    CREATE TABLE models (name TEXT, home BIGINT, card TEXT, weights BLOB);
+    CREATE TABLE bin (
+        key BIGINT, collection BIGINT, label TEXT, who TEXT, time TEXT, body TEXT
+    );
+    CREATE TABLE history (time TEXT, who TEXT, collection BIGINT, record TEXT, what TEXT);
+    CREATE TABLE selections (collection BIGINT, name TEXT, samples BIGINT[]);
+    """,
+)

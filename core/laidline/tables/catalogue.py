@@ -1,0 +1,89 @@
+"""A table read as a catalogue: which column plays which part."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, replace
+
+from laidline.errors import TableError
+from laidline.records import Columns
+from laidline.tables.filenames import has_image_suffix
+from laidline.tables.table import Table, read_table
+from laidline.tables.text import find, words
+
+_NUMBER = r"(?: ?(?:id|no|nr|num|number|#))"
+_NAMES = {
+    "id": (
+        "id|identifier",
+        rf"(?:catalog|catalogue|accession|inventory){_NUMBER}?",
+        rf"(?:cat|acc|inv|object|record|sample|paper|item|reference|ref){_NUMBER}",
+    ),
+    "file": (r"(?:image ?)?file ?(?:name|path)?", r"(?:image|photo|picture) ?(?:name|path)?|path"),
+    "view": ("view", "side"),
+    "date": ("date|dated|dating|datum", "year|jahr|année", r"(?:date|year) .+|.+ (?:date|year)"),
+    "maker": ("maker|manufacturer|man|mfr|make|mill|hersteller|fabricant",),
+    "approximate": (r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",),
+}
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    name: str
+    table: Table
+    columns: Columns
+
+    @property
+    def fields(self) -> list[str]:
+        keys = (self.columns.id, self.columns.file, self.columns.view)
+        return [name for name in self.table.header if name not in keys]
+
+
+def _named(part: str, header: Sequence[str]) -> list[str]:
+    return [name for form in _NAMES[part] for name in header if re.fullmatch(form, words(name))]
+
+
+def maker_field(fields: Sequence[str]) -> str | None:
+    return next(iter(_named("maker", fields)), None)
+
+
+def _guess(part: str, table: Table, free: list[str]) -> str:
+    candidates = _named(part, free)
+    if part == "file":  # whatever its name, a column of image names is the file column
+        sample = [cells for _, cells in table.rows[:200]]
+        filled = {name: [cells[name] for cells in sample if cells[name]] for name in free}
+        names = [n for n in free if sum(map(has_image_suffix, filled[n])) > len(filled[n]) / 2]
+        candidates = [name for name in candidates if name in names] + names + candidates
+    return next(iter(candidates), "")
+
+
+def _columns(table: Table, stated: Columns, remembered: Columns) -> Columns:
+    chosen = {part: table.column(name) if name else name for part, name in vars(stated).items()}
+    for part in ("id", "file", "view", "approximate", "date"):
+        if chosen[part] is None:
+            free = [name for name in table.header if name not in chosen.values()]
+            chosen[part] = find(getattr(remembered, part) or "", free) or _guess(part, table, free)
+    return Columns(**chosen)
+
+
+def read_catalogue(
+    name: str,
+    read: Callable[[], bytes],
+    stated: Columns,
+    remembered: Columns,
+    sheet: str | None = None,
+) -> Catalogue:
+    """Parts that are not stated go to the columns that played them before, else are guessed."""
+    known = [column for column in (*astuple(stated), remembered.id) if column]
+
+    def is_key(cell: str) -> bool:
+        return bool(cell and (_named("id", [cell]) or _named("file", [cell]) or find(cell, known)))
+
+    try:
+        table = read_table(read(), is_key, sheet)
+        columns = _columns(table, stated, remembered)
+    except TableError as error:
+        raise TableError(f"{name}: {error}") from error
+    if columns.id and not columns.file:
+        ids = [cells[columns.id] for _, cells in table.rows]
+        if ids and all(map(has_image_suffix, ids)):
+            columns = replace(columns, file=columns.id)
+    return Catalogue(name, table, columns)

@@ -1,0 +1,238 @@
+"""Carry out a plan. Images are committed a few at a time, so running it again finishes it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
+from dataclasses import dataclass, field, replace
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+
+from laidline.errors import ImageError
+from laidline.imaging import window
+from laidline.imaging.decode import Photograph
+from laidline.imaging.display import thumbnail
+from laidline.methods.base import Method, Vectors, Windows, fingerprint
+from laidline.progress import Progress, silent
+from laidline.records import Record, Sample
+from laidline.store import bin, collections, contents, history, vectors
+from laidline.store.files import sha256_of
+from laidline.store.workspace import explained
+from laidline.tables.text import counted
+from laidline.workflows import manage, methods
+from laidline.workflows.adding.images import Planned
+from laidline.workflows.adding.plan import Plan, plan
+from laidline.workflows.adding.request import Batch, Options, Refusal
+from laidline.workflows.context import Context
+from laidline.workflows.threads import in_threads
+
+COMMIT_EVERY_S = 2.0
+LARGE_PIXELS = 30_000_000
+_one_large_image = Lock()
+
+
+@dataclass
+class Outcome:
+    added: int = 0
+    """New images, and new versions of old ones."""
+    unchanged: int = 0
+    records: int = 0
+    """Catalogue records that were made or changed."""
+    refused: list[Refusal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        parts = [f"Added {counted(self.added, 'image')}", f"{self.unchanged:,} unchanged"]
+        parts += [f"{counted(self.records, 'record')} written"] * bool(self.records)
+        return ", ".join(parts + [f"{len(self.refused):,} refused"] * bool(self.refused)) + "."
+
+
+class _Stored(NamedTuple):
+    sample: Sample
+    vector: Vectors | None
+
+
+class _Writer:
+    def __init__(self, ctx: Context, planned: Plan, options: Options, outcome: Outcome) -> None:
+        self.ctx, self.plan, self.options, self.outcome = ctx, planned, options, outcome
+        self.key, self.files = planned.listing.collection.key, ctx.workspace.files
+        self._ids = set(planned.listing.records) | set(planned.records.records)
+        self._measured: set[str] = set()
+
+    def _housed(self, sample: Sample) -> Sample:
+        record, view = self.plan.records.homes.get(sample.file, (sample.record, sample.view))
+        return replace(sample, record=record, view=view)
+
+    def _records_for(self, samples: Sequence[Sample]) -> list[Record]:
+        ids = [id for id in dict.fromkeys(s.record for s in samples) if id not in self._ids]
+        self._ids.update(ids)
+        return [Record(id) for id in ids]
+
+    def catalogue(self) -> None:
+        """The records, the old samples that move between them, and the collection's settings."""
+        plan, old = self.plan, self.plan.listing
+        copies = {i.file: i.incoming for i in plan.images if i.unchanged and i.incoming.source}
+        after = [self._housed(sample) for sample in old.samples]
+        after = [  # a linked file that has moved is followed
+            replace(s, source=copies[s.file].source) if s.linked and s.file in copies else s
+            for s in after
+        ]
+        moved = [new for new, before in zip(after, old.samples, strict=True) if new != before]
+        kept = {sample.record for sample in after} | set(plan.records.records)
+        emptied = [
+            id for id in old.samples_of if id not in kept and old.is_named_by_file(old.records[id])
+        ]
+        settled = replace(
+            old.collection, fields=plan.fields, columns=plan.columns, frame=plan.frame
+        )
+        records = plan.changed_records
+        if not records and not moved and settled == old.collection:
+            return
+        with self.ctx.workspace.writing() as db:
+            contents.put_records(db, self.key, records + self._records_for(moved))
+            contents.put_samples(db, self.key, moved)
+            contents.remove(db, self.key, emptied, [])
+            fields = tuple(dict.fromkeys((*plan.fields, *collections.get(db, self.key).fields)))
+            collections.update(db, self.key, fields=fields, columns=plan.columns, frame=plan.frame)
+            if plan.catalogue and records:
+                what = f"Imported {counted(len(records), 'record')} from {plan.catalogue.name}"
+                history.note(db, self.ctx.actor.name, self.key, what)
+        self.outcome.records += len(records)
+
+    def _store(self, image: Planned, method: Method | None) -> _Stored | Refusal:
+        incoming, old, frame = image.incoming, image.previous, self.plan.frame
+        assert frame is not None
+        try:
+            stamp, sha256 = incoming.stamp, sha256_of(incoming.content)
+            with _one_large_image if image.width * image.height > LARGE_PIXELS else nullcontext():
+                pixels = window.cut(Photograph(incoming.content), image.box, frame)
+        except ImageError as error:
+            return Refusal(incoming.name, str(error))
+        except OSError as error:
+            return Refusal(incoming.name, f"the file cannot be read ({error.strerror}).")
+        linked = self.options.link and bool(incoming.source)
+        original, key = self.files.original(sha256), window.window_key(sha256, image.box, frame)
+        if copied := not linked and not original.exists():
+            self.files.copy(incoming.content, original)
+        if incoming.stamp != stamp:
+            if copied:
+                original.unlink()
+            return Refusal(incoming.name, "the file changed while it was read. Add it again.")
+        self.files.save_window(key, pixels, thumbnail(pixels))
+        record, view, rig = (old.record, old.view, old.rig) if old else ("", "", "")
+        sample = Sample(
+            old.key if old else 0,
+            record,
+            image.file,
+            view,
+            self.options.rig or rig,
+            sha256,
+            image.width,
+            image.height,
+            image.um_per_px,
+            image.box,
+            key,
+            incoming.source,
+            stamp,
+            linked,
+        )
+        vector = None
+        if method and key not in self._measured:
+            vector = method.describe(Windows(pixels[None], frame.reduction))
+        return _Stored(self._housed(sample), vector)
+
+    def _commit(self, stored: Sequence[_Stored], method: Method | None) -> None:
+        samples = [each.sample for each in stored]
+        fresh = {each.sample.window: each.vector for each in stored if each.vector is not None}
+        if method and fresh:
+            matrix = np.concatenate(list(fresh.values()))
+            vectors.save(self.ctx.workspace, fingerprint(method), list(fresh), matrix)
+        listing, who = self.plan.listing, self.ctx.actor.name
+        with self.ctx.workspace.writing() as db:
+            for new in (sample for sample in samples if sample.key):
+                old = self._housed(listing.samples[listing.position(new.key)])
+                if old.sha256 != new.sha256:
+                    bin.put(db, self.key, f"The earlier version of {old.file}", who, ([], [old]))
+            contents.put_records(db, self.key, self._records_for(samples))
+            contents.put_samples(db, self.key, samples)
+            collections.update(db, self.key)
+            history.note(db, who, self.key, f"Added {counted(len(samples), 'image')}")
+        self.outcome.added += len(samples)
+
+    def _is_whole(self, image: Planned) -> bool:
+        old = image.previous
+        if old is None or not image.unchanged:
+            return False
+        paths = [self.files.window(old.window), self.files.thumbnail(old.window)]
+        return all(p.exists() for p in paths + [self.files.original(old.sha256)] * (not old.linked))
+
+    def images(self, progress: Progress) -> None:
+        todo = [image for image in self.plan.images if not self._is_whole(image)]
+        self.outcome.unchanged += len(self.plan.images) - len(todo)
+        if not todo:
+            return
+        from laidline.device import one_thread_each
+
+        method = self._quick_method()
+        if method:
+            self._measured = vectors.windows(self.ctx.workspace, fingerprint(method))
+        ready: list[_Stored] = []
+        committed_at = time.monotonic()
+        results = in_threads(lambda image: self._store(image, method), todo)
+        with one_thread_each(), closing(results):
+            for done, result in enumerate(results, 1):
+                if isinstance(result, Refusal):
+                    self.outcome.refused.append(result)
+                else:
+                    ready.append(result)
+                if ready and (
+                    done == len(todo) or time.monotonic() - committed_at > COMMIT_EVERY_S
+                ):
+                    self._commit(ready, method)
+                    ready, committed_at = [], time.monotonic()
+                progress("Adding images", done, len(todo))
+
+    def _quick_method(self) -> Method | None:
+        """Measured on the way in, the collection can be searched all through a long import."""
+        chosen = methods.choice(self.ctx, None, self.plan.listing.collection)
+        return None if chosen.slow else methods.method_for(self.ctx, chosen, self.key)
+
+
+def identical_files(samples: Sequence[Sample], among: set[str]) -> list[str]:
+    twins = defaultdict(list)
+    for sample in samples:
+        twins[sample.sha256].append(sample.file)
+    found = [files for files in twins.values() if len(files) > 1 and among.intersection(files)]
+    return [f"Identical files: {', '.join(files)}." for files in found]
+
+
+def add(
+    ctx: Context,
+    name: str,
+    batches: Sequence[Batch],
+    options: Options,
+    progress: Progress = silent,
+    *,
+    simulated: bool = False,
+    wait_s: float = -1,
+) -> Outcome:
+    """Add images and catalogues to a collection, which is made if need be."""
+    outcome = Outcome()
+    with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
+        for batch in batches:
+            planned = plan(ctx, name, batch, options, progress, simulated=simulated)
+            outcome.refused += planned.refused
+            if not planned.images and not planned.records.records:
+                continue
+            if not planned.listing.collection.key:
+                planned = replace(planned, listing=ctx.listing(manage.create(ctx, name).name))
+            writer = _Writer(ctx, planned, options, outcome)
+            writer.catalogue()
+            writer.images(progress)
+            samples = ctx.listing(planned.listing.collection.name).samples
+            outcome.notes += planned.notes
+            outcome.notes += identical_files(samples, {image.file for image in planned.to_write})
+    return outcome
