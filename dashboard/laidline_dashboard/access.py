@@ -1,0 +1,131 @@
+"""The gate. As middleware it stands before pages, pictures, uploads, metrics and the websocket."""
+
+import asyncio
+from urllib.parse import quote, urlencode, urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from laidline.records import OWNER, Actor
+from laidline.workflows import team
+from laidline_dashboard import hosting
+
+RECHECK_S = 0.5
+COOKIE_DAYS = 180
+
+_FORWARDING = ("forwarded", "x-forwarded", "x-real-ip", "via", "cf-connecting-ip", "true-client-ip")
+_HEADERS = {
+    # Whatever text a user has typed, the browser asks no other host for anything.
+    "Content-Security-Policy": (
+        "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'self'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_LOCAL_ONLY = (
+    "This Laidline answers only the computer that it runs on. "
+    "Ask the person who runs it to share it and send you a link."
+)
+_NO_LINK = "You need a link to open this Laidline. Ask the person who runs it for one."
+_OLD_LINK = (
+    "That link is not valid, or has been revoked. Ask the person who runs Laidline for a new one."
+)
+
+
+def _refusal(status: int, text: str) -> Response:
+    style = "font: 18px/1.5 system-ui; max-width: 32em; margin: 20vh auto"
+    page = f'<!doctype html><title>Laidline</title><body style="{style}"><h1>Laidline</h1><p>{text}'
+    return HTMLResponse(page, status, {"Cache-Control": "no-store"})
+
+
+def _is_local(connection: HTTPConnection) -> bool:
+    """A local Host defeats DNS rebinding; a forwarding header means that the peer is a proxy."""
+    try:
+        host = urlsplit(f"//{connection.headers.get('host', '')}").hostname
+    except ValueError:
+        return False
+    return (
+        hosting.is_loopback(connection.client and connection.client.host)
+        and hosting.is_loopback(host)
+        and not any(name.startswith(_FORWARDING) for name in connection.headers)
+    )
+
+
+def _is_same_origin(connection: HTTPConnection) -> bool:
+    origin = connection.headers.get("origin")
+    return origin is None or origin.partition("://")[2] == connection.headers.get("host")
+
+
+def _sign_in(connection: HTTPConnection) -> Response:
+    """Move the token from the address to a cookie, so that a copied address holds no secret."""
+    token = connection.query_params[hosting.LINK_PARAMETER]
+    if team.actor_for(hosting.owner(), token) is None:
+        return _refusal(403, _OLD_LINK)
+    rest = urlencode(
+        [p for p in connection.query_params.multi_items() if p[0] != hosting.LINK_PARAMETER]
+    )
+    page = quote(connection.scope["path"].rpartition("/")[2])
+    response = RedirectResponse(
+        f"./{page}{'?' * bool(rest)}{rest}", 303, {"Cache-Control": "no-store"}
+    )
+    response.set_cookie(
+        hosting.cookie_name(),
+        token,
+        max_age=COOKIE_DAYS * 86400,
+        path=hosting.base_path().rstrip("/") or "/",
+        secure=connection.scope["scheme"] == "https",
+        httponly=True,
+        samesite="lax",
+    )
+    return response
+
+
+def admit(connection: HTTPConnection) -> Actor | Response:
+    """Who this is, or the answer that they get instead."""
+    if not _is_same_origin(connection):
+        return _refusal(
+            403, "Laidline does not answer other sites. Ask the person who runs it for a link."
+        )
+    if not hosting.is_sharing():
+        return OWNER if _is_local(connection) else _refusal(403, _LOCAL_ONLY)
+    if hosting.LINK_PARAMETER in connection.query_params:
+        return _sign_in(connection)
+    if (token := connection.cookies.get(hosting.cookie_name())) is None:
+        return _refusal(401, _NO_LINK)
+    return team.actor_for(hosting.owner(), token) or _refusal(403, _OLD_LINK)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        connection = HTTPConnection(scope)
+        scope["actor"] = answer = admit(connection)
+        if scope["type"] == "http":
+            app = answer if isinstance(answer, Response) else self._app
+            return await app(scope, receive, guarded)
+        if isinstance(answer, Response):
+            return await send({"type": "websocket.close", "code": 1008})  # seen as 403
+        watch = asyncio.create_task(self._close_when_revoked(connection, send))
+        try:
+            return await self._app(scope, receive, send)
+        finally:
+            watch.cancel()
+
+    @staticmethod
+    async def _close_when_revoked(connection: HTTPConnection, send: Send) -> None:
+        while not isinstance(admit(connection), Response):
+            await asyncio.sleep(RECHECK_S)
+        await send({"type": "websocket.close", "code": 1008})

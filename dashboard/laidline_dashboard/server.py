@@ -1,0 +1,82 @@
+"""What the web server adds to Streamlit's: the gate, pictures, and a start-up routine."""
+
+import json
+import os
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
+
+import typer
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from streamlit import config
+
+from laidline.errors import LaidlineError
+from laidline.workflows import pictures, team, vectors
+from laidline_dashboard import hosting
+from laidline_dashboard.access import Gate
+
+
+def middleware() -> list[Middleware]:
+    return [Middleware(Gate)]
+
+
+def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
+    def answer(request: Request) -> Response:
+        ctx = replace(hosting.owner(), actor=request.scope["actor"])
+        try:
+            content = make(ctx, **request.path_params)
+        except (LaidlineError, FileNotFoundError):
+            return Response(status_code=404)
+        # The address carries the content's hash, so a kept copy is never stale.
+        return Response(
+            content, headers={"Cache-Control": "private, max-age=86400"}, media_type=media_type
+        )
+
+    return Route(
+        f"{hosting.base_path()}pictures/{{collection_key:int}}/{{sample_key:int}}/{path}", answer
+    )
+
+
+def routes() -> list[Route]:
+    return [
+        _picture("thumbnail", pictures.thumbnail, "image/jpeg"),
+        _picture("overview", pictures.overview, "image/jpeg"),
+        _picture("{column:int}-{row:int}", pictures.tile, "image/png"),
+    ]
+
+
+def _announce() -> None:
+    links: dict[str, str | None] = {"owner": hosting.url(), "edit": None, "view": None}
+    if hosting.is_sharing():
+        tokens = {link.actor: link.token for link in team.every(hosting.owner())}
+        links = {name: hosting.url(tokens[actor]) for name, actor in team.STANDING.items()}
+    if os.environ.get("LAIDLINE_JSON"):
+        typer.echo(json.dumps({"links": links}))
+    else:
+        typer.echo(f"Laidline is running. Press Ctrl+C to stop it.\n\n  Open:  {links['owner']}")
+    if hosting.is_sharing() and not os.environ.get("LAIDLINE_JSON"):
+        typer.echo("         That link is yours alone. For colleagues:")
+        typer.echo(f"  Edit:  {links['edit']}\n  View:  {links['view']}")
+    if not config.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[links["owner"]], daemon=True).start()
+
+
+def _warm_up() -> None:
+    """Load PyTorch and the vectors now, so that the first upload does not wait for them."""
+    with suppress(LaidlineError):
+        vectors.warm_up(hosting.owner())
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    # Again here, for a server that was started in a way that reads no settings file.
+    config.set_option("browser.gatherUsageStats", False)
+    config.set_option("client.showErrorDetails", "none")
+    _announce()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    yield

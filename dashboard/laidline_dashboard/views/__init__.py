@@ -1,0 +1,1 @@
+"""One file a page. Each has a `show` that takes the acting person's context."""
