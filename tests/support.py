@@ -10,6 +10,7 @@ from PIL import Image
 
 from laidline.demo.camera import photograph
 from laidline.demo.papers import FINISHES, random_paper
+from laidline.errors import LaidlineError
 from laidline.workflows.adding import request, write
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -75,3 +76,12 @@ def contents(ctx, name="papers"):
     """{file, or id where there is no image: (id, fields)}"""
     items = ctx.listing(name).items
     return {s.file if s else r.id: (r.id, dict(r.fields)) for r, s in items}
+
+
+def need_cnn():
+    from laidline.methods import registry
+
+    try:
+        registry.build(registry.built_in("cnn")).fetch(lambda *_: None)
+    except LaidlineError:
+        need(False, "needs facebook/dinov2-small, which could not be downloaded")

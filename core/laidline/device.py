@@ -17,7 +17,7 @@ def best_device() -> torch.device:
 def has_native_bf16(device: torch.device) -> bool:
     """Emulated bf16 is slower than float32, so it is used only where the hardware has it."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import IntEnum, StrEnum
+from typing import NamedTuple
 
 
 class Role(IntEnum):
@@ -127,3 +128,29 @@ class Sample:
     stamp: str
     """The source's size and time of change when it was added."""
     linked: bool
+
+
+class Task(StrEnum):
+    """What a judgement answers."""
+
+    SIMILARITY = "similarity"
+    DISTANCE = "distance"
+    PILE = "pile"
+    MORE = "more"
+    RATING = "rating"
+
+
+class Judgement(NamedTuple):
+    """What a person said. `a` and `b` are ids or file names, matched when they are used.
+
+    A pile has its name in `attribute`. `MORE` is 1 if `a` has more, −1 if `b` has, 0 for the same.
+    """
+
+    judge: str
+    task: str
+    a: str
+    b: str = ""
+    attribute: str = ""
+    value: float = 0.0
+    round: int = 0
+    """What was sorted at one sitting, and is undone together."""

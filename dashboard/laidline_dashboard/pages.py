@@ -24,7 +24,13 @@ PAGES = {
     "home": Entry("Home", "home", ""),
     "search": Entry("Search", "image_search", ""),
     "browse": Entry("Browse", "grid_view", ""),
+    "map": Entry("Map", "scatter_plot", "Group"),
+    "heatmaps": Entry("Heatmaps", "gradient", "Group"),
+    "evaluate": Entry("Evaluate", "fact_check", "Check methods"),
+    "compare": Entry("Compare", "compare", "Check methods"),
+    "train": Entry("Train", "model_training", "Teach", Role.EDITOR),
     "collections": Entry("Collections", "inventory_2", "Manage", Role.EDITOR),
+    "pair": Entry("Pair", "compare", None),
     "sample": Entry("Sample", "image", None),
 }
 

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from streamlit import config
 
 from laidline.errors import LaidlineError
-from laidline.workflows import pictures, team, vectors
+from laidline.workflows import pictures, spaces, team
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 
@@ -69,7 +69,7 @@ def _announce() -> None:
 def _warm_up() -> None:
     """Load PyTorch and the vectors now, so that the first upload does not wait for them."""
     with suppress(LaidlineError):
-        vectors.warm_up(hosting.owner())
+        spaces.warm_up(hosting.owner())
 
 
 @asynccontextmanager

@@ -99,7 +99,7 @@ def test_running_out_of_memory_lowers_the_batch():
 
 def test_other_weights_give_another_fingerprint():
     shipped = registry.built_in("relief")
-    other = Weights("relief", {"whitening": shipped.arrays["whitening"] * 2})
+    other = Weights("relief", {**shipped.arrays, "whitening": shipped.arrays["whitening"] * 2})
     assert fingerprint(registry.build(other)) != fingerprint(built("relief"))
 
 

@@ -95,7 +95,7 @@ def test_one_of_several_sheets_is_never_picked_silently():
     data = workbook(a=lambda s: s.append(["id", "x"]), b=lambda s: s.append(["id", "y"]))
     with pytest.raises(TableError, match=r"several sheets \(a, b\)"):
         read(data)
-    assert read(data, "B").fields == ["y"]
+    assert list(read(data, "B").fields) == ["y"]
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,14 @@ from laidline.records import Scale
 from laidline.store.files import Files
 from laidline.tables.listing import Filters
 from laidline.tables.write import csv_bytes, xlsx_bytes
-from laidline.workflows import deleting, edit, export, reframe, search, vectors
+from laidline.workflows import deleting, edit, export, reframe, search, spaces
 from laidline.workflows.adding import plan, request, write
 from laidline.workflows.context import Context
 from support import ROOT, add, add_catalogue, contents, encoded, paper, write_files
 
 
 def nearest(ctx, pixels, scale=None, name="papers"):
-    space = vectors.space(ctx, name)
+    space = spaces.space(ctx, name)
     query = search.capture(space.listing, "q", encoded(pixels), scale or Scale())
     return search.search(space, query, 3).matches
 
@@ -50,7 +50,7 @@ def test_adding_again_changes_nothing_even_from_another_place(full, six_sheets, 
 def test_a_vector_is_never_computed_twice(full, six_sheets, monkeypatch):
     monkeypatch.setattr(Relief, "describe", None)
     add(full, six_sheets, to="again")
-    assert vectors.space(Context.open(), "again").vectors.shape == (18, 144)
+    assert spaces.space(Context.open(), "again").vectors.shape == (18, 144)
 
 
 def test_namesakes_stay_apart_with_their_own_catalogues(ctx, tmp_path):
@@ -241,7 +241,7 @@ def test_a_linked_collection_is_searched_without_its_originals(ctx, tmp_path):
     add(ctx, write_files(tmp_path / "in", {"a.png": 0, "b.png": 1}), link=True)
     assert not (ctx.workspace.root / "originals").exists()
     write_files(tmp_path / "in", {"a.png": 3})
-    assert len(vectors.space(ctx, "papers", "triplet").vectors) == 2
+    assert len(spaces.space(ctx, "papers", "triplet").vectors) == 2
     with pytest.raises(LaidlineError, match="moved or changed"):
         reframe.set_frame(ctx, "papers", window_px=128)
     assert ctx.collection("papers").frame.window_px == 192
@@ -260,7 +260,7 @@ def test_a_full_disk_loses_nothing_and_adding_again_finishes(ctx, six_sheets, mo
         patch.setattr(Files, "save_window", fill_up)
         patch.setattr(write, "COMMIT_EVERY_S", 0)
         add(ctx, six_sheets)
-    kept = len(vectors.space(ctx, "papers").vectors)
+    kept = len(spaces.space(ctx, "papers").vectors)
     outcome = add(ctx, six_sheets)
     assert 0 < kept == outcome.unchanged == 18 - outcome.added
 

@@ -8,7 +8,7 @@ import tifffile
 
 from laidline.store import schema
 from laidline.tables.listing import Filters
-from laidline.workflows import vectors
+from laidline.workflows import spaces
 from support import add, paper, shared, write_files
 
 
@@ -55,7 +55,7 @@ def test_export_writes_the_vectors_that_search_uses(cli, full, tmp_path):
     assert cli("export", "--out", tmp_path / "v.parquet")[0] == 0
     table = pq.read_table(tmp_path / "v.parquet").to_pydict()
     assert table["id"][:2] == ["p0-0", "p0-1"]
-    assert (np.array(table["vector"], np.float32) == vectors.space(full, "papers").vectors).all()
+    assert (np.array(table["vector"], np.float32) == spaces.space(full, "papers").vectors).all()
 
 
 def test_a_workspace_from_a_newer_release_is_refused_untouched(cli, ctx):

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
-BLOCK_CELLS = 4_000_000
+BLOCK_CELLS = 2_000_000
 
 DistanceRows = Callable[[NDArray[np.intp]], NDArray[np.float64]]
 """Given some items' positions, their distances to all items."""
@@ -23,15 +26,27 @@ class Retrieval:
 
     def scores(self) -> NDArray[np.float64]:
         """(queries, 3): first is a match, reciprocal rank, average precision."""
+        return self._scores
+
+    @cached_property
+    def _scores(self) -> NDArray[np.float64]:
         rows = [(r[0] == 1, 1 / r[0], np.mean(np.arange(1, len(r) + 1) / r)) for r in self.ranks]
         return np.array(rows, np.float64).reshape(-1, 3)
 
 
 def codes(labels: Sequence[object]) -> NDArray[np.intp]:
-    """Equal labels get equal numbers. An empty label gets a number that nothing shares."""
+    """The position of the first item with the same label. An empty label is like no other."""
     seen: dict[object, int] = {}
     numbers = [i if x in ("", None) else seen.setdefault(x, i) for i, x in enumerate(labels)]
     return np.array(numbers, np.intp)
+
+
+def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+    """One number for all items that any chain of the given `codes` ties together."""
+    count = len(groupings[0])
+    items, firsts = np.tile(np.arange(count), len(groupings)), np.concatenate(groupings)
+    ties = coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))
+    return np.asarray(connected_components(ties, directed=False)[1], np.intp)
 
 
 def retrieve(

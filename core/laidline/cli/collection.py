@@ -95,12 +95,12 @@ def export(
     if path is None or path.suffix.lower() not in (".csv", ".xlsx", ".parquet"):
         raise typer.BadParameter("give --out a file that ends in .csv, .xlsx or .parquet.")
     from laidline.tables.write import csv_bytes, xlsx_bytes
-    from laidline.workflows import export, vectors
+    from laidline.workflows import export, spaces
 
     ctx, name = o.opened(workspace, collection)
     if path.suffix.lower() == ".parquet":
         with output.progress_bars() as progress:
-            content = export.vectors_parquet(vectors.space(ctx, name, method, progress))
+            content = export.vectors_parquet(spaces.space(ctx, name, method, progress))
     else:
         encode = csv_bytes if path.suffix.lower() == ".csv" else xlsx_bytes
         content = encode(export.catalogue_rows(ctx.listing(name)))

@@ -11,6 +11,8 @@ from laidline.errors import ImageError
 
 app = typer.Typer()
 
+ByRecord = Annotated[bool, typer.Option("--by-record", help="Take a record's views together.")]
+
 
 @app.command()
 def search(
@@ -25,12 +27,12 @@ def search(
 ) -> None:
     """List the papers that are closest to each image."""
     scale = o.scale(um_per_px, same_scale)
-    from laidline.workflows import search, vectors
+    from laidline.workflows import search, spaces
 
     ctx, name = o.opened(workspace, collection)
     answers = []
     with output.progress_bars() as progress:
-        space = vectors.space(ctx, name, method, progress)
+        space = spaces.space(ctx, name, method, progress)
     for image in images:
         try:
             query = search.capture(space.listing, image.name, image, scale)
@@ -64,34 +66,64 @@ def search(
 @app.command()
 def evaluate(
     group_by: o.GroupBy,
-    method: Annotated[
-        list[str] | None, typer.Option("--method", "-m", metavar="NAME", help="May be repeated.")
-    ] = None,
+    method: o.MethodNames = None,
+    by_record: ByRecord = False,
     collection: o.CollectionName = None,
     workspace: o.WorkspaceDir = None,
     as_json: o.Json = False,
 ) -> None:
     """Score methods against a collection's known groups."""
-    from laidline.workflows import evaluate, methods, vectors
+    from laidline.workflows import evaluate, groups, methods, panels
 
     ctx, name = o.opened(workspace, collection)
-    evaluate.known_groups(ctx.listing(name), group_by)
+    groups.known_groups(ctx.listing(name), group_by)
     default = methods.choice(ctx, None, ctx.collection(name)).name
-    names = [methods.choice(ctx, each).name for each in method or [default]]
-    rows = []
+    answers, lines = [], []
     with output.progress_bars() as progress:
-        for each in names:
-            found = evaluate.evaluate(vectors.space(ctx, name, each, progress), group_by)
-            scores = dict(
-                zip(("p_at_1", "mrr", "map"), found.scores().mean(0).tolist(), strict=True)
+        for each in [methods.choice(ctx, each).name for each in method or [default]]:
+            scored = evaluate.evaluate(
+                panels.panel(ctx, [name], each, by_record, progress), group_by
             )
-            rows.append({"method": each, "queries": len(found.queries), **scores})
+            found, flattered = scored.overall(), scored.trained_on_labels
+            limits = list(zip(found.low.tolist(), found.high.tolist(), strict=True))
+            answers.append(
+                {
+                    "method": each,
+                    "queries": found.queries,
+                    **dict(zip(evaluate.SCORES, found.means.tolist(), strict=True)),
+                    "intervals": dict(zip(evaluate.SCORES, limits, strict=True)),
+                    "chance": dict(zip(evaluate.SCORES, found.chance.tolist(), strict=True)),
+                    "trained_on_labels": flattered,
+                }
+            )
+            cells = [
+                f"{m:.1%} ({low:.0%} to {high:.0%})"
+                for m, (low, high) in zip(found.means, limits, strict=True)
+            ]
+            lines.append([each, found.queries, *cells, "trained on these labels" * flattered])
     if as_json:
-        return output.emit(rows)
-    return output.table(
-        ["method", "queries", "P@1", "MRR", "MAP"],
-        (
-            [r["method"], r["queries"], *(f"{r[k]:.1%}" for k in ("p_at_1", "mrr", "map"))]
-            for r in rows
-        ),
-    )
+        return output.emit(answers)
+    lines.append(["chance", "", *(f"{score:.1%}" for score in found.chance), ""])
+    return output.table(["method", "queries", "P@1", "MRR", "MAP", ""], lines)
+
+
+@app.command()
+def distances(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .csv, .npz or .mat file.")],
+    method: o.MethodName = None,
+    by_record: ByRecord = False,
+    collection: o.CollectionName = None,
+    workspace: o.WorkspaceDir = None,
+    as_json: o.Json = False,
+) -> None:
+    """Write the matrix of all distances."""
+    from laidline.workflows import distances, panels
+
+    if out.suffix.lower() not in distances.SUFFIXES:
+        raise typer.BadParameter("--out must end in .csv, .npz or .mat.")
+    ctx, name = o.opened(workspace, collection)
+    with output.writing(out) as file, output.progress_bars() as progress:
+        panel = panels.panel(ctx, [name], method, by_record, progress)
+        distances.write_distances(panel, out.suffix.lower(), file, progress)
+    if as_json:
+        output.emit({"file": str(out), "items": len(panel), "method": panel.choice.name})

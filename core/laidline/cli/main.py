@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from laidline.cli import collection, compare, serve
+from laidline.cli import collection, compare, judge, learn, serve
 from laidline.errors import LaidlineError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serve.app, collection.app, compare.app):
+for commands in (serve.app, collection.app, compare.app, learn.app, judge.app):
     app.add_typer(commands)
 
 

@@ -20,6 +20,9 @@ CollectionName = Annotated[
 MethodName = Annotated[
     str | None, Option("--method", "-m", metavar="NAME", help="Else the collection's default.")
 ]
+MethodNames = Annotated[
+    list[str] | None, Option("--method", "-m", metavar="NAME", help="May be repeated.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON value.")]
 UmPerPx = Annotated[float | None, Option(metavar="X", help="The images' scale, in µm a pixel.")]
 SameScale = Annotated[

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 import typer
 
@@ -46,15 +46,21 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         typer.echo("  ".join(c.ljust(w) for c, w in zip(row, widths, strict=True)).rstrip())
 
 
-def write_file(path: Path, content: bytes) -> None:
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
     from laidline.store.files import replacing
 
     try:
         with replacing(path) as file:
-            file.write(content)
+            yield file
     except OSError as error:
         raise LaidlineError(f"{path} cannot be written ({error.strerror}).") from error
     warn(f"Wrote {path}")
+
+
+def write_file(path: Path, content: bytes) -> None:
+    with writing(path) as file:
+        file.write(content)
 
 
 def read_file(path: Path, limit_bytes: int = 200_000_000) -> bytes:

@@ -1,8 +1,10 @@
-"""`python -m laidline.cli.refit`: for maintainers, so not among the commands."""
+"""`python -m laidline.cli.refit [relief]`: for maintainers, so not among the commands."""
+
+import sys
 
 from laidline.cli.output import progress_bars
 from laidline.workflows.shipped import rebuild
 
 if __name__ == "__main__":
     with progress_bars() as progress:
-        rebuild(progress)
+        rebuild(progress, relief_only="relief" in sys.argv[1:])

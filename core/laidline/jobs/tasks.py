@@ -7,7 +7,7 @@ from typing import Any
 
 from laidline.progress import Progress
 from laidline.records import Columns, Scale
-from laidline.workflows import demo, reframe, vectors
+from laidline.workflows import demo, fitting, maps, panels, reframe, spaces, train
 from laidline.workflows.adding import request, write
 from laidline.workflows.context import Context
 
@@ -51,20 +51,56 @@ def _demo(run: Run) -> list[str]:
     return ["The demo is ready."]
 
 
-def _vectors(run: Run, collection: str, method: str) -> list[str]:
-    vectors.space(run.ctx, collection, method, run.progress)
+def _vectors(run: Run, collection: str, method: str, fitted_to: str | None = None) -> list[str]:
+    spaces.space(run.ctx, collection, method, run.progress, fitted_to=fitted_to)
     return [f"{method} is ready."]
+
+
+def _methods(run: Run, collections: list[str], names: list[str]) -> list[str]:
+    for name in names:
+        panels.panel(run.ctx, collections, name, progress=run.progress)
+    return [f"{', '.join(names)}: ready."]
 
 
 def _frame(run: Run, collection: str, um_per_px: float | None, window_px: int | None) -> list[str]:
     reframe.set_frame(run.ctx, collection, um_per_px, window_px, run.progress)
-    vectors.space(run.ctx, collection, None, run.progress)
+    spaces.space(run.ctx, collection, None, run.progress)
     return ["The scale and window are set."]
+
+
+def _train(run: Run, collection: str, name: str, settings: dict[str, Any]) -> list[str]:
+    card = train.train(run.ctx, collection, name, train.Settings(**settings), run.progress)
+    return [f"{name} is ready, after {card['steps']:,} steps ({card['stopped']})."]
+
+
+def _adapt(run: Run, collection: str, name: str) -> list[str]:
+    fitting.adapt(run.ctx, collection, name, run.progress)
+    spaces.space(run.ctx, collection, name, run.progress)
+    return [f"{name} is ready."]
+
+
+def _combine(
+    run: Run, collection: str, name: str, parts: list[str], group_by: str | None
+) -> list[str]:
+    card = fitting.combine(run.ctx, collection, name, parts, group_by, run.progress)
+    return [f"{name} is ready. {card['about']}"]
+
+
+def _map(run: Run, collections: list[str], method: str, by_record: bool) -> list[str]:
+    maps.fit(
+        run.ctx, panels.panel(run.ctx, collections, method, by_record, run.progress), run.progress
+    )
+    return ["The map is ready."]
 
 
 TASKS: dict[str, Callable[..., list[str]]] = {
     "add": _add,
     "demo": _demo,
     "vectors": _vectors,
+    "methods": _methods,
     "frame": _frame,
+    "map": _map,
+    "train": _train,
+    "adapt": _adapt,
+    "combine": _combine,
 }

@@ -2,13 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
+
+from laidline.progress import Progress
 
 Vectors: TypeAlias = NDArray[np.float32]
 Distances: TypeAlias = NDArray[np.float64]
@@ -44,6 +46,19 @@ class Weights:
         return digest.hexdigest()
 
 
+def nested(kind: str, parts: Sequence[Weights], settings: Mapping[str, Any]) -> Weights:
+    """Weights that carry other methods' weights, so that the model stands alone."""
+    arrays = {f"{n}/{name}": a for n, part in enumerate(parts) for name, a in part.arrays.items()}
+    inner = [{"kind": part.kind, "settings": part.settings} for part in parts]
+    return Weights(kind, arrays, {**settings, "parts": inner})
+
+
+def part_of(weights: Weights, number: int) -> Weights:
+    prefix, part = f"{number}/", weights.settings["parts"][number]
+    arrays = {n.removeprefix(prefix): a for n, a in weights.arrays.items() if n.startswith(prefix)}
+    return Weights(part["kind"], arrays, part["settings"])
+
+
 class Method(Protocol):
     """Turns windows into vectors, and compares vectors."""
 
@@ -64,7 +79,30 @@ class Method(Protocol):
 class Fittable(Protocol):
     """A method that can learn from windows alone, without labels."""
 
-    def fit(self, windows: Windows) -> Self: ...
+    def fit(self, windows: Windows) -> "Method": ...
+
+
+@runtime_checkable
+class Composite(Protocol):
+    """A method whose vectors are made from other methods', which are cached on their own."""
+
+    parts: list[Method]
+
+    def assemble(self, vectors: Sequence[Vectors]) -> Vectors: ...
+
+
+@runtime_checkable
+class Downloaded(Protocol):
+    """A method whose weights come from elsewhere. `describe` fetches them too, but silently."""
+
+    def fetch(self, progress: Progress) -> object: ...
+
+
+def measured_parts(method: Method) -> list[Method]:
+    """The methods that actually look at the windows."""
+    if isinstance(method, Composite):
+        return [leaf for part in method.parts for leaf in measured_parts(part)]
+    return [method]
 
 
 def fingerprint(method: Method) -> str:

@@ -22,6 +22,8 @@ class Kind:
     shipped: bool = False
     """Comes with weights that were fitted on simulated papers."""
     slow: bool = False
+    largest: int = 20_000
+    """The most items of which a page compares all pairs while the user waits."""
     fits_itself: bool = False
     """Is fitted to a collection on first use, and then kept."""
 
@@ -29,6 +31,27 @@ class Kind:
 KINDS = {
     "relief": Kind("relief:Relief", "Relief at five scales and six angles.", shipped=True),
     "triplet": Kind("triplet:Triplet", "The network of Lackey, Grootveld and Klein.", shipped=True),
+    "lri": Kind("lri:Lri", "Local radius index: how far apart edges lie.", largest=1500),
+    "hwt": Kind("hwt:Hwt", "Hyperbolic wavelets: energy by scale, down and across."),
+    "pasfa": Kind("pasfa:Pasfa", "Area-scale analysis: roughness at eight scales."),
+    "gabor": Kind("gabor:Gabor", "Gabor filters: contrast by scale and angle."),
+    "lbp": Kind("lbp:Lbp", "Local binary patterns. Ignores the sheet's orientation.", largest=5000),
+    "pcanet": Kind(
+        "pcanet:PcaNet",
+        "Filters learned from this collection.",
+        largest=800,
+        slow=True,
+        fits_itself=True,
+    ),
+    "cnn": Kind(
+        "cnn:Cnn",
+        "DINOv2, a general vision network. Downloads 88 MB on first use.",
+        largest=4000,
+        slow=True,
+    ),
+    "combined": Kind(
+        "combined:Combined", "Relief and cnn together.", largest=4000, slow=True, fits_itself=True
+    ),
 }
 
 

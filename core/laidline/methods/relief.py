@@ -4,23 +4,22 @@ This is the idea of Lackey, Grootveld and Klein, solved in closed form. It ignor
 fall-off of the light. It depends on scale and on the direction of the light.
 """
 
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
+from laidline.methods.disturbances import WEIGHTS, disturbed
 from laidline.methods.loggabor import bands
-from laidline.methods.tensors import TILE, blurred, flat_field, in_batches
+from laidline.methods.marks import find_marks, painted_out
+from laidline.methods.tensors import TILE, flat_field, in_batches
 
 OCTAVES = 5
 SHRINKAGE = 0.1
-DISTURBANCE_WEIGHT = 0.5
 _TINY = 1e-6
 
 
@@ -50,23 +49,13 @@ def tile_statistics(images: Tensor) -> Tensor:
     return torch.cat(statistics, dim=1).flatten(1, 2).transpose(1, 2)
 
 
-def _disturbed(images: Tensor) -> Iterator[Tensor]:
-    """The same surfaces through another camera: tone curve, focus, noise and zoom."""
-    yield images.clamp_min(0) ** 1.2
-    yield blurred(images, 0.5)
-    noise = torch.randn(images.shape[1:], generator=torch.Generator().manual_seed(0))
-    yield images + noise.to(images.device) * images.mean((1, 2), keepdim=True) / 100
-    side = images.shape[-1]
-    zoomed = functional.interpolate(images[:, None], scale_factor=1.05, mode="bicubic")
-    yield zoomed[:, 0, :side, :side]
-
-
 def _variation(images: Tensor) -> Tensor:
-    """What changes within one paper: rows for each tile, then for each disturbance."""
+    """The mean, then what changes within one paper: by tile, then by disturbance."""
+    images = painted_out(images, find_marks(images)[0])
     statistics = tile_statistics(images)
     centre = statistics.mean(1, keepdim=True)
-    shifts = [tile_statistics(copy).mean(1, keepdim=True) - centre for copy in _disturbed(images)]
-    return torch.cat([statistics - centre, *shifts], dim=1)
+    shifts = [tile_statistics(copy).mean(1, keepdim=True) - centre for copy in disturbed(images)]
+    return torch.cat([centre, statistics - centre, *shifts], dim=1)
 
 
 def _second_moment(rows: Vectors) -> Distances:
@@ -82,23 +71,30 @@ class Relief:
         self.device = device or best_device()
 
     def fit(self, windows: Windows) -> Self:
-        variation = in_batches(_variation, windows, self.device, cpu_batch=1)
+        rows = in_batches(_variation, windows, self.device, cpu_batch=1)
+        centre, variation = rows[:, 0].mean(0), rows[:, 1:]
         count = (windows.pixels.shape[-1] // windows.reduction // TILE) ** 2
         covariance = _second_moment(variation[:, :count])
-        covariance += DISTURBANCE_WEIGHT**2 * _second_moment(variation[:, count:])
+        covariance += _second_moment(variation[:, count:] * np.array(WEIGHTS, np.float32)[:, None])
         spread = np.sqrt(np.diag(covariance)) + _TINY
         correlation = covariance / np.outer(spread, spread)
         shrunk = (1 - SHRINKAGE) * correlation + SHRINKAGE * np.eye(len(spread))
         values, axes = np.linalg.eigh(shrunk)
         whitening = (axes / np.sqrt(values)) @ axes.T / spread[:, None]
-        weights = Weights("relief", {"whitening": whitening.astype(np.float32)})
+        weights = Weights("relief", {"centre": centre, "whitening": whitening.astype(np.float32)})
         return type(self)(weights, self.device)
 
     def describe(self, windows: Windows) -> Vectors:
-        whitening = torch.tensor(self.weights.arrays["whitening"], device=self.device)
+        centre, whitening = (
+            torch.tensor(self.weights.arrays[name], device=self.device)
+            for name in ("centre", "whitening")
+        )
 
         def vectors(images: Tensor) -> Tensor:
-            return tile_statistics(images).mean(1) @ whitening
+            pixels, marked = find_marks(images)
+            shares = ~marked / (~marked).sum(1, keepdim=True)
+            statistics = tile_statistics(painted_out(images, pixels)) - centre
+            return (statistics * shares[..., None]).sum(1) @ whitening
 
         return in_batches(vectors, windows, self.device, cpu_batch=1)
 

@@ -1,9 +1,10 @@
 """The steps that the PyTorch methods share: reduce, flat-field, cut tiles, run in batches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
@@ -23,6 +24,12 @@ def reduced(windows: Windows, device: torch.device) -> Tensor:
         return grey
     side = grey.shape[-1] // windows.reduction
     return functional.interpolate(grey[:, None], (side, side), mode="bicubic", antialias=True)[:, 0]
+
+
+def reduced_arrays(windows: Windows) -> Iterator[NDArray[np.float32]]:
+    """The reduced windows one at a time, for the methods that work in NumPy."""
+    for number in range(len(windows)):
+        yield reduced(windows[number : number + 1], torch.device("cpu"))[0].numpy()
 
 
 def blurred(images: Tensor, sigma: float) -> Tensor:

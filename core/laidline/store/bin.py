@@ -16,7 +16,9 @@ class Entry(NamedTuple):
     label: str
     who: str
     time: str
-    whole_collection: bool
+    kind: str
+    """`contents`; or `collection` or `assessment`, whose rows stay where they are."""
+    target: int | None
 
 
 def put(
@@ -24,18 +26,25 @@ def put(
     collection: int,
     label: str,
     who: str,
-    things: tuple[Sequence[Record], Sequence[Sample]] | None,
+    things: tuple[Sequence[Record], Sequence[Sample]],
 ) -> None:
-    """`things` is None for a whole collection, whose rows stay where they are."""
-    body = things and json.dumps(
+    body = json.dumps(
         [list(map(contents.record_row, things[0])), list(map(contents.sample_row, things[1]))]
     )
-    row = [new_keys(db, 1)[0], collection, label, who, now(), body]
-    db.execute("INSERT INTO bin VALUES (?, ?, ?, ?, ?, ?)", row)
+    row = [new_keys(db, 1)[0], collection, label, who, now(), "contents", body]
+    db.execute("INSERT INTO bin VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def mark(db: Connection, collection: int, label: str, who: str, kind: str, target: int) -> None:
+    row = [new_keys(db, 1)[0], collection, label, who, now(), kind, str(target)]
+    db.execute("INSERT INTO bin VALUES (?, ?, ?, ?, ?, ?, ?)", row)
 
 
 def entries(workspace: Workspace) -> list[Entry]:
-    sql = "SELECT key, collection, label, who, time, body IS NULL FROM bin ORDER BY key DESC"
+    sql = (
+        "SELECT key, collection, label, who, time, kind, try_cast(body AS BIGINT) FROM bin "
+        "ORDER BY key DESC"
+    )
     return [Entry(*row) for row in workspace.fetch(sql)]
 
 
@@ -58,8 +67,16 @@ def empty(db: Connection) -> set[str]:
     for (table,) in db.execute(owned).fetchall():
         db.execute(f"DELETE FROM {table} WHERE collection IN {binned}")
     db.execute(f"DELETE FROM models WHERE home IN {binned}")
-    db.execute("DELETE FROM collections WHERE binned; DELETE FROM bin")
-    db.execute("DELETE FROM vectors WHERE window_key NOT IN (SELECT window_key FROM samples)")
+    db.execute(
+        "DELETE FROM judgements WHERE assessment IN (SELECT key FROM assessments WHERE binned)"
+    )
+    for table in ("assessments", "collections"):
+        db.execute(f"DELETE FROM {table} WHERE binned")
+    db.execute("DELETE FROM bin")
+    db.execute(
+        "DELETE FROM vectors WHERE split_part(window_key, '@', 1) NOT IN (SELECT "
+        "window_key FROM samples)"
+    )
     return {
         name
         for row in db.execute("SELECT sha256, window_key FROM samples").fetchall()

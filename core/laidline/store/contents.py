@@ -21,7 +21,7 @@ def staged(db: Connection, table: pa.Table) -> Iterator[None]:
     db.unregister("staged")
 
 
-def _table(rows: Sequence[Sequence[object]]) -> pa.Table:
+def table_of(rows: Sequence[Sequence[object]]) -> pa.Table:
     return pa.table({f"c{i}": column for i, column in enumerate(zip(*rows, strict=True))})
 
 
@@ -65,7 +65,7 @@ def put_records(db: Connection, collection: int, records: Sequence[Record]) -> N
     """Each must carry the revision it was read at (0 if new), or nothing is written."""
     if not records:
         return
-    with staged(db, _table([(i, *record_row(record)) for i, record in enumerate(records)])):
+    with staged(db, table_of([(i, *record_row(record)) for i, record in enumerate(records)])):
         joined = "FROM staged LEFT JOIN records r ON r.collection = $1 AND r.id = c1"
         stale = db.execute(f"SELECT c1 {joined} WHERE coalesce(revision, 0) <> c5", [collection])
         for (id,) in stale.fetchall():
@@ -90,7 +90,7 @@ def put_samples(db: Connection, collection: int, samples: Sequence[Sample]) -> l
         return []
     keys = iter(new_keys(db, sum(not sample.key for sample in samples)))
     keyed = [sample if sample.key else replace(sample, key=next(keys)) for sample in samples]
-    with staged(db, _table([sample_row(sample) for sample in keyed])):
+    with staged(db, table_of([sample_row(sample) for sample in keyed])):
         db.execute("DELETE FROM samples WHERE key IN (SELECT c0 FROM staged)")
         db.execute("INSERT INTO samples SELECT ?, * FROM staged", [collection])
     return keyed

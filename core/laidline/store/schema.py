@@ -20,9 +20,20 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TABLE vectors (method TEXT, window_key TEXT, vector FLOAT[]);
     CREATE TABLE models (name TEXT, home BIGINT, card TEXT, weights BLOB);
     CREATE TABLE bin (
-        key BIGINT, collection BIGINT, label TEXT, who TEXT, time TEXT, body TEXT
+        key BIGINT, collection BIGINT, label TEXT, who TEXT, time TEXT, kind TEXT, body TEXT
     );
     CREATE TABLE history (time TEXT, who TEXT, collection BIGINT, record TEXT, what TEXT);
     CREATE TABLE selections (collection BIGINT, name TEXT, samples BIGINT[]);
+    CREATE TABLE maps (collection BIGINT, subject TEXT, made TEXT, arrays BLOB);
+    CREATE TABLE assessments (
+        collection BIGINT, key BIGINT, name TEXT, simulated BOOLEAN, revision BIGINT, binned BOOLEAN
+    );
+    CREATE TABLE judgements (
+        collection BIGINT, assessment BIGINT, judge TEXT, task TEXT, a TEXT, b TEXT, attribute TEXT,
+        value DOUBLE, round BIGINT, who TEXT, time TEXT
+    );
+    CREATE TABLE examinations (
+        collection BIGINT, key BIGINT, title TEXT, who TEXT, time TEXT, body TEXT, windows BLOB
+    );
     """,
 )

@@ -71,7 +71,7 @@ class Workspace:
         self.database = self.root / "laidline.duckdb"
         self.files = Files(self.root)
         self._stamp = self.root / "stamp"
-        self._memory: LRUCache[Hashable, tuple[Hashable, object]] = LRUCache(48)
+        self._memory: LRUCache[Hashable, tuple[Hashable, object]] = LRUCache(128)
         self._memory_lock = Lock()
         with explained(self.root):
             self.root.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -6,9 +6,13 @@ from dataclasses import astuple, dataclass, replace
 
 from laidline.errors import TableError
 from laidline.records import Columns
+from laidline.tables.dates import is_unreadable
 from laidline.tables.filenames import has_image_suffix
 from laidline.tables.table import Table, read_table
-from laidline.tables.text import find, words
+from laidline.tables.text import counted, find, words
+
+COMPUTED = " (computed)"
+"""Ends the title of a field that an algorithm filled, so that the mark survives an export."""
 
 _NUMBER = r"(?: ?(?:id|no|nr|num|number|#))"
 _NAMES = {
@@ -32,21 +36,33 @@ class Catalogue:
     columns: Columns
 
     @property
-    def fields(self) -> list[str]:
+    def fields(self) -> dict[str, str]:
+        """Each field's name, by its column's title."""
         keys = (self.columns.id, self.columns.file, self.columns.view)
-        return [name for name in self.table.header if name not in keys]
+        return {
+            title: title.removesuffix(COMPUTED) for title in self.table.header if title not in keys
+        }
+
+    @property
+    def notes(self) -> list[str]:
+        dates = (
+            (number, cells.get(self.columns.date or "", "")) for number, cells in self.table.rows
+        )
+        odd = [f'"{date}" (row {number})' for number, date in dates if is_unreadable(date)]
+        some = ", ".join(odd[:5]) + ", …" * (len(odd) > 5)
+        return [f"{counted(len(odd), 'date')} kept as text but not understood: {some}."] * bool(odd)
 
 
-def _named(part: str, header: Sequence[str]) -> list[str]:
+def named(part: str, header: Sequence[str]) -> list[str]:
     return [name for form in _NAMES[part] for name in header if re.fullmatch(form, words(name))]
 
 
 def maker_field(fields: Sequence[str]) -> str | None:
-    return next(iter(_named("maker", fields)), None)
+    return next(iter(named("maker", fields)), None)
 
 
 def _guess(part: str, table: Table, free: list[str]) -> str:
-    candidates = _named(part, free)
+    candidates = named(part, free)
     if part == "file":  # whatever its name, a column of image names is the file column
         sample = [cells for _, cells in table.rows[:200]]
         filled = {name: [cells[name] for cells in sample if cells[name]] for name in free}
@@ -75,7 +91,7 @@ def read_catalogue(
     known = [column for column in (*astuple(stated), remembered.id) if column]
 
     def is_key(cell: str) -> bool:
-        return bool(cell and (_named("id", [cell]) or _named("file", [cell]) or find(cell, known)))
+        return bool(cell and (named("id", [cell]) or named("file", [cell]) or find(cell, known)))
 
     try:
         table = read_table(read(), is_key, sheet)

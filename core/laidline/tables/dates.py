@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from unicodedata import normalize
 
 from laidline.tables.text import folded
 
@@ -66,10 +67,15 @@ def _bounds(text: str) -> tuple[int | None, int | None] | None:
     return None if year is None else (year, year)
 
 
+def is_unreadable(text: str) -> bool:
+    """It has digits, so it was meant as a date, and yet gives no years."""
+    return any(map(str.isdigit, text)) and years(text) is None
+
+
 @lru_cache(maxsize=65536)
 def years(text: str, approximate_cell: str = "") -> Years | None:
     """None for `n.d.` and for anything else that is not clearly a date."""
-    text = re.sub(r"[\[\]()]", "", folded(text)).replace("’", "'")
+    text = re.sub(r"[\[\]()]", "", folded(normalize("NFKC", text))).replace("’", "'")
     text = re.sub(r"[‐-―−]", "-", text)
     flag = folded(approximate_cell)
     approximate = bool(_CIRCA.search(text) or _CIRCA.match(flag)) or flag in _YES

@@ -109,6 +109,12 @@ class Listing:
     def has(self, sample_key: int) -> bool:
         return sample_key in self._positions
 
+    @cached_property
+    def has_views(self) -> bool:
+        return any(
+            len(own) > 1 and len({s.view for s in own}) > 1 for own in self.samples_of.values()
+        )
+
     def is_named_by_file(self, record: Record) -> bool:
         """Whether its id only stands in until a catalogue gives it a real one."""
         return not (record.claims and self.collection.columns.id)

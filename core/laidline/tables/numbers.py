@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from unicodedata import normalize
 
 _PLAIN = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d{1,2})?")
 _THOUSANDS = {
@@ -21,7 +22,10 @@ def _decimal_marks(cell: str) -> set[str]:
 
 def numbers(cells: Sequence[str]) -> list[float]:
     """NaN where a cell is not a number, or could be either of two (`1,250` with no other clue)."""
-    cells = [re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", cell.replace("−", "-")) for cell in cells]
+    cells = [
+        re.sub(r"(?<=\d)[ '’](?=\d{3}\b)", "", normalize("NFKC", cell).replace("−", "-"))
+        for cell in cells
+    ]
     marks: set[str] = set().union(*map(_decimal_marks, cells))
 
     def number(cell: str) -> float:

@@ -8,6 +8,7 @@ from laidline.tables.grid import Grid, read_grids
 from laidline.tables.text import find, folded, unused
 
 HEADER_SEARCH_ROWS = 50
+_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ def _table(grid: Grid, is_key: Callable[[str], bool]) -> Table:
         for number, row in enumerate(grid[at + 1 :], at + 2)
         if any(row) and not (folded(row[0]) == repeated[0] and list(map(folded, row)) == repeated)
     ]
+    if body and folded(next(filter(None, body[-1][1]))).rstrip(":") in _TOTALS:
+        body.pop()
     names: dict[int, str] = {}
     for place, title in enumerate(titles):
         if title or any(place < len(row) and row[place] for _, row in body):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from laidline.errors import ConflictError, NotFoundError
 from laidline.records import Record, Role
-from laidline.store import bin, collections, contents, history
+from laidline.store import bin, collections, contents, history, judgements
 from laidline.store.workspace import explained
 from laidline.tables.listing import Listing
 from laidline.tables.text import counted, unused
@@ -21,7 +21,8 @@ def delete_collection(ctx: Context, name: str) -> None:
     with ctx.workspace.writing() as db:
         collections.update(db, collection.key)
         collections.set_binned(db, collection.key, True)
-        bin.put(db, collection.key, f'The collection "{collection.name}"', ctx.actor.name, None)
+        label = f'The collection "{collection.name}"'
+        bin.mark(db, collection.key, label, ctx.actor.name, "collection", collection.key)
         history.note(db, ctx.actor.name, collection.key, "Deleted the collection")
 
 
@@ -71,6 +72,16 @@ def _restore_collection(ctx: Context, entry: bin.Entry) -> None:
         history.note(db, ctx.actor.name, entry.collection, "Restored the collection")
 
 
+def _restore_assessment(ctx: Context, entry: bin.Entry, assessment: int) -> None:
+    with ctx.workspace.writing() as db:
+        before = judgements.names(db, entry.collection)
+        bin.remove(db, entry.key)
+        judgements.set_binned(db, assessment, False)
+        if len(judgements.names(db, entry.collection)) == len(before):
+            raise ConflictError("Other judgements have that name now. Delete those first.")
+        history.note(db, ctx.actor.name, entry.collection, f"Restored: {entry.label}")
+
+
 def _restore_contents(ctx: Context, entry: bin.Entry, listing: Listing) -> None:
     records, samples = bin.things(ctx.workspace, entry.key)
     keys = {sample.key for sample in samples}
@@ -102,11 +113,13 @@ def restore(ctx: Context, entry_key: int) -> None:
     entry = next((entry for entry in binned(ctx) if entry.key == entry_key), None)
     if entry is None:
         raise NotFoundError("That is no longer in the bin.")
-    if entry.whole_collection:
+    if entry.kind == "collection":
         return _restore_collection(ctx, entry)
     names = {collection.key: collection.name for collection in ctx.collections()}
     if entry.collection not in names:
         raise NotFoundError("Its collection is in the bin too. Restore that first.")
+    if entry.target is not None:
+        return _restore_assessment(ctx, entry, entry.target)
     with explained(ctx.workspace.root), ctx.workspace.lock("images", WAIT_S):
         _restore_contents(ctx, entry, ctx.listing(names[entry.collection]))
 

@@ -6,9 +6,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from laidline.methods.base import fingerprint
+from laidline.tables.catalogue import COMPUTED
 from laidline.tables.listing import Listing, Positions
 from laidline.tables.text import find
-from laidline.workflows.vectors import Space
+from laidline.workflows.spaces import Space
 
 
 def catalogue_rows(listing: Listing, positions: Positions | None = None) -> list[list[str]]:
@@ -24,7 +25,8 @@ def catalogue_rows(listing: Listing, positions: Positions | None = None) -> list
         taken = find(part, collection.fields)
         return (getattr(collection.columns, part) or f"{part} (Laidline)") if taken else part
 
-    rows = [[title("id"), title("file"), title("view"), *collection.fields]]
+    fields = [name + COMPUTED * (name in collection.computed) for name in collection.fields]
+    rows = [[title("id"), title("file"), title("view"), *fields]]
     for record, sample in items:
         places = [(sample.file, sample.view)] if sample else []
         if not sample or sample is listing.samples_of[record.id][-1]:

@@ -7,7 +7,7 @@ from typing import Any
 from laidline.errors import NotFoundError
 from laidline.methods import registry, weights_file
 from laidline.methods.base import Method
-from laidline.records import Collection, Role
+from laidline.records import Collection, Role, Sample
 from laidline.store import collections, history, models
 from laidline.tables.text import find
 from laidline.workflows.context import Context
@@ -24,11 +24,24 @@ class Choice:
 
     @property
     def slow(self) -> bool:
-        return registry.KINDS[self.kind].slow
+        return bool(self.card.get("slow", registry.KINDS[self.kind].slow))
+
+    @property
+    def largest(self) -> int:
+        return int(self.card.get("largest", registry.KINDS[self.kind].largest))
+
+    @property
+    def labelled(self) -> frozenset[str]:
+        """The images whose labels it learned from, by `image_mark`."""
+        return frozenset(self.card.get("labelled", ()))
 
     @property
     def fits_itself(self) -> bool:
         return not self.card and registry.KINDS[self.kind].fits_itself
+
+
+def image_mark(sample: Sample) -> str:
+    return sample.sha256[:16]
 
 
 def choices(ctx: Context) -> dict[str, Choice]:

@@ -12,7 +12,8 @@ from laidline.records import Record, Sample, Scale
 from laidline.tables.listing import Filters, Listing
 from laidline.tables.write import csv_bytes
 from laidline.workflows.context import Context
-from laidline.workflows.vectors import Space, frame_of
+from laidline.workflows.spaces import Space
+from laidline.workflows.vectors import frame_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,15 +22,17 @@ def _ship(weights: Weights, **card: object) -> None:
     (registry.FITTED / f"{weights.kind}.safetensors").write_bytes(file)
 
 
-def rebuild(progress: Progress) -> None:
-    pixels = np.empty((PAPERS, 512, 512), np.uint16)
-    for number, window in enumerate(in_threads(fitting_window, range(PAPERS))):
+def rebuild(progress: Progress, *, relief_only: bool = False) -> None:
+    pixels = np.empty((WHITENING_PAPERS if relief_only else PAPERS, 512, 512), np.uint16)
+    for number, window in enumerate(in_threads(fitting_window, range(len(pixels)))):
         pixels[number] = window
-        progress("Simulating papers", number + 1, PAPERS)
+        progress("Simulating papers", number + 1, len(pixels))
     windows = Windows(pixels, reduction=2)
     _ship(
         Relief(Weights("relief")).fit(windows[:WHITENING_PAPERS]).weights, papers=WHITENING_PAPERS
     )
+    if relief_only:
+        return
 
     each, device = np.arange(PAPERS), best_device()
     data = Data((windows[at : at + 50] for at in range(0, PAPERS, 50)), each, each)

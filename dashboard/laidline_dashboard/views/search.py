@@ -8,7 +8,7 @@ from laidline.records import Role
 from laidline.tables.listing import Item
 from laidline.workflows import search
 from laidline.workflows.context import Context
-from laidline.workflows.vectors import Space
+from laidline.workflows.spaces import Space
 from laidline_dashboard.widgets import filters, grid, pickers, queries, url
 from laidline_dashboard.widgets.downloads import download
 from laidline_dashboard.widgets.keeping import keep_uploads

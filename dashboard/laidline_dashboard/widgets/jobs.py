@@ -83,12 +83,12 @@ def show_job(ctx: Context, job: control.Job) -> None:
                 )
 
 
-def show_jobs(ctx: Context, *tasks: str) -> None:
+def show_jobs(ctx: Context, *tasks: str, done: bool = True) -> None:
     """Every job of these tasks that is under way or went wrong, and the latest that was done."""
     jobs = [job for job in control.every(ctx) if job.task in tasks]
     with st.container():  # always there, so that what follows keeps its place and its state
         for place, job in enumerate(jobs):
-            if job.state != "done" or place == 0:
+            if job.state != "done" or (done and place == 0):
                 show_job(ctx, job)
 
 

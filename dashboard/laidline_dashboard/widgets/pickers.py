@@ -6,7 +6,7 @@ import streamlit as st
 
 from laidline.records import Role, Sample
 from laidline.tables.listing import Filters, Listing
-from laidline.workflows import methods, vectors
+from laidline.workflows import methods, spaces
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import url
@@ -14,7 +14,22 @@ from laidline_dashboard.widgets.jobs import await_job
 from laidline_dashboard.widgets.messages import plain
 
 LISTED_SAMPLES = 2000
-_OF_ONE_COLLECTION = ("f", "page", "sort", "q", "only", "m", "group", "colour", "order")
+_OF_ONE_COLLECTION = (
+    "f",
+    "page",
+    "sort",
+    "q",
+    "only",
+    "m",
+    "group",
+    "colour",
+    "order",
+    "open",
+    "levels",
+    "expert",
+    "with",
+    "queries",
+)
 
 
 def invite_to_add(ctx: Context, text: str) -> None:
@@ -57,17 +72,21 @@ def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:
     return known[url.select("Method", "m", list(known), default, **more)]
 
 
-def space(ctx: Context, listing: Listing, name: str | None = None) -> vectors.Space | None:
+def space(
+    ctx: Context, listing: Listing, name: str | None = None, fitted_to: str | None = None
+) -> spaces.Space | None:
     """The collection's vectors, or None while a job, which this shows, computes them."""
     collection = listing.collection.name
     if not listing.samples:
         invite_to_add(ctx, f"{plain(collection)} has no images yet.")
         return None
     name = methods.choice(ctx, name, listing.collection).name
-    if vectors.is_ready(ctx, collection, name):
-        return vectors.space(ctx, collection, name)
+    if spaces.is_ready(ctx, collection, name, fitted_to):
+        return spaces.space(ctx, collection, name, fitted_to=fitted_to)
     title = f"Measuring {collection} with {name}, once"
-    await_job(ctx, "vectors", title, {"collection": collection, "method": name})
+    await_job(
+        ctx, "vectors", title, {"collection": collection, "method": name, "fitted_to": fitted_to}
+    )
     return None
 
 

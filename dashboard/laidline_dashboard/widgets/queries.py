@@ -1,9 +1,10 @@
 """Where a query comes from: an upload, a stored sample or an example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from laidline.errors import ImageError, UnknownScaleError
 from laidline.imaging.display import thumbnail
@@ -69,14 +70,7 @@ def _captured(listing: Listing, sources: dict[str, tuple[str, Cut]]) -> list[sea
     return list(captures.values())
 
 
-def _uploads(listing: Listing) -> dict[str, tuple[str, Cut]]:
-    files = st.file_uploader(
-        "Raking-light images",
-        IMAGE_SUFFIXES,
-        accept_multiple_files=True,
-        key="query",
-        label_visibility="collapsed",
-    )
+def _uploads(listing: Listing, files: Sequence[UploadedFile]) -> dict[str, tuple[str, Cut]]:
     if len(files) > MAX_UPLOADS:
         st.error(
             f"Search up to {MAX_UPLOADS} images at a time. For more, add them as a collection."
@@ -100,10 +94,10 @@ def _sample(ctx: Context, listing: Listing) -> dict[str, tuple[str, Cut]]:
     }
 
 
-def _example(ctx: Context, listing: Listing) -> dict[str, tuple[str, Cut]]:
+def _example(ctx: Context, listing: Listing, stored: bool) -> dict[str, tuple[str, Cut]]:
     number = url.number("example")
     st.button("Another example", on_click=url.put, args=("example", number + 1))
-    if listing.collection.simulated:
+    if listing.collection.simulated and not stored:
         name, png = demo.example(number)
         return {f"example.{number}": (name, partial(search.capture, listing, name, png))}
     sample = listing.samples[number * 7919 % len(listing.samples)]
@@ -115,14 +109,29 @@ def _example(ctx: Context, listing: Listing) -> dict[str, tuple[str, Cut]]:
     }
 
 
-def queries(ctx: Context, listing: Listing) -> list[search.Capture]:
+def uploaded(listing: Listing, files: Sequence[UploadedFile]) -> list[search.Capture]:
+    return _captured(listing, _uploads(listing, files))
+
+
+def queries(
+    ctx: Context, listing: Listing, first: str = UPLOAD, *, stored_examples: bool = False
+) -> list[search.Capture]:
     """The controls, and the windows that they lead to, cut for searching `listing`."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        source = url.segments("Search with", "source", [UPLOAD, SAMPLE, EXAMPLE])
+        source = url.segments("Search with", "source", [UPLOAD, SAMPLE, EXAMPLE], first)
         if source == UPLOAD:
-            sources = _uploads(listing)
+            files = st.file_uploader(
+                "Raking-light images",
+                IMAGE_SUFFIXES,
+                accept_multiple_files=True,
+                key="query",
+                label_visibility="collapsed",
+            )
+            sources = _uploads(listing, files)
+        elif source == SAMPLE:
+            sources = _sample(ctx, listing)
         else:
-            sources = (_sample if source == SAMPLE else _example)(ctx, listing)
+            sources = _example(ctx, listing, stored_examples)
     return _captured(listing, sources)
 
 

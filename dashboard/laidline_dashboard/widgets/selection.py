@@ -82,7 +82,7 @@ def menu(ctx: Context, listing: Listing, shown: Positions) -> None:
             )
         if not keys:
             st.caption("Tick the corner of any thumbnail to select it.")
-        if len(state.selection()) == 2 and "pair" in pages.PAGES:
+        if len(state.selection()) == 2:
             a, b = sorted(state.selection())
             pages.link("pair", "Open these two side by side", a=str(a), b=str(b))
         if keys and ctx.may(Role.EDITOR):

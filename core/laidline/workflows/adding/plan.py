@@ -58,7 +58,9 @@ class Plan:
             for image in self.images
             if image.previous is None and image.file != image.incoming.name
         ]
-        return self.records.notes + kept + renamed
+        return (
+            (self.catalogue.notes if self.catalogue else []) + self.records.notes + kept + renamed
+        )
 
     @property
     def bytes_needed(self) -> int:
@@ -69,8 +71,13 @@ class Plan:
     @property
     def fields(self) -> tuple[str, ...]:
         old = self.listing.collection.fields
-        new = self.catalogue.fields if self.catalogue else []
+        new = dict.fromkeys(self.catalogue.fields.values()) if self.catalogue else []
         return (*old, *(name for name in new if find(name, old) is None))
+
+    @property
+    def computed(self) -> list[str]:
+        titles = self.catalogue.fields if self.catalogue else {}
+        return [find(name, self.fields) or name for title, name in titles.items() if title != name]
 
     @property
     def columns(self) -> Columns:

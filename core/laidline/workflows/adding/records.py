@@ -130,7 +130,9 @@ class RecordPlanner:
             ids = {row.claim.row: row.id for row in wanted}
         else:
             ids = self._ids_by_file(wanted, files)
-        names = {n: find(n, self.listing.collection.fields) or n for n in catalogue.fields}
+        names = {
+            t: find(n, self.listing.collection.fields) or n for t, n in catalogue.fields.items()
+        }
         cells_of, rows_of = dict(catalogue.table.rows), defaultdict(list)
         for claim in (row.claim for row in wanted):
             cells = {names[name]: cells_of[claim.row][name] for name in names}

@@ -95,8 +95,17 @@ class _Writer:
             contents.put_records(db, self.key, records + self._records_for(moved))
             contents.put_samples(db, self.key, moved)
             contents.remove(db, self.key, emptied, [])
-            fields = tuple(dict.fromkeys((*plan.fields, *collections.get(db, self.key).fields)))
-            collections.update(db, self.key, fields=fields, columns=plan.columns, frame=plan.frame)
+            now = collections.get(db, self.key)
+            fields = tuple(dict.fromkeys((*plan.fields, *now.fields)))
+            computed = tuple(dict.fromkeys((*now.computed, *plan.computed)))
+            collections.update(
+                db,
+                self.key,
+                fields=fields,
+                computed=computed,
+                columns=plan.columns,
+                frame=plan.frame,
+            )
             if plan.catalogue and records:
                 what = f"Imported {counted(len(records), 'record')} from {plan.catalogue.name}"
                 history.note(db, self.ctx.actor.name, self.key, what)

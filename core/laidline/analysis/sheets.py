@@ -1,0 +1,54 @@
+"""Distances between sheets that were captured in several views."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Positions = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """For each of some samples, its view and the number of the sheet that it belongs to."""
+
+    sheets: Positions
+    views: NDArray[np.str_]
+    count: int
+
+    def nearest(self, distances: Floats, view: str) -> Floats:
+        """(rows, samples) to (rows, sheets): each sheet's closest capture in that view, or NaN.
+
+        A capture whose view is not stated may be of any view, on either side.
+        """
+        at = np.flatnonzero((self.views == view) | (self.views == "") | (view == ""))
+        at = at[np.argsort(self.sheets[at], kind="stable")]
+        sheets, starts = np.unique(self.sheets[at], return_index=True)
+        closest = np.full((len(distances), self.count), np.nan)
+        if len(at):
+            closest[:, sheets] = np.fmin.reduceat(distances[:, at], starts, axis=1)
+        return closest
+
+
+def by_view(distances: Floats, rows: Layout, columns: Layout) -> Floats:
+    """(row sheets, views, column sheets), from the distances between their samples."""
+    views = np.unique(rows.views)
+    result = np.full((rows.count, len(views), columns.count), np.nan)
+    for number, view in enumerate(views):
+        at = np.flatnonzero(rows.views == view)
+        own = Layout(rows.sheets[at], rows.views[at], rows.count)
+        result[:, number] = own.nearest(columns.nearest(distances[at], str(view)).T, "").T
+    return result
+
+
+def root_mean_square(per_view: Floats) -> Floats:
+    """Over the views that two sheets share. NaN where they share none."""
+    shared = np.isfinite(per_view).sum(1)
+    total = np.nansum(per_view**2, axis=1)
+    return np.asarray(np.sqrt(np.where(shared, total, np.nan) / np.maximum(shared, 1)))
+
+
+def one_sheet(views: Sequence[str]) -> Layout:
+    return Layout(np.zeros(len(views), np.intp), np.array(views, np.str_), 1)

@@ -1,0 +1,34 @@
+"""What all figures share."""
+
+from html import escape
+from typing import Any
+
+from plotly import graph_objects as go
+
+BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#8c8c8c"
+COLOURS = (
+    BLUE,
+    ORANGE,
+    "#009e73",
+    "#cc79a7",
+    "#56b4e9",
+    "#d55e00",
+    "#b8a800",
+    "#7a5195",
+    "#44aa99",
+    "#882255",
+)
+"""Okabe and Ito's colours, and more that colour-blind readers can also tell apart."""
+
+
+def literal(text: object) -> str:
+    """Plotly reads labels as HTML, as TeX and as templates. This keeps them as typed."""
+    return escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
+
+
+def figure(height: int, **layout: Any) -> go.Figure:
+    margin = {"l": 10, "r": 10, "t": 30, "b": 10}
+    legend = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0}
+    return go.Figure(
+        layout={"height": height, "margin": margin, "legend": legend, "colorway": COLOURS, **layout}
+    )

@@ -1,0 +1,84 @@
+"""Judgements, gathered into named assessments."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from laidline.records import Judgement
+from laidline.store.contents import staged, table_of
+from laidline.store.workspace import Connection, Workspace, new_keys, now
+
+
+class Assessment(NamedTuple):
+    key: int
+    name: str
+    simulated: bool
+    revision: int
+
+
+_SELECT = (
+    "SELECT key, name, simulated, revision FROM assessments WHERE collection = ? AND NOT "
+    "binned ORDER BY key"
+)
+
+
+def assessments(workspace: Workspace, collection: int) -> list[Assessment]:
+    return [Assessment(*row) for row in workspace.fetch(_SELECT, collection)]
+
+
+def names(db: Connection, collection: int) -> dict[str, int]:
+    return {row[1]: row[0] for row in db.execute(_SELECT, [collection]).fetchall()}
+
+
+def create(db: Connection, collection: int, name: str, *, simulated: bool = False) -> int:
+    (key,) = new_keys(db, 1)
+    db.execute(
+        "INSERT INTO assessments VALUES (?, ?, ?, ?, 0, false)", [collection, key, name, simulated]
+    )
+    return key
+
+
+def set_binned(db: Connection, assessment: int, binned: bool) -> None:
+    db.execute("UPDATE assessments SET binned = ? WHERE key = ?", [binned, assessment])
+
+
+def _changed(db: Connection, assessment: int) -> None:
+    db.execute("UPDATE assessments SET revision = revision + 1 WHERE key = ?", [assessment])
+
+
+def add(
+    db: Connection, collection: int, assessment: int, who: str, judgements: Sequence[Judgement]
+) -> None:
+    with staged(db, table_of(judgements)):
+        db.execute(
+            "INSERT INTO judgements SELECT ?, ?, *, ?, ? FROM staged",
+            [collection, assessment, who, now()],
+        )
+    _changed(db, assessment)
+
+
+def remove_latest(
+    db: Connection, assessment: int, who: str, judge: str, task: str
+) -> list[Judgement]:
+    """Take back the last round that this person entered under this judge's name."""
+    own = "assessment = $1 AND who = $2 AND judge = $3 AND task = $4"
+    rows = db.execute(
+        f"""DELETE FROM judgements WHERE {own}
+            AND round = (SELECT max(round) FROM judgements WHERE {own})
+            RETURNING judge, task, a, b, attribute, value, round""",
+        [assessment, who, judge, task],
+    ).fetchall()
+    _changed(db, assessment)
+    return list(map(Judgement._make, rows))
+
+
+def load(workspace: Workspace, assessment: Assessment) -> list[Judgement]:
+    def read() -> list[Judgement]:
+        sql = (
+            "SELECT judge, task, a, b, attribute, value, round FROM judgements WHERE "
+            "assessment = ? ORDER BY rowid"
+        )
+        with workspace.reading() as db:
+            rows = db.execute(sql, [assessment.key]).fetchall()
+        return list(map(Judgement._make, rows))
+
+    return workspace.remembered(("judgements", assessment.key), assessment.revision, read)

@@ -1,0 +1,73 @@
+"""A collection under a method, ready to be searched."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from laidline.methods import registry
+from laidline.methods.base import Distances, Method, Vectors, Windows
+from laidline.progress import Progress, silent
+from laidline.tables.listing import Listing, Positions
+from laidline.workflows import fitting, methods, vectors
+from laidline.workflows.context import Context
+
+AT_ONCE = 16
+"""As many missing vectors as a page computes while the user waits."""
+
+
+@dataclass(frozen=True)
+class Space:
+    """A collection under one method. Row n of `vectors` belongs to `listing.samples[n]`."""
+
+    listing: Listing
+    choice: methods.Choice
+    method: Method
+    vectors: Vectors
+
+    def rows(self, positions: Positions) -> Distances:
+        return self.method.distances(self.vectors[positions], self.vectors)
+
+
+def space(
+    ctx: Context,
+    collection: str,
+    name: str | None = None,
+    progress: Progress = silent,
+    *,
+    fitted_to: str | None = None,
+) -> Space:
+    """Computes whatever is missing. With no `name`, the collection's default method.
+
+    `fitted_to` names the collection whose fit is used, by a method that fits itself.
+    """
+    listing = ctx.listing(collection)
+    vectors.frame_of(listing)
+    chosen = methods.choice(ctx, name, listing.collection)
+    method = fitting.fitted(ctx, ctx.listing(fitted_to or collection), chosen, progress)
+    return Space(listing, chosen, method, vectors.matrix_of(ctx, listing, method, progress))
+
+
+def is_ready(
+    ctx: Context,
+    collection: str,
+    name: str | None = None,
+    fitted_to: str | None = None,
+    at_once: int = AT_ONCE,
+) -> bool:
+    """Whether `space` would answer in a moment."""
+    listing = ctx.listing(collection)
+    chosen = methods.choice(ctx, name, listing.collection)
+    method = methods.method_for(ctx, chosen, ctx.collection(fitted_to or collection).key)
+    if method is None:
+        return False
+    return vectors.count_missing(ctx, listing, method) <= (0 if chosen.slow else at_once)
+
+
+def warm_up(ctx: Context) -> None:
+    """Do beforehand what would make a first search slow."""
+    blank = Windows(np.ones((1, 256, 256), np.uint16))
+    method = registry.build(registry.built_in(registry.DEFAULT))
+    method.distances(*[method.describe(blank)] * 2)
+    for collection in ctx.collections()[-3:]:
+        if ctx.listing(collection.name).samples:
+            is_ready(ctx, collection.name)

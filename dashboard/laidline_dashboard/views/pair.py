@@ -1,0 +1,105 @@
+"""Two samples side by side."""
+
+import math
+
+import streamlit as st
+
+from laidline.jobs import control
+from laidline.records import Sample
+from laidline.tables.listing import Listing
+from laidline.workflows import compare, methods, panels, spaces
+from laidline.workflows.context import Context
+from laidline_dashboard import pages
+from laidline_dashboard.widgets import grid, jobs, url
+from laidline_dashboard.widgets.downloads import download_csv
+from laidline_dashboard.widgets.messages import plain
+from laidline_dashboard.widgets.table import table
+from laidline_dashboard.widgets.viewer import viewer
+
+Pair = list[tuple[Listing, Sample]]
+
+
+def _fields(pair: Pair) -> None:
+    fields = [listing.records[sample.record].fields for listing, sample in pair]
+    names = list(dict.fromkeys(name for own in fields for name in own))
+    differ = [name for name in names if fields[0].get(name) != fields[1].get(name)]
+    alike = ", ".join(name for name in names if name not in differ)
+    st.markdown("**Fields that differ** " + f":small[{plain('Alike: ' + alike)}]" * bool(alike))
+    if differ:
+        rows = [[name, *(own.get(name, "") for own in fields)] for name in differ]
+        table(["Field", *(sample.record for _, sample in pair)], rows, max_rows=5)
+
+
+def _distances(ctx: Context, pair: Pair, by_record: bool) -> None:
+    listings = list({listing.collection.key: listing for listing, _ in pair}.values())
+    if len(listings) > 1 and not panels.fit_together(*(one.collection for one in listings)):
+        st.info(
+            "These collections differ in scale or window, so the two have no distance. Use "
+            "Search to compare them."
+        )
+        return
+    names, rows, unmeasured = [one.collection.name for one in listings], [], []
+    for name in methods.choices(ctx):
+        if waiting := [
+            each for each in names if not spaces.is_ready(ctx, each, name, names[0], at_once=0)
+        ]:
+            unmeasured += [(each, name) for each in waiting]
+            continue
+        panel = panels.panel(ctx, names, name, by_record)
+        distance, *ranks = compare.pair(panel, [sample.key for _, sample in pair])
+        if not math.isnan(distance):
+            rows.append(
+                [
+                    name,
+                    grid.distance_text(distance),
+                    *(f"{rank:,} of {len(panel) - 1:,}" for rank in ranks),
+                ]
+            )
+    st.markdown("**Distances** " + ":small[over all the views that they share]" * by_record)
+    table(
+        ["Method", "Distance", "Right, among left's neighbours", "Left, among right's"],
+        rows,
+        max_rows=5,
+    )
+    quick = [(each, name) for each, name in unmeasured if not methods.choice(ctx, name).slow]
+    with st.container(horizontal=True):
+        download_csv(
+            "CSV", "pair", lambda: [["method", "distance", "rank of right", "rank of left"], *rows]
+        )
+        if quick and st.button("Measure with the other quick methods"):
+            work = {"collections": names, "names": list(dict.fromkeys(name for _, name in quick))}
+            control.start(ctx, "methods", "Measuring with more methods", work)
+    jobs.show_jobs(ctx, "methods", done=False)
+
+
+def _views(pair: Pair) -> Pair:
+    """The two records in a view that they share."""
+    own = [{s.view: s for s in listing.samples_of[sample.record]} for listing, sample in pair]
+    if not (shared := [view for view in own[0] if view in own[1]]):
+        return pair
+    view = url.segments("View", "view", shared, label_visibility="collapsed", format_func=plain)
+    return [(listing, views[view]) for (listing, _), views in zip(pair, own, strict=True)]
+
+
+def show(ctx: Context) -> None:
+    if not (url.get("a") and url.get("b")):
+        st.info("Select two samples on any page, and open them from the Selection menu.")
+        return
+    pair = [compare.locate(ctx, url.number(side)) for side in "ab"]
+    distinct = len({(listing.collection.key, sample.record) for listing, sample in pair}) == 2
+    by_record = distinct and any(listing.has_views for listing, _ in pair) and not url.get("views")
+    shown = _views(pair) if by_record else pair
+    for column, (listing, sample) in zip(st.columns(2), shown, strict=True):
+        with column:
+            name = listing.collection.name
+            label = (
+                f"**{plain(sample.record)}** {plain(sample.view)} · {plain(name)}"
+                + " (simulated)" * listing.collection.simulated
+            )
+            pages.link("sample", label, c=name, s=str(sample.key))
+    viewer(ctx, shown, "pair", 350)
+    left, right = st.columns(2)
+    with left:
+        _fields(pair)
+    with right:
+        _distances(ctx, pair, by_record)

@@ -1,0 +1,64 @@
+import re
+
+from playwright.sync_api import expect
+
+from serving import choose, settled, titles, upload
+from support import paper, write_files
+
+SCREEN_PLACE = """([x, y]) => {
+  const plot = document.querySelector('.js-plotly-plot'), box = plot.getBoundingClientRect();
+  const {xaxis, yaxis} = plot._fullLayout;
+  return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
+}"""
+TRACES = (
+    "document.querySelector('.js-plotly-plot')._fullData.map(t => [t.name, [...t.x], [...t.y]])"
+)
+
+
+def lasso_everything(page):
+    box = settled(page).locator(".js-plotly-plot .nsewdrag").bounding_box()
+    corners = [
+        (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
+        for x, y in ((0.02, 0.02), (0.02, 0.98), (0.98, 0.98), (0.98, 0.04))
+    ]
+    page.mouse.move(*corners[0])
+    page.mouse.down()
+    for corner in corners[1:]:
+        page.mouse.move(*corner, steps=8)
+    page.mouse.up()
+
+
+def test_a_lasso_after_a_filter_an_upload_and_a_fresh_window(full, site, tab, tmp_path):
+    page = tab(site + "map?f.is.maker=Maker+B&colour=sheet")
+    page.get_by_text("The map keeps").wait_for(timeout=240_000)  # UMAP compiles on its first run
+    lasso_everything(page)
+    expected = [f"p{sheet}-{capture}" for sheet in (1, 3, 5) for capture in range(3)]
+    expect(titles(page, "lassoed")).to_have_text(expected)
+
+    before = settled(page).evaluate(TRACES)
+    upload(page, write_files(tmp_path, {"q.png": paper(3, 9)}) / "q.png")
+    expect(titles(page, "placed").nth(1)).to_have_text(re.compile("p3-"))
+    after = settled(page).evaluate(TRACES)
+    assert after[: len(before)] == before and after[-1][0] == "q.png"
+
+    page.get_by_role("link", name="Browse").click()
+    choose(page, "Show", "The selection")
+    expect(titles(page, "browse")).to_have_text(expected)
+    expect(titles(tab(page.url), "browse")).to_have_text(expected)
+
+
+def test_a_click_on_a_cell_opens_the_pair_and_its_panes_move_together(full, site, tab):
+    page = tab(site + "heatmaps")
+    page.locator(".js-plotly-plot .hm").first.wait_for()
+    page.mouse.move(*settled(page).evaluate(SCREEN_PLACE, [10.2, 4.2]), steps=3)
+    expect(page.locator(".hovertext")).to_contain_text("p1-1p3-1")
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_url(re.compile("pair"))
+    page = tab(page.url)
+    for id in ("p1-1", "p3-1"):
+        expect(page.get_by_role("link", name=id)).to_be_visible()
+    settled(page).locator(".pane").first.hover(position={"x": 50, "y": 50})
+    page.mouse.wheel(0, -300)
+    left, right = (sheet.get_attribute("style") for sheet in settled(page).locator(".sheet").all())
+    assert left == right and float(re.search(r"scale\((.*?)\)", left)[1]) > 3
