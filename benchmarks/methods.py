@@ -28,8 +28,8 @@ def line(ctx, label, on_surfaces, on_papers=None):
 
 with scratch(surfaces=DATA / "surfaces", papers=DATA / "papers") as ctx:
     row("Method", "surfaces", "papers", "ms a window")
-    for name in KINDS:
-        if name != "perceived":
+    for name, kind in KINDS.items():
+        if kind.listed:
             line(ctx, f"`{name}`", name)
     seconds = [timed(fitting.adapt, ctx, name, f"on {name}")[1] for name in ("surfaces", "papers")]
     line(ctx, f"`relief`, adapted to the set (in {seconds[0]:.0f} s)", "on surfaces", "on papers")

@@ -2,6 +2,7 @@
 
 import json
 import time
+from xml.etree import ElementTree
 
 from laidline.jobs import control
 
@@ -29,3 +30,9 @@ def finish_jobs(ctx):
             break
         time.sleep(0.1)
     assert {job.state for job in control.every(ctx)} == {"done"}, control.every(ctx)
+
+
+def tables(app):
+    """Each table as rows of text, the header first."""
+    shown = [ElementTree.fromstring(h.value) for h in app.html if 'class="table"' in h.value]
+    return [[[cell.text or "" for cell in row] for row in each.iter("tr")] for each in shown]

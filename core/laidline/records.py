@@ -83,6 +83,8 @@ class Collection:
     fields: tuple[str, ...] = ()
     computed: tuple[str, ...] = ()
     """Fields that an algorithm filled. They never count as known groups."""
+    level: str | None = None
+    """The field whose groups a verdict speaks of, once the collection is calibrated."""
     revision: int = 0
 
 
@@ -128,6 +130,7 @@ class Sample:
     stamp: str
     """The source's size and time of change when it was added."""
     linked: bool
+    view_set_by_hand: bool = False
 
 
 class Task(StrEnum):
@@ -153,4 +156,4 @@ class Judgement(NamedTuple):
     attribute: str = ""
     value: float = 0.0
     round: int = 0
-    """What was sorted at one sitting, and is undone together."""
+    """Tells one batch of piles from another."""

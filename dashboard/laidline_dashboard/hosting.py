@@ -2,13 +2,16 @@
 
 import hashlib
 import ipaddress
+import json
 import os
 import socket
 from functools import cache
 from pathlib import Path
 
+import typer
 from streamlit import config
 
+from laidline.workflows import team
 from laidline.workflows.context import Context
 
 LINK_PARAMETER = "link"
@@ -55,3 +58,19 @@ def url(token: str | None = None) -> str:
     direct = f"{scheme}://{host}:{config.get_option('server.port')}{base_path()}"
     base = (os.environ.get("LAIDLINE_PUBLIC_URL") or direct).rstrip("/") + "/"
     return f"{base}?{LINK_PARAMETER}={token}" if token else base
+
+
+def announce() -> str:
+    """Print the links, and give the owner's."""
+    links: dict[str, str | None] = {"owner": url(), "edit": None, "view": None}
+    if is_sharing():
+        tokens = {link.actor: link.token for link in team.every(owner())}
+        links = {name: url(tokens[actor]) for name, actor in team.STANDING.items()}
+    if os.environ.get("LAIDLINE_JSON"):
+        typer.echo(json.dumps({"links": links}))
+    else:
+        typer.echo(f"Laidline is running. Press Ctrl+C to stop it.\n\n  Open:  {links['owner']}")
+    if is_sharing() and not os.environ.get("LAIDLINE_JSON"):
+        typer.echo("         That link is yours alone. For colleagues:")
+        typer.echo(f"  Edit:  {links['edit']}\n  View:  {links['view']}")
+    return str(links["owner"])

@@ -1,14 +1,11 @@
 """What the web server adds to Streamlit's: the gate, pictures, and a start-up routine."""
 
-import json
-import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
-import typer
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
@@ -16,7 +13,7 @@ from starlette.routing import Route
 from streamlit import config
 
 from laidline.errors import LaidlineError
-from laidline.workflows import pictures, spaces, team
+from laidline.workflows import pictures, spaces
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 
@@ -45,25 +42,10 @@ def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
 def routes() -> list[Route]:
     return [
         _picture("thumbnail", pictures.thumbnail, "image/jpeg"),
+        _picture("window", pictures.window, "image/jpeg"),
         _picture("overview", pictures.overview, "image/jpeg"),
         _picture("{column:int}-{row:int}", pictures.tile, "image/png"),
     ]
-
-
-def _announce() -> None:
-    links: dict[str, str | None] = {"owner": hosting.url(), "edit": None, "view": None}
-    if hosting.is_sharing():
-        tokens = {link.actor: link.token for link in team.every(hosting.owner())}
-        links = {name: hosting.url(tokens[actor]) for name, actor in team.STANDING.items()}
-    if os.environ.get("LAIDLINE_JSON"):
-        typer.echo(json.dumps({"links": links}))
-    else:
-        typer.echo(f"Laidline is running. Press Ctrl+C to stop it.\n\n  Open:  {links['owner']}")
-    if hosting.is_sharing() and not os.environ.get("LAIDLINE_JSON"):
-        typer.echo("         That link is yours alone. For colleagues:")
-        typer.echo(f"  Edit:  {links['edit']}\n  View:  {links['view']}")
-    if not config.get_option("server.headless"):
-        threading.Thread(target=webbrowser.open, args=[links["owner"]], daemon=True).start()
 
 
 def _warm_up() -> None:
@@ -77,6 +59,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Again here, for a server that was started in a way that reads no settings file.
     config.set_option("browser.gatherUsageStats", False)
     config.set_option("client.showErrorDetails", "none")
-    _announce()
+    own_link = hosting.announce()
+    if not config.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield

@@ -22,8 +22,8 @@ def tab(browser):
     """Opens a window with no cookies. None may ask another host for anything, or show a fault."""
     tabs = []
 
-    def opened(url):
-        tabs.append(open_tab(browser, url))
+    def opened(url, **options):
+        tabs.append(open_tab(browser, url, **options))
         return tabs[-1]
 
     yield opened

@@ -13,7 +13,7 @@ from laidline.methods.triplet import Network
 from laidline.training.loss import all_triplets_loss, triplet_loss
 from support import paper
 
-PLAIN = [name for name, kind in registry.KINDS.items() if not kind.slow and not kind.fits_itself]
+PLAIN = [name for name, kind in registry.KINDS.items() if kind.listed and not kind.slow]
 
 
 def windows(*images, reduction=1):

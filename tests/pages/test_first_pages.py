@@ -31,7 +31,7 @@ def test_an_empty_workspace_gets_the_demo_and_an_example_finds_its_sheet(page, c
     assert "120 images" in text(page("home")) and "Simulated" in text(page("home"))
     app = page("search", source="Example")
     assert "Fitted on simulations, not yet checked on your papers" in text(app)
-    assert "S02" in cards(app, "query.0")[0]["title"]
+    assert "S02" in cards(app, "query.0")[0]["title"] and "No verdict" in text(app)
     assert ctx.listing("demo").records[cards(app, "matches.0")[0]["title"]].fields["sheet"] == "S02"
 
 

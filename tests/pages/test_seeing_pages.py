@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from apps import cards, press, text
+from apps import cards, press, tables, text
+from laidline.reports.finding import distance_text
 from laidline.workflows import panels, spaces
-from laidline_dashboard.widgets.grid import distance_text
 from support import add, encoded, paper, write_files
 
 
@@ -44,9 +44,7 @@ def test_compare_marks_known_matches_and_gives_the_pairs_distance(page, measured
     assert third["lines"][0].startswith(expected) and third["href"].startswith(
         "pair?a={a}&b={b}".format(**keys)
     )
-    assert ["lbp", expected, "3 of 17"] in page("pair", **keys).dataframe[-1].value.values[
-        :, :3
-    ].tolist()
+    assert ["lbp", expected, "3 of 17"] in [row[:3] for row in tables(page("pair", **keys))[-1]]
 
 
 def test_compare_several_queries_and_disagreements(page, measured):
@@ -76,7 +74,7 @@ def test_heatmaps_take_an_assessment_and_say_whose_it_is(page, full):
 
 
 def test_evaluate_gives_scores_limits_and_chance(page, measured):
-    table = page("evaluate", by="maker").dataframe[0].value
-    assert table.values[0].tolist() == ["relief", "all", 18, *["100.0% (100–100)"] * 3]
-    assert table.values[2].tolist()[:4] == ["chance", "all", 18, "11.8%"]
-    assert table["maker"].tolist()[3:] == ["Maker A"] * 2 + ["Maker B"] * 2
+    table = tables(page("evaluate", by="maker"))[0][1:]
+    assert table[0] == ["relief", "all", "18", *["100.0% (100–100)"] * 3]
+    assert table[2][:4] == ["chance", "all", "18", "11.8%"]
+    assert [row[1] for row in table[3:]] == ["Maker A"] * 2 + ["Maker B"] * 2

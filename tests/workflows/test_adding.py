@@ -11,7 +11,7 @@ from laidline.records import Scale
 from laidline.store.files import Files
 from laidline.tables.listing import Filters
 from laidline.tables.write import csv_bytes, xlsx_bytes
-from laidline.workflows import deleting, edit, export, reframe, search, spaces
+from laidline.workflows import captures, deleting, edit, export, reframe, search, spaces
 from laidline.workflows.adding import plan, request, write
 from laidline.workflows.context import Context
 from support import ROOT, add, add_catalogue, contents, encoded, paper, write_files
@@ -19,8 +19,8 @@ from support import ROOT, add, add_catalogue, contents, encoded, paper, write_fi
 
 def nearest(ctx, pixels, scale=None, name="papers"):
     space = spaces.space(ctx, name)
-    query = search.capture(space.listing, "q", encoded(pixels), scale or Scale())
-    return search.search(space, query, 3).matches
+    query = captures.capture(space.listing, "q", encoded(pixels), scale or Scale())
+    return search.search(space, [query]).samples(3)
 
 
 def test_bad_files_are_named_and_the_rest_go_in(ctx, tmp_path):

@@ -40,7 +40,7 @@ def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> 
     lengths = np.hstack([0.0 * selves, filled(distances)]).astype(np.float32)
     reducer = UMAP(
         n_neighbors=indices.shape[1],
-        min_dist=0.25,
+        min_dist=0.5,
         init="pca",
         precomputed_knn=(indices, lengths),
         force_approximation_algorithm=True,  # or it ignores the given neighbours below 4,096 items

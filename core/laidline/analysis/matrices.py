@@ -75,7 +75,7 @@ class Disagreement:
     disputed: list[tuple[int, int]]
 
 
-def disagreement(expert: Floats, computed: Floats, listed: int = 50) -> Disagreement:
+def disagreement(expert: Floats, computed: Floats, listed: int = 200) -> Disagreement:
     """The k-th nearest pair by the method is given the expert's k-th lowest value.
 
     That puts both on the expert's scale, and shows no difference where the two orders agree.

@@ -1,7 +1,8 @@
 """Distances between sheets that were captured in several views."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,22 +11,29 @@ Floats = NDArray[np.float64]
 Positions = NDArray[np.intp]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """For each of some samples, its view and the number of the sheet that it belongs to."""
 
     sheets: Positions
     views: NDArray[np.str_]
     count: int
+    _runs: dict[str, tuple[Positions, Positions, Positions]] = field(default_factory=dict)
+
+    @cached_property
+    def known_views(self) -> set[str]:
+        return set(np.unique(self.views).tolist())
 
     def nearest(self, distances: Floats, view: str) -> Floats:
         """(rows, samples) to (rows, sheets): each sheet's closest capture in that view, or NaN.
 
         A capture whose view is not stated may be of any view, on either side.
         """
-        at = np.flatnonzero((self.views == view) | (self.views == "") | (view == ""))
-        at = at[np.argsort(self.sheets[at], kind="stable")]
-        sheets, starts = np.unique(self.sheets[at], return_index=True)
+        if view not in self._runs:
+            at = np.flatnonzero((self.views == view) | (self.views == "") | (view == ""))
+            at = at[np.argsort(self.sheets[at], kind="stable")]
+            self._runs[view] = (at, *np.unique(self.sheets[at], return_index=True))
+        at, sheets, starts = self._runs[view]
         closest = np.full((len(distances), self.count), np.nan)
         if len(at):
             closest[:, sheets] = np.fmin.reduceat(distances[:, at], starts, axis=1)
@@ -38,8 +46,10 @@ def by_view(distances: Floats, rows: Layout, columns: Layout) -> Floats:
     result = np.full((rows.count, len(views), columns.count), np.nan)
     for number, view in enumerate(views):
         at = np.flatnonzero(rows.views == view)
-        own = Layout(rows.sheets[at], rows.views[at], rows.count)
-        result[:, number] = own.nearest(columns.nearest(distances[at], str(view)).T, "").T
+        for sheet, closest in zip(
+            rows.sheets[at], columns.nearest(distances[at], str(view)), strict=True
+        ):
+            np.fmin(result[sheet, number], closest, out=result[sheet, number])
     return result
 
 

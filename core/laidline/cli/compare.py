@@ -1,4 +1,4 @@
-"""Commands that compare textures."""
+"""Commands that compare a whole collection with itself."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,60 +7,10 @@ import typer
 
 from laidline.cli import options as o
 from laidline.cli import output
-from laidline.errors import ImageError
 
 app = typer.Typer()
 
 ByRecord = Annotated[bool, typer.Option("--by-record", help="Take a record's views together.")]
-
-
-@app.command()
-def search(
-    images: Annotated[list[Path], typer.Argument(help="Raking-light images. None is kept.")],
-    method: o.MethodName = None,
-    count: Annotated[int, typer.Option("-k", min=1, metavar="N", help="How many to list.")] = 10,
-    um_per_px: o.UmPerPx = None,
-    same_scale: o.SameScale = False,
-    collection: o.CollectionName = None,
-    workspace: o.WorkspaceDir = None,
-    as_json: o.Json = False,
-) -> None:
-    """List the papers that are closest to each image."""
-    scale = o.scale(um_per_px, same_scale)
-    from laidline.workflows import search, spaces
-
-    ctx, name = o.opened(workspace, collection)
-    answers = []
-    with output.progress_bars() as progress:
-        space = spaces.space(ctx, name, method, progress)
-    for image in images:
-        try:
-            query = search.capture(space.listing, image.name, image, scale)
-        except ImageError as error:
-            output.warn(f"Refused {image}: {error}")
-            continue
-        found = search.search(space, query, count).matches
-        matches = [
-            {"id": m.record.id, "file": m.sample.file, "distance": m.distance} for m in found
-        ]
-        answers.append({"query": image.name, "matches": matches, "verdict": None})
-        if not as_json:
-            output.say(f"{image.name}, by {space.choice.name}. {space.choice.about}")
-            fields = space.listing.collection.fields[:4]
-            output.table(
-                ["distance", "id", *fields],
-                (
-                    [
-                        f"{m.distance:.4g}",
-                        m.record.id,
-                        *(m.record.fields.get(f, "") for f in fields),
-                    ]
-                    for m in found
-                ),
-            )
-    if as_json:
-        output.emit(answers)
-    raise typer.Exit(1 if len(answers) < len(images) else 0)
 
 
 @app.command()

@@ -99,3 +99,56 @@ def export_judgements(
     )
     if as_json:
         output.emit({"file": str(out)})
+
+
+perception_app = typer.Typer(help="Learn from judgements.", no_args_is_help=True)
+app.add_typer(perception_app, name="perception")
+
+
+@perception_app.command()
+def fit(
+    judgements: Annotated[str, typer.Option(metavar="NAME", help="The judgements to learn from.")],
+    method: o.MethodName = None,
+    test: Annotated[
+        str | None, typer.Option(metavar="FIELD=VALUE", help="The test images. Else random.")
+    ] = None,
+    concatenated: Annotated[
+        bool, typer.Option("--concatenated", help="Give a pair as the paper does.")
+    ] = False,
+    dimensions: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="Kept by PCA.")] = 25,
+    name: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="For the learned similarity.")
+    ] = None,
+    collection: o.CollectionName = None,
+    workspace: o.WorkspaceDir = None,
+    as_json: o.Json = False,
+) -> None:
+    """Learn a similarity and attributes, and score them on unseen images."""
+    field, equals, value = (test or "").partition("=")
+    if test is not None and not equals:
+        raise typer.BadParameter("--test takes FIELD=VALUE.")
+    from laidline.perception.forest import CONCATENATED, SYMMETRIC
+    from laidline.workflows import perception
+
+    settings = perception.Settings(
+        CONCATENATED if concatenated else SYMMETRIC, dimensions, (field, value) if test else None
+    )
+    with output.progress_bars() as progress:
+        card = perception.fit(
+            *o.opened(workspace, collection), judgements, method, settings, progress, name
+        )
+    made = [f'The model "{card["model"]}": {card["summary"]}'] if card["model"] else []
+    for line in (card["about"], *made, *card["lacking"]):
+        output.warn(line)
+    rows = perception.score_rows(card)
+    if as_json:
+        return output.emit(rows)
+    lines = (
+        [
+            r["target"],
+            r["split"] + " (optimistic)" * r["optimistic"],
+            "" if r["spearman"] is None else f"{r['spearman']:.3f}",
+        ]
+        for r in rows
+    )
+    return output.table(["target", "split", "Spearman"], lines)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from laidline.cli import collection, compare, judge, learn, serve
+from laidline.cli import collection, compare, judge, keeping, learn, serve, verdicts
 from laidline.errors import LaidlineError
 
 app = typer.Typer(
@@ -14,7 +14,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (serve.app, collection.app, compare.app, learn.app, judge.app):
+for commands in (
+    serve.app,
+    collection.app,
+    verdicts.app,
+    compare.app,
+    learn.app,
+    judge.app,
+    keeping.app,
+):
     app.add_typer(commands)
 
 

@@ -33,9 +33,16 @@ def _lit(height: Field, paper: Paper, rng: np.random.Generator) -> Field:
     return np.asarray(0.85 * ((1 - share) * direct + share * scattered) + glint + 0.15)
 
 
-def photograph(paper: Paper, shape: tuple[int, int], rng: np.random.Generator) -> NDArray[np.uint8]:
+def photograph(
+    paper: Paper,
+    shape: tuple[int, int],
+    rng: np.random.Generator,
+    um_per_px: float = UM_PER_PX,
+    turn: int = 0,
+) -> NDArray[np.uint8]:
     """A new area of the sheet, with this capture's own fall-off, exposure, focus and noise."""
-    height, colour = surface(paper, Area(shape, UM_PER_PX * rng.normal(1, 0.005), rng))
+    height, colour = surface(paper, Area(shape, um_per_px * rng.normal(1, 0.005), rng))
+    height, colour = np.rot90(height, turn), np.rot90(colour, turn)  # the sheet turns, not the lamp
     light = _lit(height, paper, rng) * colour
     down = np.linspace(-1, 1, shape[0], dtype=np.float32)[:, None]
     across = np.linspace(-1, 1, shape[1], dtype=np.float32)

@@ -1,6 +1,6 @@
-"""The demo: 120 simulated samples, shaped like the first paper's test set."""
+"""The demo: 120 samples shaped like the first paper's test set, and sheets in four views."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,8 @@ from laidline.demo.camera import photograph
 from laidline.demo.papers import FINISHES, Paper, random_paper, varied
 
 SHAPE = (512, 640)
+SHEETS, SHEET_PX, SHEET_UM_PER_PX = 24, 192, 20.0
+VIEWS = ("rr", "rt", "vr", "vt")
 _DEMO, _FITTING = 1, 2
 """The first number of every seed. Nothing that ships is fitted on a paper of the demo."""
 
@@ -74,6 +76,52 @@ def specimens() -> list[Specimen]:
             paper = varied(product, _DRIFT.get(level or "", 0.0), rng)
             made.append(Specimen(f"sim-{len(made) + 1:03}", paper, fields, len(made) + 1))
     return made
+
+
+def _view(paper: Paper, sheet: int, capture: int, view: str) -> NDArray[np.uint8]:
+    if view[0] == "v":  # the back is uncoated
+        own = np.random.default_rng([_DEMO, 1000, sheet])
+        paper = random_paper(own, ("wove", "matte", "wove", "laid")[sheet % 4])
+    rng = np.random.default_rng([_DEMO, 1000 + sheet, capture, VIEWS.index(view)])
+    return photograph(paper, (SHEET_PX, SHEET_PX), rng, SHEET_UM_PER_PX, turn=int(view[1] == "t"))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One capture of a sheet, in all four views."""
+
+    id: str
+    paper: Paper
+    fields: dict[str, str]
+    number: int
+    capture: int
+
+    def image(self, view: str) -> NDArray[np.uint8]:
+        return _view(self.paper, self.number, self.capture, view)
+
+
+def sheet(number: int, capture: int, id: str = "") -> Sheet:
+    """Numbers from `SHEETS` on are not among the references. Every third has a near relative."""
+    finish = FINISHES[(number - (number % 3 == 2)) % len(FINISHES)]
+    rng = np.random.default_rng([_DEMO, 2000, number - (number % 3 == 2)])
+    paper, year = random_paper(rng, finish), int(rng.integers(1905, 1966))
+    paper = varied(paper, 0.15, rng) if number % 3 == 2 else paper
+    fields = _fields(number, paper, year) | {"sheet": f"R{number + 1:02}", "origin": "simulated"}
+    del fields["designation"]
+    return Sheet(id or f"{fields['sheet']}{'ab'[capture % 2]}", paper, fields, number, capture)
+
+
+def reference_sheets() -> list[Sheet]:
+    """Each captured twice, which is what a calibration needs."""
+    return [sheet(number, capture) for number in range(SHEETS) for capture in range(2)]
+
+
+def prints() -> list[Sheet]:
+    """Four on papers among the references, two of them on the same one, and two that are not."""
+    made = [
+        sheet(n, 10 + k, f"print-{k + 1}") for k, n in enumerate((3, 3, 10, 16, SHEETS, SHEETS + 3))
+    ]
+    return [replace(each, fields={"origin": "simulated"}) for each in made]
 
 
 def fitting_window(number: int) -> NDArray[np.uint16]:

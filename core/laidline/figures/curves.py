@@ -11,7 +11,7 @@ def training(curve: Sequence[Sequence[float]]) -> go.Figure:
     steps, _, losses, scores = zip(*curve, strict=True)
     drawn = figure(
         260,
-        xaxis={"title": "Steps"},
+        xaxis={"title": "Steps", "rangemode": "tozero"},
         yaxis={"title": "Loss", "rangemode": "tozero"},
         yaxis2={
             "title": "Validation MRR",
@@ -19,6 +19,8 @@ def training(curve: Sequence[Sequence[float]]) -> go.Figure:
             "side": "right",
             "range": [0, 1.02],
             "showgrid": False,
+            "tickmode": "linear",
+            "dtick": 0.25,
         },
     )
     drawn.add_scatter(x=steps, y=losses, name="Loss (lower is better)", line={"color": ORANGE})
@@ -41,4 +43,19 @@ def lines(
     )
     for name, y in series.items():
         drawn.add_scatter(x=list(x), y=list(y), name=literal(name), mode="lines")
+    return drawn
+
+
+def predictions(points: Sequence[Sequence[float]]) -> go.Figure:
+    """Figure 7 of Lou and others: each dot is a pair, and the line is where they should lie."""
+    drawn = figure(
+        320, xaxis={"title": "Judged similarity"}, yaxis={"title": "Predicted"}, showlegend=False
+    )
+    drawn.add_scatter(
+        x=[p[0] for p in points],
+        y=[p[1] for p in points],
+        mode="markers",
+        marker={"size": 4, "opacity": 0.4},
+    )
+    drawn.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": ORANGE})
     return drawn

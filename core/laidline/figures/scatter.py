@@ -14,7 +14,7 @@ Positions = NDArray[np.intp]
 SVG_POINTS = 1500
 NAMED_POINTS = 20_000
 """Past this many, names under the pointer would double what is sent."""
-THUMBNAILS_ACROSS = 20
+THUMBNAILS_ACROSS = 16
 QUERY_COLOUR = "#d55e00"
 
 
@@ -103,14 +103,16 @@ class MapFigure:
         )
 
     def thumbnails(self, url_of: Callable[[int], str]) -> None:
-        """One for each square of a grid, so that they hardly overlap."""
+        """One for each square of a grid that holds a point, so that they do not overlap."""
         side = self._reach / min(THUMBNAILS_ACROSS, 3 + len(self._shown))
-        firsts = np.unique(np.floor(self._places[self._shown] / side), axis=0, return_index=True)[1]
+        cells, firsts = np.unique(
+            np.rint(self._places[self._shown] / side), axis=0, return_index=True
+        )
         common = {
             "xref": "x",
             "yref": "y",
-            "sizex": side,
-            "sizey": side,
+            "sizex": 0.96 * side,
+            "sizey": 0.96 * side,
             "xanchor": "center",
             "yanchor": "middle",
             "layer": "below",
@@ -118,11 +120,11 @@ class MapFigure:
         self.figure.layout.images = [
             {
                 "source": url_of(unit),
-                "x": self._places[unit, 0],
-                "y": self._places[unit, 1],
+                "x": x,
+                "y": y,
                 **common,
             }
-            for unit in self._shown[firsts].tolist()
+            for unit, (x, y) in zip(self._shown[firsts].tolist(), side * cells, strict=True)
         ]
         self.figure.update_traces(marker_size=5)
 

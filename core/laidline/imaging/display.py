@@ -34,7 +34,11 @@ def _encoded(grey: NDArray[np.float32], levels: tuple[float, float], kind: str) 
 def thumbnail(window: Window, side_px: int = THUMBNAIL_PX) -> bytes:
     """A JPEG of the window, at least `side_px` across where the window is."""
     image = Image.fromarray(window.astype(np.float32)).reduce(max(len(window) // side_px, 1))
+    # Without the lamp's fall-off, which would be all that showed of a smooth paper.
+    ramp = np.linspace(-1, 1, image.width, dtype=np.float32)
     grey = np.asarray(image)
+    grey = grey - ramp * (grey.mean(0) @ ramp) / (ramp @ ramp)
+    grey = grey - ramp[:, None] * (grey.mean(1) @ ramp) / (ramp @ ramp)
     return _encoded(grey, _levels(grey), "JPEG")
 
 

@@ -7,9 +7,24 @@ from typing import Any
 
 from laidline.progress import Progress
 from laidline.records import Columns, Scale
-from laidline.workflows import demo, fitting, maps, panels, reframe, spaces, train
+from laidline.workflows import (
+    attributes,
+    backups,
+    calibration,
+    checking,
+    demo,
+    examinations,
+    fitting,
+    maps,
+    panels,
+    perception,
+    reframe,
+    spaces,
+    train,
+)
 from laidline.workflows.adding import request, write
 from laidline.workflows.context import Context
+from laidline.workflows.examine import Question
 
 
 @dataclass(frozen=True)
@@ -93,12 +108,63 @@ def _map(run: Run, collections: list[str], method: str, by_record: bool) -> list
     return ["The map is ready."]
 
 
+def _backup(run: Run, file: str) -> list[str]:
+    files, linked = backups.backup(run.ctx, Path(file), run.progress)
+    return [
+        f"Backed up {files:,} files.",
+        *[f"{linked:,} linked originals are not in it."] * bool(linked),
+    ]
+
+
+def _check(run: Run) -> list[str]:
+    found = checking.check(run.ctx, run.progress)
+    return [found.summary, *found.problems, *(f"Rebuilt {each}" for each in found.rebuilt)]
+
+
+def _calibrate(run: Run, collection: str, method: str, case: str | None = None) -> list[str]:
+    space = spaces.space(run.ctx, collection, method, run.progress)
+    attributes.attach(run.ctx, space.listing)  # a filter may name one
+    asked = calibration.CASES.validate_json(case) if case else calibration.usual_case(space.listing)
+    made = calibration.for_case(
+        run.ctx, space, space.listing.collection.level or "", asked, run.progress
+    )
+    return [f"Calibrated on {made.groups} groups."]
+
+
+def _study(run: Run, collections: list[str], method: str | None, same_scale: bool) -> list[str]:
+    scale = Scale(same=same_scale)
+    made = examinations.study(run.ctx, collections[0], collections[1:], method, scale, run.progress)
+    examinations.save(run.ctx, made, Question(count=3), scale=scale)
+    return [f'Saved as "{made.title}".', *made.skipped]
+
+
+def _rerun(run: Run, collections: list[str], key: int) -> list[str]:
+    changes = examinations.rerun(run.ctx, key, run.progress)
+    return ["These things differ now." if changes else "It gives the same results today.", *changes]
+
+
+def _perception(
+    run: Run, collection: str, assessment: str, names: list[str], settings: dict[str, Any]
+) -> list[str]:
+    how = perception.Settings(**settings)
+    cards = [
+        perception.fit(run.ctx, collection, assessment, name, how, run.progress) for name in names
+    ]
+    return ["Learned.", *cards[0]["lacking"]]
+
+
 TASKS: dict[str, Callable[..., list[str]]] = {
     "add": _add,
     "demo": _demo,
     "vectors": _vectors,
     "methods": _methods,
     "frame": _frame,
+    "perception": _perception,
+    "calibrate": _calibrate,
+    "study": _study,
+    "rerun": _rerun,
+    "backup": _backup,
+    "check": _check,
     "map": _map,
     "train": _train,
     "adapt": _adapt,

@@ -35,7 +35,7 @@ class Weights:
     """All that was fitted for a method. Most methods have nothing but a kind."""
 
     kind: str
-    arrays: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)
+    arrays: Mapping[str, NDArray[Any]] = field(default_factory=dict)
     settings: Mapping[str, Any] = field(default_factory=dict)
 
     @cached_property
@@ -46,11 +46,16 @@ class Weights:
         return digest.hexdigest()
 
 
-def nested(kind: str, parts: Sequence[Weights], settings: Mapping[str, Any]) -> Weights:
+def nested(
+    kind: str,
+    parts: Sequence[Weights],
+    settings: Mapping[str, Any],
+    own: Mapping[str, NDArray[Any]] | None = None,
+) -> Weights:
     """Weights that carry other methods' weights, so that the model stands alone."""
     arrays = {f"{n}/{name}": a for n, part in enumerate(parts) for name, a in part.arrays.items()}
     inner = [{"kind": part.kind, "settings": part.settings} for part in parts]
-    return Weights(kind, arrays, {**settings, "parts": inner})
+    return Weights(kind, {**arrays, **(own or {})}, {**settings, "parts": inner})
 
 
 def part_of(weights: Weights, number: int) -> Weights:

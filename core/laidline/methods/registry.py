@@ -24,6 +24,8 @@ class Kind:
     slow: bool = False
     largest: int = 20_000
     """The most items of which a page compares all pairs while the user waits."""
+    listed: bool = True
+    """False for a kind that exists only as models."""
     fits_itself: bool = False
     """Is fitted to a collection on first use, and then kept."""
 
@@ -52,6 +54,7 @@ KINDS = {
     "combined": Kind(
         "combined:Combined", "Relief and cnn together.", largest=4000, slow=True, fits_itself=True
     ),
+    "perceived": Kind("perceived:Perceived", "Learned from judgements.", largest=500, listed=False),
 }
 
 

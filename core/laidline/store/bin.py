@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     who: str
     time: str
     kind: str
-    """`contents`; or `collection` or `assessment`, whose rows stay where they are."""
+    """`contents`; or `collection`, `assessment` or `examination`, whose rows stay in place."""
     target: int | None
 
 
@@ -64,13 +64,13 @@ def empty(db: Connection) -> set[str]:
     """Forget all that is in the bin. Gives the hashes and window keys that are still in use."""
     binned = "(SELECT key FROM collections WHERE binned)"
     owned = "SELECT table_name FROM information_schema.columns WHERE column_name = 'collection'"
-    for (table,) in db.execute(owned).fetchall():
+    for (table,) in db.execute(f"{owned} AND table_name <> 'bin'").fetchall():
         db.execute(f"DELETE FROM {table} WHERE collection IN {binned}")
     db.execute(f"DELETE FROM models WHERE home IN {binned}")
     db.execute(
         "DELETE FROM judgements WHERE assessment IN (SELECT key FROM assessments WHERE binned)"
     )
-    for table in ("assessments", "collections"):
+    for table in ("assessments", "examinations", "collections"):
         db.execute(f"DELETE FROM {table} WHERE binned")
     db.execute("DELETE FROM bin")
     db.execute(

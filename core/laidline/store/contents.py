@@ -40,7 +40,19 @@ def record_from(row: Sequence[Any]) -> Record:
 
 def sample_row(s: Sample) -> tuple[Any, ...]:
     image = (s.sha256, s.width, s.height, s.um_per_px, s.box.left, s.box.top, s.box.side)
-    return s.key, s.record, s.file, s.view, s.rig, *image, s.window, s.source, s.stamp, s.linked
+    return (
+        s.key,
+        s.record,
+        s.file,
+        s.view,
+        s.rig,
+        *image,
+        s.window,
+        s.source,
+        s.stamp,
+        s.linked,
+        s.view_set_by_hand,
+    )
 
 
 def sample_from(row: Sequence[Any]) -> Sample:

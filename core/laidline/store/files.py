@@ -91,7 +91,7 @@ class Files:
                 return np.asarray(np.load(io.BytesIO(s.read())), np.uint16)
         except (OSError, ValueError, EOFError) as error:
             raise LaidlineError(
-                "A stored window is missing or damaged. Add the collection's images again."
+                "A stored window is missing or damaged. Run `laidline check`."
             ) from error
 
     def free_bytes(self) -> int:

@@ -56,19 +56,11 @@ def add(
     _changed(db, assessment)
 
 
-def remove_latest(
-    db: Connection, assessment: int, who: str, judge: str, task: str
-) -> list[Judgement]:
-    """Take back the last round that this person entered under this judge's name."""
-    own = "assessment = $1 AND who = $2 AND judge = $3 AND task = $4"
-    rows = db.execute(
-        f"""DELETE FROM judgements WHERE {own}
-            AND round = (SELECT max(round) FROM judgements WHERE {own})
-            RETURNING judge, task, a, b, attribute, value, round""",
-        [assessment, who, judge, task],
-    ).fetchall()
+def remove(db: Connection, assessment: int, who: str, said: Judgement) -> None:
+    columns = ("assessment", "who", *Judgement._fields)
+    where = " AND ".join(f"{column} = ?" for column in columns)
+    db.execute(f"DELETE FROM judgements WHERE {where}", [assessment, who, *said])
     _changed(db, assessment)
-    return list(map(Judgement._make, rows))
 
 
 def load(workspace: Workspace, assessment: Assessment) -> list[Judgement]:

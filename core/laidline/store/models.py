@@ -12,13 +12,17 @@ from laidline.tables.text import find
 class Model(NamedTuple):
     name: str
     home: int | None
-    """The collection for which a built-in method fitted itself. None for a named model."""
+    """None for a named model. Else the collection that owns it: its attributes, or the fit of a
+    method that fits itself."""
     card: dict[str, Any]
 
 
 def every(workspace: Workspace) -> list[Model]:
-    rows = workspace.fetch("SELECT name, home, card FROM models ORDER BY rowid")
-    return [Model(name, home, json.loads(card)) for name, home, card in rows]
+    def load() -> list[Model]:
+        rows = workspace.fetch("SELECT name, home, card FROM models ORDER BY rowid")
+        return [Model(name, home, json.loads(card)) for name, home, card in rows]
+
+    return workspace.remembered("models", workspace.stamp(), load)
 
 
 def weights(workspace: Workspace, model: Model) -> bytes:

@@ -15,7 +15,8 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE TABLE samples (
         collection BIGINT, key BIGINT, record TEXT, file TEXT, view TEXT, rig TEXT, sha256 TEXT,
         width BIGINT, height BIGINT, um_per_px DOUBLE, box_left BIGINT, box_top BIGINT,
-        box_side BIGINT, window_key TEXT, source TEXT, stamp TEXT, linked BOOLEAN
+        box_side BIGINT, window_key TEXT, source TEXT, stamp TEXT, linked BOOLEAN,
+        view_set_by_hand BOOLEAN
     );
     CREATE TABLE vectors (method TEXT, window_key TEXT, vector FLOAT[]);
     CREATE TABLE models (name TEXT, home BIGINT, card TEXT, weights BLOB);
@@ -33,7 +34,9 @@ MIGRATIONS: tuple[str, ...] = (
         value DOUBLE, round BIGINT, who TEXT, time TEXT
     );
     CREATE TABLE examinations (
-        collection BIGINT, key BIGINT, title TEXT, who TEXT, time TEXT, body TEXT, windows BLOB
+        key BIGINT, collections BIGINT[], title TEXT, who TEXT, time TEXT, body BLOB, asked BLOB,
+        windows BLOB, binned BOOLEAN
     );
+    CREATE TABLE calibrations (collection BIGINT, state TEXT, case_digest TEXT, body BLOB);
     """,
 )

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from laidline.methods.base import Vectors
 from laidline.store.contents import staged
-from laidline.store.workspace import Workspace
+from laidline.store.workspace import Connection, Workspace
 
 
 def _wanted(windows: Sequence[str]) -> pa.Table:
@@ -41,9 +41,9 @@ def load(workspace: Workspace, method: str, windows: Sequence[str]) -> Vectors:
     return np.asarray(flat.reshape(len(table), -1)[np.argsort(table["place"].to_numpy())])
 
 
-def save(workspace: Workspace, method: str, windows: Sequence[str], vectors: Vectors) -> None:
+def save(db: Connection, method: str, windows: Sequence[str], vectors: Vectors) -> None:
     column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
-    with workspace.writing() as db, staged(db, _wanted(windows).append_column("vector", column)):
+    with staged(db, _wanted(windows).append_column("vector", column)):
         db.execute(
             """INSERT INTO vectors SELECT $1, window_key, vector FROM staged
                WHERE window_key NOT IN (SELECT window_key FROM vectors WHERE method = $1)""",

@@ -27,6 +27,7 @@ _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
+    "enable_external_access": False,
     "memory_limit": "1GB",
 }
 
@@ -65,6 +66,20 @@ def explained(root: Path) -> Iterator[None]:
         raise LaidlineError(f"The workspace in {root} cannot be used: {error}") from error
 
 
+def format_of(database: Path) -> int:
+    """0 where there is none yet. One from a newer release is refused without being written to."""
+    if not database.exists():
+        return 0
+    with duckdb.connect(database, read_only=True, config=_CONFIG) as db:
+        try:
+            version = int(db.sql("SELECT version FROM format").fetchall()[0][0])
+        except duckdb.CatalogException as error:
+            raise LaidlineError(f"{database.name} is not a database of Laidline's.") from error
+    if version > len(schema.MIGRATIONS):
+        raise LaidlineError("This workspace was written by a newer Laidline. Upgrade to open it.")
+    return version
+
+
 class Workspace:
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_root()).expanduser().resolve()
@@ -82,19 +97,9 @@ class Workspace:
         """A lock between threads and processes, which ends with the process that holds it."""
         return FileLock(self.root / f"{name}.lock", timeout=wait_s, poll_interval=0.005)
 
-    def _version(self) -> int:
-        if not self.database.exists():
-            return 0
-        with duckdb.connect(self.database, read_only=True, config=_CONFIG) as db:
-            return int(db.sql("SELECT version FROM format").fetchall()[0][0])
-
     def _migrate(self) -> None:
         """Migrate a copy, then put it in place, so that a kill leaves the old database whole."""
-        version, latest = self._version(), len(schema.MIGRATIONS)
-        if version > latest:
-            raise LaidlineError(
-                f"The workspace in {self.root} was written by a newer Laidline. Upgrade to open it."
-            )
+        version, latest = format_of(self.database), len(schema.MIGRATIONS)
         if version == latest:
             return
         draft = self.root / "migrating.duckdb"
@@ -127,6 +132,20 @@ class Workspace:
             db.begin()
             yield db
             db.commit()
+
+    def copy_database(self, to: Path) -> None:
+        """Under the lock but with no connection open: closing the file would drop DuckDB's own."""
+        with self.lock("database"):
+            duckdb.connect(self.database, config=_CONFIG).close()  # folds in the write-ahead log
+            self.files.copy(self.database, to)
+
+    def adopt_database(self, database: Path) -> None:
+        """Put a restored database in the place of this one."""
+        with self.lock("database"):
+            duckdb.connect(self.database, config=_CONFIG).close()
+            self._stamp.write_bytes(secrets.token_bytes(16))
+            database.replace(self.database)
+            self._migrate()
 
     def stamp(self) -> bytes:
         """Changes with every write by any process. Reading it needs no connection."""

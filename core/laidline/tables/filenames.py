@@ -41,6 +41,10 @@ def view_of(name: str) -> str:
     return found[1].lower() if found else ""
 
 
+def without_view(name: str) -> str:
+    return _VIEW.sub("", without_suffix(name))
+
+
 @dataclass(frozen=True)
 class _Name:
     text: str

@@ -39,6 +39,12 @@ class Filters:
     samples: frozenset[int] | None = None
     """Only the samples with these keys."""
 
+    def __str__(self) -> str:
+        parts = [f'text "{self.text}"'] * bool(self.text)
+        parts += [f"{name} is {' or '.join(values)}" for name, values in self.values.items()]
+        parts += [f"{name} from {low:g} to {high:g}" for name, (low, high) in self.ranges.items()]
+        return "; ".join(parts + ["a selection"] * (self.samples is not None))
+
 
 def tags_in(cell: str) -> list[str]:
     return [tag.strip() for tag in cell.split(";") if tag.strip()]
@@ -100,6 +106,8 @@ class Listing:
         self.samples_of = dict(self.samples_of)
         self._positions = {sample.key: at for at, sample in enumerate(self.samples)}
         self._columns: dict[str, Column] = {}
+        self.scores: Mapping[str, NDArray[np.float64]] = {}
+        """Learned attributes, one number a sample. A workflow attaches them."""
 
     def position(self, sample_key: int) -> int:
         if sample_key not in self._positions:
@@ -114,6 +122,15 @@ class Listing:
         return any(
             len(own) > 1 and len({s.view for s in own}) > 1 for own in self.samples_of.values()
         )
+
+    @cached_property
+    def rigs(self) -> set[tuple[str, int, int, float | None]]:
+        """Each rig's name with the sizes and scales that it has given."""
+        return {(s.rig, s.width, s.height, s.um_per_px) for s in self.samples}
+
+    @cached_property
+    def by_file(self) -> dict[str, Sample]:
+        return {sample.file: sample for sample in self.samples}
 
     def is_named_by_file(self, record: Record) -> bool:
         """Whether its id only stands in until a catalogue gives it a real one."""
@@ -146,9 +163,13 @@ class Listing:
         """Changes when, and only when, the windows or their order do."""
         return hashlib.sha256("".join(self.windows).encode()).hexdigest()
 
-    @cached_property
+    @property
     def fields(self) -> list[str]:
-        """The catalogue's fields, then `view` and `rig` where samples have them."""
+        """The catalogue's fields, `view` and `rig` where samples have them, and learned scores."""
+        return [*self._stored_fields, *self.scores]
+
+    @cached_property
+    def _stored_fields(self) -> list[str]:
         names = list(self.collection.fields)
         extra = [name for name in ("view", "rig") if any(getattr(s, name) for s in self.samples)]
         return names + [name for name in extra if find(name, names) is None]
@@ -170,6 +191,8 @@ class Listing:
     def cell(self, item: Item, name: str) -> str:
         if name in self.collection.fields:
             return item.record.fields.get(name, "")
+        if name in self.scores:
+            return f"{self.scores[name][self.position(item.sample.key)]:g}" if item.sample else ""
         return item.record.id if name == "id" else getattr(item.sample, name, "")
 
     def column(self, name: str) -> Column:

@@ -9,11 +9,10 @@ from laidline.analysis import neighbours
 from laidline.errors import NotFoundError
 from laidline.methods.base import Distances, Windows
 from laidline.records import Sample
-from laidline.tables.filenames import view_of
 from laidline.tables.listing import Listing, Mask, Positions
+from laidline.workflows.captures import Capture
 from laidline.workflows.context import Context
 from laidline.workflows.panels import Panel
-from laidline.workflows.search import Capture
 from laidline.workflows.vectors import frame_of
 
 QUERIES = 500
@@ -47,7 +46,7 @@ def ranking(panel: Panel, query: Capture | int, among: Mask | None = None) -> Ra
             Windows(query.window[None], frame_of(panel.listings[0]).reduction)
         )
         distances = panel.from_query(
-            vectors, [query.sample.view if query.sample else view_of(query.name)]
+            vectors, [query.view if query.view in panel.layout.known_views else ""]
         )
     distances = distances if among is None else np.where(among, distances, np.nan)
     return Ranking(distances, neighbours.ranks(distances))

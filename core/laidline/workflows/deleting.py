@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from laidline.errors import ConflictError, NotFoundError
 from laidline.records import Record, Role
-from laidline.store import bin, collections, contents, history, judgements
+from laidline.store import bin, collections, contents, examinations, history, judgements
 from laidline.store.workspace import explained
 from laidline.tables.listing import Listing
 from laidline.tables.text import counted, unused
@@ -115,6 +115,10 @@ def restore(ctx: Context, entry_key: int) -> None:
         raise NotFoundError("That is no longer in the bin.")
     if entry.kind == "collection":
         return _restore_collection(ctx, entry)
+    if entry.kind == "examination" and entry.target is not None:
+        with ctx.workspace.writing() as db:
+            bin.remove(db, entry.key)
+            return examinations.set_binned(db, entry.target, False)
     names = {collection.key: collection.name for collection in ctx.collections()}
     if entry.collection not in names:
         raise NotFoundError("Its collection is in the bin too. Restore that first.")
@@ -127,7 +131,11 @@ def restore(ctx: Context, entry_key: int) -> None:
 def empty_bin(ctx: Context) -> None:
     """For good. Files that were added with a link are never touched."""
     ctx.require(Role.OWNER, "empty the bin")
-    with explained(ctx.workspace.root), ctx.workspace.lock("images", WAIT_S):
+    with (
+        explained(ctx.workspace.root),
+        ctx.workspace.lock("images", WAIT_S),
+        ctx.workspace.lock("backup", WAIT_S),
+    ):
         with ctx.workspace.writing() as db:
             in_use = bin.empty(db)
         for name, path in list(ctx.workspace.files.stored()):

@@ -1,7 +1,8 @@
-"""Put the simulated demo into a workspace, as a collection of its own."""
+"""Put the simulated demo into a workspace, as collections of its own."""
 
 import io
-from functools import lru_cache
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +10,20 @@ from PIL import Image
 
 from laidline.demo import collection
 from laidline.demo.camera import UM_PER_PX
+from laidline.demo.judges import SIMULATED_JUDGES, simulated_judgements
 from laidline.progress import Progress, silent
 from laidline.records import Role, Scale
 from laidline.store import collections
 from laidline.tables.text import unused
 from laidline.tables.write import csv_bytes
-from laidline.workflows import manage
+from laidline.workflows import calibration, judgements, manage, spaces
 from laidline.workflows.adding.request import Batch, Incoming, Options
 from laidline.workflows.adding.write import Outcome, add
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
 
-NAME = "demo"
+NAME, SHEETS, PRINTS = "demo", "demo sheets", "demo prints"
+RIG = "simulated"
 _EXAMPLES = (12, 43, 21, 74, 4)
 
 
@@ -36,29 +39,75 @@ def is_wanted(ctx: Context) -> bool:
     return ctx.may(Role.OWNER) and not made and all(c.simulated for c in ctx.collections())
 
 
-def make(ctx: Context, progress: Progress = silent) -> Outcome:
-    ctx.require(Role.EDITOR, "make the demo")
-    specimens, images = collection.specimens(), []
-    for specimen, png in zip(
-        specimens, in_threads(lambda s: _png(s.image()), specimens), strict=True
+def _collection(
+    ctx: Context,
+    wanted: str,
+    images: Mapping[str, Callable[[], NDArray[np.uint8]]],
+    records: Mapping[str, Mapping[str, str]],
+    um_per_px: float,
+    progress: Progress,
+) -> tuple[str, Outcome]:
+    files = []
+    for name, png in zip(
+        images, in_threads(lambda make: _png(make()), images.values()), strict=True
     ):
-        images.append(Incoming(f"{specimen.id}.png", png))
-        progress("Simulating papers", len(images), len(specimens))
-    rows = [["id", *specimens[0].fields], *([s.id, *s.fields.values()] for s in specimens)]
-    name = next((c.name for c in ctx.collections() if c.simulated), None)
-    if name is None:
-        name = unused(NAME, [c.name.casefold() for c in ctx.collections()])
+        files.append(Incoming(f"{name}.png", png))
+        progress(f"Simulating {wanted}", len(files), len(images))
+    name = unused(wanted, [c.name.casefold() for c in ctx.collections() if not c.simulated])
+    if not ctx.find(name):
         manage.create(ctx, name, simulated=True)
-    batch = Batch(images, Incoming("simulated catalogue", csv_bytes(rows)))
-    options = Options(scale=Scale(UM_PER_PX), rig="simulated")
-    outcome = add(ctx, name, [batch], options, progress, simulated=True)
+    rows = [
+        ["id", *next(iter(records.values()))],
+        *([id, *fields.values()] for id, fields in records.items()),
+    ]
+    batch = Batch(files, Incoming("simulated catalogue", csv_bytes(rows)))
+    return name, add(
+        ctx, name, [batch], Options(scale=Scale(um_per_px), rig=RIG), progress, simulated=True
+    )
+
+
+def _sheets(
+    ctx: Context, wanted: str, sheets: Sequence[collection.Sheet], progress: Progress
+) -> str:
+    images = {f"{s.id}_{view}": partial(s.image, view) for s in sheets for view in collection.VIEWS}
+    return _collection(
+        ctx, wanted, images, {s.id: s.fields for s in sheets}, collection.SHEET_UM_PER_PX, progress
+    )[0]
+
+
+def make(ctx: Context, progress: Progress = silent) -> Outcome:
+    """Three collections: the test set, calibrated references in four views, and prints."""
+    ctx.require(Role.EDITOR, "make the demo")
+    specimens = collection.specimens()
+    images, records = {s.id: s.image for s in specimens}, {s.id: s.fields for s in specimens}
+    name, outcome = _collection(ctx, NAME, images, records, UM_PER_PX, progress)
+    if SIMULATED_JUDGES not in judgements.assessments(ctx, name):
+        said = simulated_judgements(specimens)
+        judgements.keep(
+            ctx, name, SIMULATED_JUDGES, judgements.Reading(said, [], 0, []), simulated=True
+        )
+    references = _sheets(ctx, SHEETS, collection.reference_sheets(), progress)
+    level, for_examples = (
+        calibration.set_level(ctx, references, "sheet"),
+        calibration.Case(("rr",), RIG, RIG),
+    )
+    calibration.for_case(ctx, spaces.space(ctx, references), level, for_examples, progress)
+    _sheets(ctx, PRINTS, collection.prints(), progress)
     with ctx.workspace.writing() as db:
         collections.put_setting(db, "demo", "made")
     return outcome
 
 
 @lru_cache(maxsize=8)
-def example(number: int) -> tuple[str, bytes]:
+def example(number: int, *, of_sheets: bool) -> tuple[str, bytes]:
     """A new capture of one of the demo's sheets, with a name that gives the right answer."""
+    if of_sheets:
+        own = collection.sheet((3, collection.SHEETS, 16, 7, collection.SHEETS + 3)[number % 5], 99)
+        what = (
+            f"sheet {own.fields['sheet']}"
+            if own.number < collection.SHEETS
+            else "a sheet that is not here"
+        )
+        return f"Simulated capture of {what}_rr", _png(own.image("rr"))
     specimen = collection.specimens()[_EXAMPLES[number % len(_EXAMPLES)]]
     return f"Simulated new capture of sheet {specimen.fields['sheet']}", _png(specimen.image(99))

@@ -11,7 +11,7 @@ LEVELS = ("group", "sheet", "package", "edition", "designation", "product")
 
 
 def check_known(listing: Listing, field: str) -> None:
-    if name := find(field, listing.collection.computed):
+    if name := find(field, [*listing.collection.computed, *listing.scores]):
         raise LaidlineError(
             f'"{name}" was computed from distances, so it cannot say whether distances are right. '
             "Choose a field that a person filled in."

@@ -48,6 +48,7 @@ def choices(ctx: Context) -> dict[str, Choice]:
     found = {
         name: Choice(name, name, f"{kind.about} {registry.SIMULATED_NOTE * kind.shipped}".strip())
         for name, kind in registry.KINDS.items()
+        if kind.listed
     }
     for name, home, card in models.every(ctx.workspace):
         if home is None and all(map(ctx.sees, card.get("collection_keys", ()))):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from laidline.analysis import sheets
+from laidline.analysis import matching, sheets
 from laidline.errors import LaidlineError
 from laidline.methods.base import Distances, Method, Vectors, fingerprint
 from laidline.progress import Progress, silent
@@ -131,11 +131,7 @@ class Panel:
         distances = self.method.distances(vectors, self.vectors)
         if not self.by_record:
             return np.asarray(distances.min(0))
-        return np.asarray(
-            sheets.root_mean_square(
-                sheets.by_view(distances, sheets.one_sheet(views), self.layout)
-            )[0]
-        )
+        return matching.to_sheets(distances, views, self.layout)
 
     def block(self, rows: Positions, columns: Positions | None = None) -> Distances:
         """NaN between records that share no view."""

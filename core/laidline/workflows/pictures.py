@@ -4,6 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from laidline.errors import NotFoundError
+from laidline.imaging import display
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import TILE_PX, Zoomable
 from laidline.records import Sample
@@ -27,6 +28,11 @@ def _zoomable(root: Path, sample: Sample) -> Zoomable:
 def thumbnail(ctx: Context, collection_key: int, sample_key: int) -> bytes:
     sample = _sample(ctx, collection_key, sample_key)
     return ctx.workspace.files.thumbnail(sample.window).read_bytes()
+
+
+def window(ctx: Context, collection_key: int, sample_key: int) -> bytes:
+    sample = _sample(ctx, collection_key, sample_key)
+    return display.thumbnail(ctx.workspace.files.load_window(sample.window), 512)
 
 
 def overview(ctx: Context, collection_key: int, sample_key: int) -> bytes:

@@ -13,13 +13,14 @@ from laidline.records import Frame, Role, Sample
 from laidline.store import collections, contents, history
 from laidline.store.workspace import explained
 from laidline.tables.listing import Listing
+from laidline.workflows.captures import cleanest_centre
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
 from laidline.workflows.vectors import frame_of
 
 
 @contextmanager
-def _changing(ctx: Context, collection: str, wait_s: float = 3) -> Iterator[Listing]:
+def changing(ctx: Context, collection: str, wait_s: float = 3) -> Iterator[Listing]:
     ctx.require(Role.EDITOR, "change a window or a scale")
     with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
         yield ctx.listing(collection)
@@ -53,10 +54,12 @@ def _save(
 
 
 def move_window(
-    ctx: Context, collection: str, sample_key: int, centre: tuple[float, float]
+    ctx: Context, collection: str, sample_key: int, centre: tuple[float, float] | None
 ) -> None:
-    with _changing(ctx, collection) as listing:
+    """With no `centre`, to the place with the least ink and picture."""
+    with changing(ctx, collection) as listing:
         frame, sample = frame_of(listing), listing.samples[listing.position(sample_key)]
+        centre = centre or cleanest_centre(ctx.workspace.files.source_of(sample), sample.box.side)
         moved = recut(ctx, sample, frame, centre)
         _save(ctx, listing, frame, [moved], f"Moved the window of {sample.file}")
 
@@ -64,7 +67,7 @@ def move_window(
 def set_sample_scale(ctx: Context, collection: str, sample_key: int, um_per_px: float) -> None:
     """For one image that was captured at another magnification than the rest."""
     window.check_scale(um_per_px)
-    with _changing(ctx, collection) as listing:
+    with changing(ctx, collection) as listing:
         frame, sample = frame_of(listing), listing.samples[listing.position(sample_key)]
         if frame.um_per_px is None:
             raise LaidlineError(
@@ -85,7 +88,7 @@ def set_frame(
 ) -> None:
     """Set the collection's scale, its window, or both."""
     window.check_scale(um_per_px)
-    with _changing(ctx, collection, wait_s) as listing:
+    with changing(ctx, collection, wait_s) as listing:
         old = frame_of(listing)
         reductions = dict(window.window_choices(old.height))
         if (window_px := window_px or old.window_px) not in reductions:

@@ -1,28 +1,17 @@
-"""Find the references that are closest to a query."""
+"""Rank the references for one sheet, captured in one view or several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.imaging import window
-from laidline.imaging.decode import Photograph, Source
-from laidline.methods.base import Windows
-from laidline.records import Record, Sample, Scale
-from laidline.tables.listing import Filters, Listing
-from laidline.tables.write import csv_bytes
-from laidline.workflows.context import Context
+from laidline.analysis import matching
+from laidline.methods.base import Distances, Vectors, Windows
+from laidline.records import Record, Sample
+from laidline.tables.listing import Filters, Listing, Mask
+from laidline.workflows.captures import Capture
 from laidline.workflows.spaces import Space
 from laidline.workflows.vectors import frame_of
-
-
-@dataclass(frozen=True, eq=False)
-class Capture:
-    """A query's window, cut at the references' scale. Nothing of it is stored."""
-
-    name: str
-    window: window.Window
-    sample: Sample | None = None
 
 
 @dataclass(frozen=True)
@@ -30,67 +19,104 @@ class Match:
     sample: Sample
     record: Record
     distance: float
+    views_used: int = 1
 
 
-@dataclass(frozen=True)
-class Result:
-    query: Capture
-    matches: list[Match]
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    space: Space
+    views: tuple[str, ...]
+    """Each capture's view, blank where the references do not have it."""
+    turn: int
+    to_samples: Distances
+    """(captures, samples) at that turn. NaN for a sample that was left out."""
+    to_records: Distances
+    better_views: list[str] | None
 
+    def _comparable(self) -> Distances:
+        theirs, own = self.space.layout.views, np.array(self.views)[:, None]
+        return np.where((own == theirs) | (own == "") | (theirs == ""), self.to_samples, np.nan)
 
-def capture(
-    references: Listing,
-    name: str,
-    source: Source,
-    scale: Scale,
-    centre: tuple[float, float] | None = None,
-) -> Capture:
-    """Raises `ImageError` with the cause, or `UnknownScaleError` where the user must be asked."""
-    window.check_scale(scale.um_per_px)
-    frame, photograph = frame_of(references), Photograph(source)
-    size = photograph.width, photograph.height
-    window.check_size(*size)
-    box = window.place(frame, *size, window.own_scale(frame, *size, scale), centre)
-    return Capture(name, window.cut(photograph, box, frame))
+    def samples(self, count: int) -> list[Match]:
+        listing, distances = self.space.listing, np.fmin.reduce(self._comparable())
+        found = [(listing.samples[at], float(distances[at])) for at in _nearest(distances, count)]
+        return [
+            Match(sample, listing.records[sample.record], distance) for sample, distance in found
+        ]
 
-
-def capture_of_sample(
-    ctx: Context, references: Listing, home: Listing, sample: Sample, scale: Scale
-) -> Capture:
-    """A stored sample as a query. One from a collection of another frame is cut afresh."""
-    own = frame_of(home)
-    if own == frame_of(references):
-        return Capture(sample.record, ctx.workspace.files.load_window(sample.window), sample)
-    if scale == Scale():
-        scale = Scale(sample.um_per_px or own.um_per_px)
-    source = ctx.workspace.files.source_of(sample)
-    fresh = capture(references, sample.record, source, scale, sample.box.centre)
-    return Capture(sample.record, fresh.window, sample)
-
-
-def search(space: Space, query: Capture, count: int, filters: Filters | None = None) -> Result:
-    """The closest `count` samples that pass the filters. A sample never finds itself."""
-    listing = space.listing
-    allowed = listing.passing(filters or Filters())[: len(listing.samples)]
-    if query.sample and listing.has(query.sample.key):
-        allowed[listing.position(query.sample.key)] = False
-        vector = space.vectors[[listing.position(query.sample.key)]]
-    else:
-        vector = space.method.describe(Windows(query.window[None], frame_of(listing).reduction))
-    distances = space.method.distances(vector, space.vectors)[0]
-    positions = np.flatnonzero(allowed)
-    nearest = positions[np.argsort(distances[positions], kind="stable")[:count]]
-    samples = [(listing.samples[at], float(distances[at])) for at in nearest]
-    return Result(query, [Match(s, listing.records[s.record], distance) for s, distance in samples])
-
-
-def results_csv(space: Space, results: Sequence[Result]) -> bytes:
-    fields = space.listing.collection.fields
-    rows: list[list[object]] = [["query", "rank", "id", "file", "distance", "method", *fields]]
-    for result in results:
-        for rank, match in enumerate(result.matches, 1):
-            found = [rank, match.record.id, match.sample.file, match.distance, space.choice.name]
-            rows.append(
-                [result.query.name, *found, *(match.record.fields.get(f, "") for f in fields)]
+    def records(self, count: int) -> list[Match]:
+        """One entry a record, by its closest image, so that ten captures do not fill the list."""
+        listing, layout, comparable, matches = (
+            self.space.listing,
+            self.space.layout,
+            self._comparable(),
+            [],
+        )
+        for number in _nearest(self.to_records, count):
+            start, end = np.searchsorted(layout.sheets, [number, number + 1])
+            own = comparable[:, start:end]
+            sample = listing.samples[start + int(np.nanargmin(np.fmin.reduce(own)))]
+            used = {
+                view for view, row in zip(self.views, own, strict=True) if np.isfinite(row).any()
+            }
+            matches.append(
+                Match(
+                    sample,
+                    listing.records[sample.record],
+                    float(self.to_records[number]),
+                    len(used),
+                )
             )
-    return csv_bytes(rows)
+        return matches
+
+
+def _nearest(distances: Distances, count: int) -> list[int]:
+    return [
+        at
+        for at in np.argsort(distances, kind="stable")[:count].tolist()
+        if np.isfinite(distances[at])
+    ]
+
+
+def allowed_by(listing: Listing, filters: Filters | None) -> Mask:
+    return listing.passing(filters or Filters())[: len(listing.samples)]
+
+
+def _turned_vectors(space: Space, captures: Sequence[Capture], turns: int) -> Vectors:
+    """(turns × captures, length). A stored sample's own vector is used as it is."""
+    listing = space.listing
+    stored = {
+        n: c.sample.key for n, c in enumerate(captures) if c.sample and listing.has(c.sample.key)
+    }
+    windows = [np.rot90(c.window, turn) for turn in range(turns) for c in captures]
+    todo = [n for n in range(len(windows)) if n not in stored]
+    vectors = np.empty((len(windows), space.vectors.shape[1]), np.float32)
+    if todo:
+        vectors[todo] = space.method.describe(
+            Windows(np.stack([windows[n] for n in todo]), frame_of(listing).reduction)
+        )
+    vectors[list(stored)] = space.vectors[[listing.position(key) for key in stored.values()]]
+    return vectors
+
+
+def search(
+    space: Space, captures: Sequence[Capture], filters: Filters | None = None, *, turns: bool = True
+) -> Ranked:
+    """A stored sample never finds its own record."""
+    listing, layout, allowed = space.listing, space.layout, allowed_by(space.listing, filters)
+    for own in (c.sample for c in captures if c.sample and listing.has(c.sample.key)):
+        allowed &= layout.sheets != layout.sheets[listing.position(own.key)]
+    views = tuple(c.view if c.view in layout.known_views else "" for c in captures)
+    distances = space.method.distances(
+        _turned_vectors(space, captures, 4 if turns else 1), space.vectors
+    )
+    turned = np.where(allowed, distances, np.nan).reshape(-1, len(captures), len(allowed))
+    turn, to_records = matching.best_turn(turned, views, layout)
+    return Ranked(
+        space,
+        views,
+        turn,
+        turned[turn],
+        to_records,
+        matching.better_views(turned[turn], views, layout),
+    )

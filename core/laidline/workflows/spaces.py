@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from laidline.analysis.retrieval import codes
+from laidline.analysis.sheets import Layout
 from laidline.methods import registry
 from laidline.methods.base import Distances, Method, Vectors, Windows
 from laidline.progress import Progress, silent
@@ -23,6 +25,8 @@ class Space:
     choice: methods.Choice
     method: Method
     vectors: Vectors
+    layout: Layout
+    """The record, by number, and the view of each sample."""
 
     def rows(self, positions: Positions) -> Distances:
         return self.method.distances(self.vectors[positions], self.vectors)
@@ -44,7 +48,19 @@ def space(
     vectors.frame_of(listing)
     chosen = methods.choice(ctx, name, listing.collection)
     method = fitting.fitted(ctx, ctx.listing(fitted_to or collection), chosen, progress)
-    return Space(listing, chosen, method, vectors.matrix_of(ctx, listing, method, progress))
+
+    def layout() -> Layout:
+        numbers = np.unique(codes([s.record for s in listing.samples]), return_inverse=True)[1]
+        return Layout(
+            numbers, np.array([s.view for s in listing.samples], np.str_), len(listing.samples_of)
+        )
+
+    laid_out = ctx.workspace.remembered(
+        ("layout", listing.collection.key), listing.collection.revision, layout
+    )
+    return Space(
+        listing, chosen, method, vectors.matrix_of(ctx, listing, method, progress), laid_out
+    )
 
 
 def is_ready(

@@ -11,7 +11,7 @@ from laidline.workflows.context import Context
 from laidline_dashboard.widgets import filters, grid, pickers, selection, url
 from laidline_dashboard.widgets.downloads import download_csv
 
-COLUMNS, ROWS = 7, 3
+COLUMNS, ROWS = 8, 3
 CATALOGUE_ORDER = "Catalogue order"
 
 

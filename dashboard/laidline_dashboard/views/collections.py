@@ -10,7 +10,7 @@ from laidline.tables.write import xlsx_bytes
 from laidline.workflows import deleting, export, manage, methods
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import jobs, pickers, url
+from laidline_dashboard.widgets import calibrating, jobs, pickers, url
 from laidline_dashboard.widgets.downloads import download, download_csv
 from laidline_dashboard.widgets.importing import importer
 from laidline_dashboard.widgets.messages import done, explained, plain
@@ -18,6 +18,7 @@ from laidline_dashboard.widgets.scale import scale_input
 from laidline_dashboard.widgets.table import table
 
 ADD, SETTINGS, EXPORT, HISTORY, BIN = "Add", "Settings", "Export", "History", "Bin"
+CALIBRATE, VIEWS = "Calibrate", "Check views"
 
 
 def _frame(ctx: Context, listing: Listing) -> None:
@@ -119,7 +120,10 @@ def show(ctx: Context) -> None:
     real = [collection for collection in ctx.collections() if not collection.simulated]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         tab = url.segments(
-            "Section", "tab", [ADD, SETTINGS, EXPORT, HISTORY, BIN], label_visibility="collapsed"
+            "Section",
+            "tab",
+            [ADD, SETTINGS, CALIBRATE, VIEWS, EXPORT, HISTORY, BIN],
+            label_visibility="collapsed",
         )
         listing, name = None, ""
         if tab == ADD and (url.get("new") or not real):
@@ -154,4 +158,10 @@ def show(ctx: Context) -> None:
         elif listing is None:
             _bin(ctx)
         else:
-            {SETTINGS: _settings, EXPORT: _export, HISTORY: _history}[tab](ctx, listing)
+            {
+                SETTINGS: _settings,
+                CALIBRATE: calibrating.calibrate,
+                VIEWS: calibrating.check_views,
+                EXPORT: _export,
+                HISTORY: _history,
+            }[tab](ctx, listing)

@@ -7,11 +7,12 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
+from laidline.reports.finding import distance_text
 from laidline.tables.listing import Filters, Mask
 from laidline.workflows import compare
+from laidline.workflows.captures import Capture
 from laidline.workflows.context import Context
 from laidline.workflows.panels import Panel
-from laidline.workflows.search import Capture
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets import grid, known, pickers, queries, scope, url
 from laidline_dashboard.widgets.downloads import download_csv
@@ -49,7 +50,7 @@ def _row(
     )
     cards, rows = [replace(first, badge="query", keys=[])], []
     for at in found.top(TOP).tolist():
-        lines = [grid.distance_text(found.distances[at]), *(notes or {}).get(at, ())]
+        lines = [distance_text(found.distances[at]), *(notes or {}).get(at, ())]
         badge = f"{found.ranks[at]}" + " ✓ known" * bool(matches[at])
         card = scope.unit_card(
             panel, at, badge=badge, marked=bool(matches[at]), lines=[" · ".join(lines)]
@@ -120,10 +121,8 @@ def _several_queries(chosen: scope.Scope, panel: Panel, field: str | None) -> li
         url.several(
             "Samples", "queries", list(labels), format_func=labels.get, placeholder="Type an id"
         )
-    files = right.file_uploader(
-        "Images", accept_multiple_files=True, key="query", label_visibility="collapsed"
-    )
-    every: list[Capture | int] = [*queries.uploaded(chosen.first, files), *units]
+    with right:
+        every: list[Capture | int] = [*queries.uploaded(chosen.first), *units]
     if not every:
         st.info(
             "Choose some samples or images. A selection made on another page appears here "

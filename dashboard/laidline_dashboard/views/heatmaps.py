@@ -7,6 +7,7 @@ import streamlit as st
 
 from laidline.figures.matrices import Pane, heatmaps
 from laidline.records import Role
+from laidline.reports.finding import distance_text
 from laidline.tables.listing import Positions
 from laidline.tables.write import Rows
 from laidline.workflows import groups
@@ -59,13 +60,16 @@ def _rows(drawn: workflow.Heatmap, panes: list[Pane]) -> Rows:
 
 def _disputed(panel: Panel, drawn: workflow.Heatmap) -> None:
     assert drawn.disagreement is not None
-    cards = []
-    for i, j in drawn.disagreement.disputed[:4]:
+    cards, seen = list[grid.Card](), set[int]()
+    for i, j in drawn.disagreement.disputed:
+        if len(cards) == 8 or seen & {i, j}:  # one odd sample would otherwise fill the row
+            continue
+        seen |= {i, j}
         a, b = drawn.units[i], drawn.units[j]
         how = "apart" if drawn.disagreement.difference[i, j] > 0 else "close"
         href = scope.pair_address(panel, a, b)
         cards.append(
-            scope.unit_card(panel, a, 0, href=href, badge=grid.distance_text(drawn.distances[i, j]))
+            scope.unit_card(panel, a, 0, href=href, badge=distance_text(drawn.distances[i, j]))
         )
         cards.append(scope.unit_card(panel, b, 0, href=href, badge=how))
     st.markdown(
@@ -77,7 +81,7 @@ def _disputed(panel: Panel, drawn: workflow.Heatmap) -> None:
 def _misfits(panel: Panel, drawn: workflow.Heatmap, group: str) -> None:
     found = workflow.misfits(panel, drawn, group)
     st.markdown(f"**{len(found):,} nearer another {plain(group)}** :small[than their own]")
-    cards = [scope.unit_card(panel, at, 0, badge=f"→ {other}") for at, other, *_ in found[:4]]
+    cards = [scope.unit_card(panel, at, lines=[f"→ {other}"]) for at, other, *_ in found[:4]]
     grid.grid(cards, "misfits", 4)
 
 

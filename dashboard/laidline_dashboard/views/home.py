@@ -37,12 +37,18 @@ def show(ctx: Context) -> None:
         "Photograph about a square centimetre of a sheet through a microscope, lit from one side. "
         "Laidline compares its relief with your reference papers and shows the closest."
     )
-    simulated = next((c for c in ctx.collections() if c.simulated), None)
+    simulated = max(
+        (c for c in ctx.collections() if c.simulated), key=lambda c: bool(c.level), default=None
+    )
     with st.container(horizontal=True):
         if st.button("Search with an image", type="primary", icon=":material/image_search:"):
             pages.go("search")
         if (
-            st.button("Try an example", icon=":material/science:", disabled=not simulated)
+            st.button(
+                "Try an example",
+                icon=":material/science:",
+                disabled=not simulated or demo.is_wanted(ctx),
+            )
             and simulated
         ):
             pages.go("search", c=simulated.name, source="Example")
@@ -52,7 +58,7 @@ def show(ctx: Context) -> None:
         jobs.await_job(ctx, "demo", "Making a demo of simulated papers", {})
         return
     st.subheader("Collections")
-    for collection in sorted(ctx.collections(), key=lambda c: (c.simulated, -c.key)):
+    for collection in sorted(ctx.collections(), key=lambda c: (c.simulated, c.key)):
         _collection(ctx.listing(collection.name))
     if not ctx.collections():
         st.info("There are no collections yet. Add a folder of reference images to begin.")

@@ -9,7 +9,7 @@ import streamlit as st
 from laidline.figures.scatter import MapFigure
 from laidline.jobs import control
 from laidline.records import Role
-from laidline.tables.filenames import IMAGE_SUFFIXES
+from laidline.reports.finding import distance_text
 from laidline.tables.listing import Filters, Positions
 from laidline.tables.text import counted
 from laidline.tables.write import Rows
@@ -100,9 +100,7 @@ def show(ctx: Context) -> None:
         )
         colour = url.select("Colour by", "colour", [CLUSTER, *panel.fields], default)
         pictures = url.switch("Thumbnails", "thumbnails")
-        files = st.file_uploader(
-            "Place an image", IMAGE_SUFFIXES, accept_multiple_files=True, key="query"
-        )
+        placed = queries.uploaded(chosen.first, "Place an image")
 
     shown = chosen.units(panel)
     picked = np.intersect1d(
@@ -117,11 +115,11 @@ def show(ctx: Context) -> None:
     if len(picked):
         figure.ring(picked)
     with right:
-        for number, query in enumerate(queries.uploaded(chosen.first, files)):
+        for number, query in enumerate(placed):
             found = compare.ranking(panel, query)
             figure.query(query.name, made.place(found.distances), nearest := found.top(JOINED))
             cards = [
-                scope.unit_card(panel, at, 0, badge=grid.distance_text(found.distances[at]))
+                scope.unit_card(panel, at, 0, badge=distance_text(found.distances[at]))
                 for at in nearest
             ]
             grid.grid([queries.query_card(chosen.first, query), *cards], f"placed.{number}", 3)

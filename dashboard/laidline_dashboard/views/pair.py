@@ -5,12 +5,13 @@ import math
 import streamlit as st
 
 from laidline.jobs import control
-from laidline.records import Sample
+from laidline.records import Role, Sample, Task
+from laidline.reports.finding import distance_text
 from laidline.tables.listing import Listing
-from laidline.workflows import compare, methods, panels, spaces
+from laidline.workflows import compare, judging, methods, panels, spaces
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import grid, jobs, url
+from laidline_dashboard.widgets import jobs, rating, url
 from laidline_dashboard.widgets.downloads import download_csv
 from laidline_dashboard.widgets.messages import plain
 from laidline_dashboard.widgets.table import table
@@ -51,7 +52,7 @@ def _distances(ctx: Context, pair: Pair, by_record: bool) -> None:
             rows.append(
                 [
                     name,
-                    grid.distance_text(distance),
+                    distance_text(distance),
                     *(f"{rank:,} of {len(panel) - 1:,}" for rank in ranks),
                 ]
             )
@@ -70,6 +71,25 @@ def _distances(ctx: Context, pair: Pair, by_record: bool) -> None:
             work = {"collections": names, "names": list(dict.fromkeys(name for _, name in quick))}
             control.start(ctx, "methods", "Measuring with more methods", work)
     jobs.show_jobs(ctx, "methods", done=False)
+
+
+def _rate(ctx: Context, pair: Pair) -> None:
+    (listing, a), (_, b) = pair
+    with st.popover("How alike do you find them?"):
+        if judge := rating.judge_name(ctx, listing):
+            said = judging.answers(ctx, listing.collection.name)
+            own = [
+                j
+                for j in said
+                if (j.judge, j.task, {j.a, j.b}) == (judge, Task.SIMILARITY, {a.file, b.file})
+            ]
+            if own:
+                st.markdown(f"You said: {rating.LIKENESS[round(4 * own[0].value)].lower()}.")
+                st.button(
+                    "Undo", on_click=judging.undo, args=(ctx, listing.collection.name, own[0])
+                )
+            else:
+                rating.likeness_buttons(ctx, listing, judge, a.file, b.file)
 
 
 def _views(pair: Pair) -> Pair:
@@ -101,5 +121,7 @@ def show(ctx: Context) -> None:
     left, right = st.columns(2)
     with left:
         _fields(pair)
+        if ctx.may(Role.EDITOR) and pair[0][0] is pair[1][0] and distinct:
+            _rate(ctx, shown)
     with right:
         _distances(ctx, pair, by_record)

@@ -6,8 +6,9 @@ import streamlit as st
 
 from laidline.errors import NotFoundError
 from laidline.records import Record, Role, Sample, Scale
+from laidline.reports.finding import distance_text
 from laidline.tables.listing import Item, Listing
-from laidline.workflows import deleting, reframe, search
+from laidline.workflows import attributes, captures, deleting, reframe, search
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import fields, grid, pickers, url
@@ -74,6 +75,9 @@ def _image(ctx: Context, listing: Listing, sample: Sample) -> None:
                 MEASURE: "Click both ends of a known length, or type the scale below.",
             }
             st.caption(hints.get(mode, ""))
+            if mode == MOVE and st.button("Find the cleanest", type="tertiary"):
+                reframe.move_window(ctx, listing.collection.name, sample.key, None)
+                done("The window is in the cleanest place.")
     points = viewer(ctx, [(listing, sample)], "viewer", 470, {MOVE: 1, MEASURE: 2}.get(mode, 0))
     if mode == MEASURE:
         _set_scale(ctx, listing, sample, points)
@@ -81,6 +85,8 @@ def _image(ctx: Context, listing: Listing, sample: Sample) -> None:
         with explained():
             reframe.move_window(ctx, listing.collection.name, sample.key, points[0])
             done("The window is moved.")
+    for fault in captures.faults_of_stored(ctx, listing, [sample])[0]:
+        st.warning(plain(fault.text))
     scale = listing.um_per_px(sample)
     facts = [
         sample.file,
@@ -103,8 +109,8 @@ def _image(ctx: Context, listing: Listing, sample: Sample) -> None:
 def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
     if (space := pickers.space(ctx, listing)) is None:
         return
-    query = search.capture_of_sample(ctx, listing, listing, sample, Scale())
-    matches = search.search(space, query, NEIGHBOURS).matches
+    query = captures.capture_of_sample(ctx, listing, listing, sample, Scale())
+    matches = search.search(space, [query], turns=False).records(NEIGHBOURS)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Closest papers**, by {plain(space.choice.name)}", width="stretch")
         name = listing.collection.name
@@ -112,7 +118,7 @@ def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
             "search", "Search with this", c=name, home=name, source="Sample", s=str(sample.key)
         )
     cards = [
-        grid.card(listing, Item(m.record, m.sample), 1, figure=grid.distance_text(m.distance))
+        grid.card(listing, Item(m.record, m.sample), 1, figure=distance_text(m.distance))
         for m in matches
     ]
     grid.grid(cards, "neighbours", 4)
@@ -130,7 +136,7 @@ def _delete(ctx: Context, listing: Listing, record: Record, sample: Sample | Non
 def show(ctx: Context) -> None:
     if not url.get("c"):
         pages.go("browse")
-    listing = ctx.listing(url.get("c"))
+    listing = attributes.attach(ctx, ctx.listing(url.get("c")))
     record, sample = _item(listing)
     left, right = st.columns([1.25, 1], gap="medium")
     with right:
@@ -138,7 +144,7 @@ def show(ctx: Context) -> None:
             badge = " :orange-badge[Simulated]" * listing.collection.simulated
             st.subheader(plain(record.id) + badge, width="stretch")
             pages.link("browse", plain(listing.collection.name), c=listing.collection.name)
-        fields.record_fields(ctx, listing, record)
+        fields.record_fields(ctx, listing, Item(record, sample))
         if sample:
             _neighbours(ctx, listing, sample)
         if ctx.may(Role.EDITOR):

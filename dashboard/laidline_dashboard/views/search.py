@@ -1,65 +1,170 @@
-"""Search: a query beside its closest papers."""
+"""Search: which paper is this, and does the likeness mean anything?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from laidline.records import Role
-from laidline.tables.listing import Item
-from laidline.workflows import search
+from laidline.reports.finding import Finding, false_matches_expected
+from laidline.tables.catalogue import maker_field
+from laidline.tables.listing import Listing
+from laidline.workflows import calibration, captures, examine
+from laidline.workflows.captures import Capture
 from laidline.workflows.context import Context
 from laidline.workflows.spaces import Space
-from laidline_dashboard.widgets import filters, grid, pickers, queries, url
-from laidline_dashboard.widgets.downloads import download
-from laidline_dashboard.widgets.keeping import keep_uploads
-from laidline_dashboard.widgets.messages import plain
+from laidline_dashboard import pages
+from laidline_dashboard.widgets import (
+    calibrating,
+    filters,
+    findings,
+    keeping,
+    pickers,
+    queries,
+    selection,
+    url,
+)
+from laidline_dashboard.widgets.downloads import download_csv
+from laidline_dashboard.widgets.messages import explained, plain
 
-COLUMNS = 6
+BY_SIZE, ANOTHER = "Tell from the image's size", "Another rig"
 
 
-def _result(space: Space, result: search.Result, number: int) -> None:
-    left, right = st.columns([1, 3], gap="medium")
-    with left:
-        grid.grid([queries.query_card(space.listing, result.query)], f"query.{number}", 1)
-    with right:
-        cards = [
-            grid.card(
-                space.listing,
-                Item(m.record, m.sample),
-                badge=str(rank),
-                figure=grid.distance_text(m.distance),
-            )
-            for rank, m in enumerate(result.matches, 1)
-        ]
-        grid.grid(cards, f"matches.{number}", COLUMNS)
-        if not cards:
-            st.info("No other reference passes the filters. Clear one to see more.")
+def _claim(listing: Listing) -> tuple[str, str]:
+    date, maker = url.get("claimed_date"), url.get("claimed_maker")
+    with st.popover(
+        "Test a claim" + " (on)" * bool(date or maker), icon=":material/gavel:", key="claim"
+    ):
+        st.text_input(
+            "Claimed date", placeholder="1935, c. 1935, 1930s", **url.bound("claimed_date", date)
+        )
+        field = maker_field(listing.collection.fields)
+        makers = sorted({*(listing.column(field).labels[1:] if field else ()), maker} - {""})
+        st.selectbox(
+            "Claimed maker",
+            makers,
+            None,
+            accept_new_options=True,
+            **url.bound("claimed_maker", maker or None),
+        )
+    return date, maker
+
+
+def _question(ctx: Context, listing: Listing) -> tuple[examine.Question, str]:
+    narrowing, claim = selection.narrowed(ctx, listing, filters.popover(listing)), _claim(listing)
+    with st.popover("Options", icon=":material/tune:"):
+        count = url.select(
+            "Papers to show", "k", [6, 12, 24, 48], 6 if listing.collection.level else 12
+        )
+        as_it_is = url.switch(
+            "Keep the image as it is", "no_turn", help="Else its quarter turns are tried too."
+        )
+        rigs = sorted({rig or captures.UNNAMED for rig, *_ in listing.rigs})
+        rig = url.select(
+            "Captured on",
+            "rig",
+            [BY_SIZE, *rigs, ANOTHER],
+            help="A verdict holds only for a rig that was calibrated.",
+        )
+    return examine.Question(narrowing, count, not as_it_is, *claim), rig
+
+
+def _finding(
+    ctx: Context,
+    space: Space,
+    sheet: Sequence[Capture],
+    question: examine.Question,
+    asked: list[calibration.Case],
+) -> Finding:
+    """The ranking never waits for a calibration."""
+    finding, _, waiting = examine.examine(ctx, space, sheet, question, None)
+    if waiting and waiting not in asked:
+        asked.append(waiting)
+        calibrating.await_calibration(ctx, space.listing, space.choice.name, waiting)
+    return finding
+
+
+def _actions(space: Space, sheet: Sequence[Capture], finding: Finding, key: int) -> None:
+    for number, (query, shown) in enumerate(zip(sheet, finding.captures, strict=True)):
+        movable = (
+            query.sample is None
+            and query.source is not None
+            and max(query.width, query.height) > query.box.side
+        )
+        dirty = any(fault.name in ("marks", "picture content") for fault in shown.faults)
+        if (
+            movable
+            and dirty
+            and st.button("Use the cleanest window", f"clean.{key}.{number}")
+            and query.source
+        ):
+            queries.adjust(query, centre=captures.cleanest_centre(query.source, query.box.side))
+            st.rerun()
+    if finding.better_views and st.button("Swap the views", f"swap.{key}"):
+        for query, view in zip(sheet, finding.better_views, strict=True):
+            queries.adjust(query, view=view)
+        st.rerun()
+    if (
+        len(sheet) == 1
+        and sheet[0].sample is None
+        and (views := sorted(space.layout.known_views - {""}))
+    ):
+        own = sheet[0].view if sheet[0].view in views else None
+        chosen = st.selectbox(
+            "Its view",
+            views,
+            views.index(own) if own else None,
+            key=f"view.{sheet[0].sha256}.{own}",
+            placeholder="Not known",
+        )
+        if chosen != own:
+            queries.adjust(sheet[0], view=chosen or "")
+            st.rerun()
 
 
 def show(ctx: Context) -> None:
-    side, main = st.columns([1, 5], gap="medium")
+    side, main = st.columns([1, 5.4], gap="medium")
     with side:
         listing = pickers.collection(ctx, "Reference papers")
         chosen = pickers.method(ctx, listing)
         st.caption(plain(chosen.about))
-        count = url.select("Papers to show", "k", [6, 12, 24, 48], 12)
-        narrowing = filters.popover(listing)
+        question, rig = _question(ctx, listing)
     with main:
-        captures: Sequence[search.Capture] = (
-            queries.queries(ctx, listing) if listing.samples else []
-        )
+        found = queries.queries(ctx, listing) if listing.samples else []
+        if rig != BY_SIZE:
+            found = [replace(query, rig=captures.named_rig(listing, rig)) for query in found]
         if (space := pickers.space(ctx, listing, chosen.name)) is None:
             return
-        results = [search.search(space, capture, count, narrowing) for capture in captures]
-        for number, result in enumerate(results):
-            _result(space, result, number)
-        if not results:
+        if not found:
             st.info(
-                "Choose an image of a sheet in raking light. An upload is not kept unless "
-                "you save it."
+                "Choose an image of a sheet in raking light. Several views of one sheet, "
+                "named as in 17a_rr.tif and "
+                "17a_vr.tif, are searched together. An upload is not kept unless you save it."
             )
             return
-    with side:
-        download("Results", "closest-papers.csv", lambda: search.results_csv(space, results))
+        sheets, asked = captures.by_sheet(found), list[calibration.Case]()
+        with st.container():
+            results = [_finding(ctx, space, sheet, question, asked) for sheet in sheets]
+            if sum(result.verdict is not None for result in results) > 1:
+                st.caption(false_matches_expected(results))
+        for number, (sheet, result) in enumerate(zip(sheets, results, strict=True)):
+            findings.show_finding(
+                result,
+                str(number),
+                space.listing,
+                folded=len(sheets) > 1,
+                actions=partial(_actions, space, sheet, result, number),
+            )
+    with side, explained():
+        keeping.report(ctx, results, sheets, question)
+        download_csv("Results", "closest-papers", lambda: examine.result_rows(results))
         if ctx.may(Role.EDITOR):
-            keep_uploads(ctx, listing)
+            keeping.keep_uploads(ctx, listing)
+            if listing.collection.level is None:
+                pages.link(
+                    "collections",
+                    "Calibrate for verdicts",
+                    c=listing.collection.name,
+                    tab="Calibrate",
+                )

@@ -7,7 +7,7 @@ import streamlit as st
 from laidline.errors import ConflictError
 from laidline.records import Record, Role
 from laidline.tables.dates import Years
-from laidline.tables.listing import Listing
+from laidline.tables.listing import Item, Listing
 from laidline.workflows import edit, manage
 from laidline.workflows.context import Context
 from laidline_dashboard import state
@@ -56,8 +56,8 @@ def _edit(collection: str, opened: Record) -> None:
         done("Saved.")
 
 
-def record_fields(ctx: Context, listing: Listing, record: Record) -> None:
-    collection, rows = listing.collection, []
+def record_fields(ctx: Context, listing: Listing, item: Item) -> None:
+    collection, record, rows = listing.collection, item.record, []
     for name in (name for name in collection.fields if name in record.fields):
         note = _span(listing.years_of(record)) * (name == collection.columns.date)
         note += (
@@ -65,6 +65,10 @@ def record_fields(ctx: Context, listing: Listing, record: Record) -> None:
         )
         rows.append(
             f"<dt>{escape(name)}</dt><dd>{escape(record.fields[name])}<small>{note}</small></dd>"
+        )
+    for name in listing.scores if item.sample else ():
+        rows.append(
+            f"<dt>{escape(name)}</dt><dd>{listing.cell(item, name)}<small> of 100</small></dd>"
         )
     if rows:
         st.html(f'<dl class="fields">{"".join(rows)}</dl>')

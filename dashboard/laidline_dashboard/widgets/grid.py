@@ -38,14 +38,13 @@ def thumbnail_url(listing: Listing, sample: Sample) -> str:
     return f"{pictures_of(listing, sample)}/thumbnail?v={sample.window[:16]}"
 
 
+def window_url(listing: Listing, sample: Sample) -> str:
+    return f"{pictures_of(listing, sample)}/window?v={sample.window[:16]}"
+
+
 def inline(jpeg: bytes) -> str:
     """For an upload, which has no address that anyone else could ask for."""
     return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-
-
-def distance_text(distance: float) -> str:
-    """The one way in which every page writes a distance."""
-    return f"{distance:#.4g}".rstrip(".") if 0 < distance < 1e4 else f"{distance:.0f}"
 
 
 def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:

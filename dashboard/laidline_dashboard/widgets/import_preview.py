@@ -44,11 +44,11 @@ def _lists(plan: Plan) -> None:
     filled = {
         f"{title} ({len(rows):,})": (head, rows) for title, (head, rows) in lists.items() if rows
     }
-    for tab, (header, rows) in zip(
-        st.tabs(list(filled)) if filled else [], filled.values(), strict=True
+    for tab, (title, (header, rows)) in zip(
+        st.tabs(list(filled)) if filled else [], filled.items(), strict=True
     ):
         with tab:
-            table(header, rows, max_rows=5)
+            table(header, rows, title, max_rows=6)
 
 
 def preview(plan: Plan, same_scale_key: str, *, ready: bool) -> bool:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from laidline.records import Role, Sample
 from laidline.tables.listing import Filters, Listing
-from laidline.workflows import methods, spaces
+from laidline.workflows import attributes, methods, spaces
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import url
@@ -29,6 +29,8 @@ _OF_ONE_COLLECTION = (
     "expert",
     "with",
     "queries",
+    "rig",
+    "attribute",
 )
 
 
@@ -39,7 +41,7 @@ def invite_to_add(ctx: Context, text: str) -> None:
 
 
 def collection(ctx: Context, label: str = "Collection", name: str = "c", **more: Any) -> Listing:
-    """The one in the address, else the one last used in this tab, else the newest real one."""
+    """The one in the address, else the one last used in this tab, else the first real one."""
     every = ctx.collections()
     if not every:
         invite_to_add(ctx, "There are no collections yet.")
@@ -49,7 +51,15 @@ def collection(ctx: Context, label: str = "Collection", name: str = "c", **more:
         st.warning(
             f"There is no collection called {plain(url.get(name))}. It may have been renamed."
         )
-    newest = max(every, key=lambda each: (each.frame is not None, not each.simulated, each.key))
+    first = max(
+        every,
+        key=lambda each: (
+            each.frame is not None,
+            not each.simulated,
+            bool(each.level) and not each.simulated,
+            -each.key,
+        ),
+    )
     last = st.session_state.get(f"last.{name}")
     shown = {each.name: each.name + " (simulated)" * each.simulated for each in every}
 
@@ -58,12 +68,12 @@ def collection(ctx: Context, label: str = "Collection", name: str = "c", **more:
             if name == "c" and key.partition(".")[0] in _OF_ONE_COLLECTION:
                 del st.query_params[key]
 
-    default = last if last in names else newest.name
+    default = last if last in names else first.name
     chosen = url.select(label, name, names, default, forget_the_view, format_func=shown.get, **more)
     st.session_state[f"last.{name}"] = chosen
     if url.get(name) != chosen:
         url.put(name, chosen)
-    return ctx.listing(chosen)
+    return attributes.attach(ctx, ctx.listing(chosen))
 
 
 def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:

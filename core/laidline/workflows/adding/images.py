@@ -72,7 +72,7 @@ class _Names:
 
     def __init__(self, listing: Listing, options: Options, *, trust_stamps: bool) -> None:
         self._by_source = {s.source: s for s in listing.samples if s.source}
-        self._by_file = {s.file: s for s in listing.samples}
+        self._by_file = listing.by_file
         self._given: set[str] = set()
         self._replace, self._trust_stamps = options.replace_namesakes, trust_stamps
 

@@ -36,7 +36,7 @@ class RecordPlan:
 class RecordPlanner:
     def __init__(self, listing: Listing, images: Sequence[Planned]) -> None:
         self.listing, self.images, self.plan = listing, images, RecordPlan()
-        self._stored = {sample.file: sample for sample in listing.samples}
+        self._stored = listing.by_file
         self._ids = set(listing.records)
 
     def _new_id(self, file: str) -> str:

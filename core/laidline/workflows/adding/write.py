@@ -1,7 +1,6 @@
 """Carry out a plan. Images are committed a few at a time, so running it again finishes it."""
 
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
@@ -14,16 +13,17 @@ from laidline.errors import ImageError
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
-from laidline.methods.base import Method, Vectors, Windows, fingerprint
+from laidline.methods.base import Method, Vectors, Windows, fingerprint, measured_parts
 from laidline.progress import Progress, silent
 from laidline.records import Record, Sample
 from laidline.store import bin, collections, contents, history, vectors
 from laidline.store.files import sha256_of
 from laidline.store.workspace import explained
 from laidline.tables.text import counted
-from laidline.workflows import manage, methods
+from laidline.workflows import captures, manage, methods
 from laidline.workflows.adding.images import Planned
 from laidline.workflows.adding.plan import Plan, plan
+from laidline.workflows.adding.remarks import remarks
 from laidline.workflows.adding.request import Batch, Options, Refusal
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
@@ -52,7 +52,8 @@ class Outcome:
 
 class _Stored(NamedTuple):
     sample: Sample
-    vector: Vectors | None
+    vectors: dict[str, Vectors]
+    """By fingerprint, for those that were not already known."""
 
 
 class _Writer:
@@ -60,11 +61,11 @@ class _Writer:
         self.ctx, self.plan, self.options, self.outcome = ctx, planned, options, outcome
         self.key, self.files = planned.listing.collection.key, ctx.workspace.files
         self._ids = set(planned.listing.records) | set(planned.records.records)
-        self._measured: set[str] = set()
+        self._methods: dict[str, tuple[Method, set[str]]] = {}
 
     def _housed(self, sample: Sample) -> Sample:
         record, view = self.plan.records.homes.get(sample.file, (sample.record, sample.view))
-        return replace(sample, record=record, view=view)
+        return replace(sample, record=record, view=sample.view if sample.view_set_by_hand else view)
 
     def _records_for(self, samples: Sequence[Sample]) -> list[Record]:
         ids = [id for id in dict.fromkeys(s.record for s in samples) if id not in self._ids]
@@ -111,7 +112,7 @@ class _Writer:
                 history.note(db, self.ctx.actor.name, self.key, what)
         self.outcome.records += len(records)
 
-    def _store(self, image: Planned, method: Method | None) -> _Stored | Refusal:
+    def _store(self, image: Planned) -> _Stored | Refusal:
         incoming, old, frame = image.incoming, image.previous, self.plan.frame
         assert frame is not None
         try:
@@ -124,7 +125,7 @@ class _Writer:
             return Refusal(incoming.name, f"the file cannot be read ({error.strerror}).")
         linked = self.options.link and bool(incoming.source)
         original, key = self.files.original(sha256), window.window_key(sha256, image.box, frame)
-        if copied := not linked and not original.exists():
+        if copied := not linked and not (original.exists() and sha256_of(original) == sha256):
             self.files.copy(incoming.content, original)
         if incoming.stamp != stamp:
             if copied:
@@ -148,19 +149,26 @@ class _Writer:
             stamp,
             linked,
         )
-        vector = None
-        if method and key not in self._measured:
-            vector = method.describe(Windows(pixels[None], frame.reduction))
-        return _Stored(self._housed(sample), vector)
+        one = Windows(pixels[None], frame.reduction)
+        measured = {
+            name: m.describe(one) for name, (m, known) in self._methods.items() if key not in known
+        }
+        return _Stored(
+            self._housed(replace(sample, view_set_by_hand=bool(old and old.view_set_by_hand))),
+            measured,
+        )
 
-    def _commit(self, stored: Sequence[_Stored], method: Method | None) -> None:
+    def _commit(self, stored: Sequence[_Stored]) -> None:
         samples = [each.sample for each in stored]
-        fresh = {each.sample.window: each.vector for each in stored if each.vector is not None}
-        if method and fresh:
-            matrix = np.concatenate(list(fresh.values()))
-            vectors.save(self.ctx.workspace, fingerprint(method), list(fresh), matrix)
         listing, who = self.plan.listing, self.ctx.actor.name
         with self.ctx.workspace.writing() as db:
+            for name in self._methods:
+                if fresh := {
+                    each.sample.window: each.vectors[name]
+                    for each in stored
+                    if name in each.vectors
+                }:
+                    vectors.save(db, name, list(fresh), np.concatenate(list(fresh.values())))
             for new in (sample for sample in samples if sample.key):
                 old = self._housed(listing.samples[listing.position(new.key)])
                 if old.sha256 != new.sha256:
@@ -176,7 +184,9 @@ class _Writer:
         if old is None or not image.unchanged:
             return False
         paths = [self.files.window(old.window), self.files.thumbnail(old.window)]
-        return all(p.exists() for p in paths + [self.files.original(old.sha256)] * (not old.linked))
+        original = self.files.original(old.sha256)
+        intact = old.linked or (original.exists() and sha256_of(original) == old.sha256)
+        return intact and all(path.exists() for path in paths)
 
     def images(self, progress: Progress) -> None:
         todo = [image for image in self.plan.images if not self._is_whole(image)]
@@ -185,12 +195,14 @@ class _Writer:
             return
         from laidline.device import one_thread_each
 
-        method = self._quick_method()
-        if method:
-            self._measured = vectors.windows(self.ctx.workspace, fingerprint(method))
+        for method in (*self._quick_methods(), captures.measurer()):
+            self._methods[fingerprint(method)] = (
+                method,
+                vectors.windows(self.ctx.workspace, fingerprint(method)),
+            )
         ready: list[_Stored] = []
         committed_at = time.monotonic()
-        results = in_threads(lambda image: self._store(image, method), todo)
+        results = in_threads(self._store, todo)
         with one_thread_each(), closing(results):
             for done, result in enumerate(results, 1):
                 if isinstance(result, Refusal):
@@ -200,22 +212,15 @@ class _Writer:
                 if ready and (
                     done == len(todo) or time.monotonic() - committed_at > COMMIT_EVERY_S
                 ):
-                    self._commit(ready, method)
+                    self._commit(ready)
                     ready, committed_at = [], time.monotonic()
                 progress("Adding images", done, len(todo))
 
-    def _quick_method(self) -> Method | None:
+    def _quick_methods(self) -> list[Method]:
         """Measured on the way in, the collection can be searched all through a long import."""
         chosen = methods.choice(self.ctx, None, self.plan.listing.collection)
-        return None if chosen.slow else methods.method_for(self.ctx, chosen, self.key)
-
-
-def identical_files(samples: Sequence[Sample], among: set[str]) -> list[str]:
-    twins = defaultdict(list)
-    for sample in samples:
-        twins[sample.sha256].append(sample.file)
-    found = [files for files in twins.values() if len(files) > 1 and among.intersection(files)]
-    return [f"Identical files: {', '.join(files)}." for files in found]
+        method = None if chosen.slow else methods.method_for(self.ctx, chosen, self.key)
+        return measured_parts(method) if method else []
 
 
 def add(
@@ -241,7 +246,8 @@ def add(
             writer = _Writer(ctx, planned, options, outcome)
             writer.catalogue()
             writer.images(progress)
-            samples = ctx.listing(planned.listing.collection.name).samples
-            outcome.notes += planned.notes
-            outcome.notes += identical_files(samples, {image.file for image in planned.to_write})
+            listing = ctx.listing(planned.listing.collection.name)
+            outcome.notes += planned.notes + remarks(
+                ctx, listing, {image.file for image in planned.to_write}
+            )
     return outcome

@@ -1,0 +1,1 @@
+"""Learning how people see texture, after Lou and others (2016)."""

@@ -1,0 +1,1 @@
+"""What an examination found, and the documents that set it out."""

@@ -1,0 +1,271 @@
+"""Calibrate a search by running it, as it really runs, on the collection's known groups."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from laidline.analysis import matching, verdicts
+from laidline.analysis.retrieval import codes
+from laidline.analysis.verdicts import MIN_GROUPS, Calibration
+from laidline.errors import LaidlineError
+from laidline.methods.base import fingerprint
+from laidline.progress import Progress, silent
+from laidline.records import Role
+from laidline.store import collections, examinations, history
+from laidline.tables.listing import Filters, Listing, Mask, Positions
+from laidline.tables.text import find, folded
+from laidline.workflows import groups, search, spaces, vectors
+from laidline.workflows.context import Context
+from laidline.workflows.spaces import Space
+
+BY_RECORD = "id"
+"""As a level: a record's repeated captures are its known group."""
+MAX_QUERIES = 400
+AT_ONCE = 1_000_000
+"""As many pairs of trial and reference as a page compares while the user waits."""
+_STORED = TypeAdapter(Calibration)
+
+
+@dataclass(frozen=True)
+class Case:
+    """Thresholds hold for one of these, one method and one level, and for nothing else."""
+
+    views: tuple[str, ...] = ("",)
+    rig: str = ""
+    reference_rig: str = ""
+    filters: Filters = field(default_factory=Filters)
+    turns: bool = True
+
+
+CASES = TypeAdapter(Case)
+
+
+class TooFewGroupsError(LaidlineError):
+    """There are too few known groups to say how often a verdict would err."""
+
+
+class NotYetError(LaidlineError):
+    """The case has to be calibrated first, and that takes more than a moment."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+
+def level_groups(listing: Listing, level: str) -> Positions:
+    if level == BY_RECORD and level not in listing.collection.fields:
+        return codes([sample.record for sample in listing.samples])
+    return groups.known_groups(listing, level)
+
+
+class _Trials:
+    def __init__(self, space: Space, level: str, case: Case) -> None:
+        listing = space.listing
+        self.space, self.case, self.groups = space, case, level_groups(listing, level)
+        self._allowed, self._images = (
+            search.allowed_by(listing, case.filters),
+            codes(listing.windows),
+        )
+        self._by_record = level == BY_RECORD and level not in listing.collection.fields
+        rigs = np.array([sample.rig for sample in listing.samples])
+        self._findable = self._allowed & (rigs == case.reference_rig)
+        members: dict[int, list[int]] = defaultdict(list)
+        for at in np.flatnonzero(self._findable).tolist():
+            members[int(self.groups[at])].append(at)
+        by_group: dict[int, list[list[int]]] = defaultdict(list)
+        for query in self._candidates(
+            np.flatnonzero((rigs == case.rig) & (np.bincount(self.groups)[self.groups] > 1))
+        ):
+            if self._can_find(query, np.array(members[int(self.groups[query[0]])], np.intp)):
+                by_group[int(self.groups[query[0]])].append(query)
+        self.group_count = len(by_group)
+        # One from each group in turn, so that a few large groups do not set the thresholds.
+        order = np.random.default_rng(0).permutation(len(self.groups))
+        ranked = sorted(
+            (n, order[group], query)
+            for group, own in by_group.items()
+            for n, query in enumerate(own)
+        )
+        self.queries = [query for *_, query in ranked[:MAX_QUERIES]]
+
+    def _candidates(self, positions: Positions) -> list[list[int]]:
+        """Sets of one record's samples that have the case's views."""
+        layout = self.space.layout
+        if set(self.case.views) == {""} and len(self.case.views) == 1:
+            return [[at] for at in positions.tolist()]
+        own: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for at in positions.tolist():
+            own[int(layout.sheets[at])][str(layout.views[at])].append(at)
+        sets = []
+        for by_view in own.values():
+            while True:
+                query = [by_view[view].pop(0) for view in self.case.views if by_view[view]]
+                if len(query) < len(self.case.views):
+                    break
+                sets.append(query)
+        return sets
+
+    def _own(self, query: list[int], among: Positions) -> Mask:
+        sheets = self.space.layout.sheets
+        copies = np.isin(self._images[among], self._images[query])
+        return copies if self._by_record else copies | (sheets[among] == sheets[query[0]])
+
+    def _can_find(self, query: list[int], members: Positions) -> bool:
+        views = self.space.layout.views[members[~self._own(query, members)]]
+        return bool(len(views)) and (
+            "" in self.case.views or bool(np.isin(views, [*self.case.views, ""]).any())
+        )
+
+    @property
+    def turned_windows(self) -> list[str]:
+        windows, turns = self.space.listing.windows, range(1, 4 if self.case.turns else 1)
+        return [f"{windows[at]}@{turn}" for query in self.queries for turn in turns for at in query]
+
+    def run(self, ctx: Context, progress: Progress) -> verdicts.Trials:
+        space, views, every, rows = self.space, self.case.views, np.arange(len(self.groups)), []
+        turned = np.empty((0, space.vectors.shape[1]), np.float32)
+        if self.case.turns:
+            turned = vectors.matrix_of(
+                ctx, space.listing, space.method, progress, self.turned_windows
+            )
+        for done, (query, others) in enumerate(
+            zip(self.queries, np.split(turned, len(self.queries)), strict=True), 1
+        ):
+            distances = space.method.distances(
+                np.vstack([space.vectors[query], others]), space.vectors
+            )
+            distances = distances.reshape(-1, len(query), len(every))
+            same = self.groups == self.groups[query[0]]
+            left = self._allowed & ~self._own(query, every)
+            present, absent = (
+                matching.best_turn(np.where(mask, distances, np.nan), views, space.layout)[1]
+                for mask in (left & (~same | self._findable), left & ~same)
+            )
+            right = same[np.searchsorted(space.layout.sheets, np.nanargmin(present))]
+            rows.append(
+                (matching.least(present), matching.least(absent), right, self.groups[query[0]])
+            )
+            progress("Trying the known groups", done, len(self.queries))
+        return verdicts.Trials(*map(np.array, zip(*rows, strict=True)))
+
+
+def _digests(ctx: Context, space: Space, level: str, case: Case) -> tuple[str, str]:
+    """Of all in the collection that a calibration depends on, and of that with the case."""
+    listing = space.listing
+
+    def state() -> str:
+        facts = [
+            level,
+            level_groups(listing, level).tolist(),
+            [(s.record, s.view, s.rig) for s in listing.samples],
+        ]
+        return hashlib.sha256(repr([listing.digest, facts]).encode()).hexdigest()
+
+    own = ctx.workspace.remembered(
+        ("calibrated", listing.collection.key), (listing.collection.revision, level), state
+    )
+    asked = repr(
+        (own, fingerprint(space.method), case.views, case.rig, case.reference_rig, case.turns)
+    )
+    return own, hashlib.sha256(
+        asked.encode() + search.allowed_by(listing, case.filters).tobytes()
+    ).hexdigest()
+
+
+def for_case(
+    ctx: Context, space: Space, level: str, case: Case, progress: Progress | None = silent
+) -> Calibration:
+    """Made when first needed, and kept. With `progress` None, only if that takes a moment."""
+    state, digest = _digests(ctx, space, level, case)
+    if (stored := examinations.calibration(ctx.workspace, digest)) is not None:
+        return _STORED.validate_json(stored)
+    trials = ctx.workspace.remembered(
+        ("trials", space.listing.collection.key), digest, lambda: _Trials(space, level, case)
+    )
+    if trials.group_count < MIN_GROUPS:
+        raise TooFewGroupsError(
+            f'A verdict needs {MIN_GROUPS} groups by "{level}" that were captured twice in '
+            "this way, and there are "
+            f"{trials.group_count}. Capture {MIN_GROUPS - trials.group_count} more of the "
+            "reference sheets twice."
+        )
+    if progress is None:
+        pairs = (
+            len(trials.queries)
+            * len(case.views)
+            * len(space.vectors)
+            * (20_000 / space.choice.largest) ** 2
+        )
+        if pairs > AT_ONCE or (
+            case.turns
+            and vectors.count_missing(ctx, space.listing, space.method, trials.turned_windows)
+        ):
+            raise NotYetError(case)
+    made = verdicts.calibrate(trials.run(ctx, progress or silent))
+    examinations.save_calibration(
+        ctx.workspace, space.listing.collection.key, state, digest, _STORED.dump_json(made)
+    )
+    return made
+
+
+def usual_case(listing: Listing) -> Case:
+    """The commonest rig, and the commonest set of views of a record."""
+    rig = Counter(sample.rig for sample in listing.samples).most_common(1)[0][0]
+    views = Counter(tuple(sorted({s.view for s in own})) for own in listing.samples_of.values())
+    return Case(views.most_common(1)[0][0], rig, rig)
+
+
+def set_level(ctx: Context, collection: str, group_by: str) -> str:
+    """Choose what a match means here. Verdicts begin as soon as there are enough groups."""
+    ctx.require(Role.EDITOR, "calibrate a collection")
+    listing = ctx.listing(collection)
+    by_record = folded(group_by) in (BY_RECORD, folded(listing.collection.columns.id or BY_RECORD))
+    level = (
+        BY_RECORD if by_record and not find(group_by, listing.fields) else listing.field(group_by)
+    )
+    level_groups(listing, level)
+    if level != listing.collection.level:
+        with ctx.workspace.writing() as db:
+            collections.update(db, listing.collection.key, level=level)
+            history.note(db, ctx.actor.name, listing.collection.key, f'Calibrated by "{level}"')
+    return level
+
+
+def calibrate(
+    ctx: Context,
+    collection: str,
+    group_by: str,
+    method: str | None = None,
+    progress: Progress = silent,
+) -> Calibration:
+    """Set the level, and calibrate the collection's usual search."""
+    level, space = (
+        set_level(ctx, collection, group_by),
+        spaces.space(ctx, collection, method, progress),
+    )
+    return for_case(ctx, space, level, usual_case(space.listing), progress)
+
+
+def usual_nearest(ctx: Context, space: Space, view: str) -> list[float]:
+    """Without known groups: how near some of the collection's images are to their nearest."""
+
+    def measure() -> list[float]:
+        layout, images = space.layout, codes(space.listing.windows)
+        own = np.flatnonzero((layout.views == view) | (view == ""))
+        count = int(np.clip(space.choice.largest * 100 // len(images), 12, 200))
+        found = []
+        for at in own[:: -(-len(own) // count)]:
+            others = (layout.sheets != layout.sheets[at]) & (images != images[at])
+            found.append(
+                matching.least(
+                    matching.to_sheets(
+                        np.where(others, space.rows(at[None]), np.nan), [view], layout
+                    )
+                )
+            )
+        return [distance for distance in found if np.isfinite(distance)]
+
+    key = ("nearest", space.listing.collection.key, fingerprint(space.method), view)
+    return ctx.workspace.remembered(key, space.listing.digest, measure)

@@ -1,0 +1,339 @@
+"""Search, check the capture, and say how much the result means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from importlib.metadata import version
+from typing import NamedTuple
+
+import numpy as np
+
+from laidline.analysis import claims
+from laidline.analysis.verdicts import Calibration, Verdict
+from laidline.errors import LaidlineError
+from laidline.imaging.display import thumbnail
+from laidline.methods.base import Windows, fingerprint
+from laidline.progress import Progress, silent
+from laidline.records import Record
+from laidline.reports.finding import Close, Dated, Finding, Searched, Shown
+from laidline.tables.catalogue import maker_field
+from laidline.tables.dates import years
+from laidline.tables.listing import Filters, Listing
+from laidline.tables.text import folded
+from laidline.workflows import calibration, captures, search
+from laidline.workflows.captures import Capture
+from laidline.workflows.context import Context
+from laidline.workflows.methods import image_mark
+from laidline.workflows.spaces import Space
+from laidline.workflows.vectors import frame_of
+
+MAX_CONVINCING = 500
+
+
+@dataclass(frozen=True)
+class Question:
+    filters: Filters = field(default_factory=Filters)
+    count: int = 12
+    turns: bool = True
+    claimed_date: str = ""
+    claimed_maker: str = ""
+
+
+def _shown(ctx: Context, listing: Listing, query: Capture, turn: int) -> Shown:
+    from laidline.methods.capture import marked_tiles
+
+    faults = captures.faults_of(ctx, listing, query, turn)
+    marked = (
+        marked_tiles(Windows(query.window[None], frame_of(listing).reduction)) if faults else []
+    )
+    image = (query.sha256, query.width, query.height, query.box, query.um_per_px)
+    return Shown(
+        query.name,
+        query.view,
+        *image,
+        thumbnail(query.window),
+        faults,
+        marked,
+        query.sample.key if query.sample else None,
+    )
+
+
+def _searched(space: Space, ranked: search.Ranked, rig: str | None, question: Question) -> Searched:
+    listing, frame, own = space.listing, frame_of(space.listing), space.listing.collection
+    return Searched(
+        own.name,
+        own.key,
+        own.revision,
+        own.simulated,
+        int(np.isfinite(ranked.to_records).sum()),
+        str(question.filters),
+        space.choice.name,
+        space.choice.about,
+        fingerprint(space.method),
+        frame.window_px,
+        frame.reduction,
+        listing.window_mm,
+        listing.headline,
+        own.level,
+        rig,
+        question.turns,
+        version("laidline"),
+    )
+
+
+def _calibrated(
+    ctx: Context,
+    ranked: search.Ranked,
+    shown: Sequence[Shown],
+    rig: str | None,
+    question: Question,
+    progress: Progress | None,
+) -> Calibration | calibration.Case | str:
+    """The calibration that fits this very search, the case that awaits one, or why not."""
+    space, closest = ranked.space, ranked.records(1)[0]
+    if blocking := [fault.name for each in shown for fault in each.faults if fault.blocks]:
+        return (
+            f"The capture cannot be compared ({', '.join(dict.fromkeys(blocking))}), so treat "
+            "this ranking with care."
+        )
+    if any(each.marked for each in shown) and space.choice.kind != "relief":
+        return f"The window holds a mark, which {space.choice.name} takes for texture."
+    if ranked.better_views:
+        return "The views seem to be mislabelled."
+    if (level := space.listing.collection.level) is None:
+        return (
+            "This collection is not calibrated: that takes some 20 sheets that were each "
+            "captured twice."
+        )
+    if space.choice.labelled and not space.choice.labelled.isdisjoint(
+        map(image_mark, space.listing.samples)
+    ):
+        return (
+            f"{space.choice.name} learned from this collection's labels, so they cannot also "
+            "measure its errors."
+        )
+    if rig is None:
+        return (
+            "The capture is not known to come from one of the references' rigs, and no sheets "
+            "captured on both have calibrated it."
+        )
+    case = calibration.Case(
+        tuple(sorted(ranked.views)), rig, closest.sample.rig, question.filters, question.turns
+    )
+    try:
+        return calibration.for_case(ctx, space, level, case, progress)
+    except calibration.NotYetError:
+        return case
+    except LaidlineError as error:
+        return str(error) + " They must be captured on both rigs." * (rig != closest.sample.rig)
+
+
+def _place(ctx: Context, ranked: search.Ranked, distance: float) -> str:
+    usual = np.array(calibration.usual_nearest(ctx, ranked.space, ranked.views[0]))
+    if len(usual) < 5:
+        return ""
+    return (
+        f" For scale, {(usual > distance).mean():.0%} of the collection's images are farther "
+        "than this from their own closest paper."
+    )
+
+
+def _sentence(verdict: Verdict, fitted: Calibration, closest: search.Match, level: str) -> str:
+    what = "paper" if level == calibration.BY_RECORD else level
+    absent, present = (
+        np.mean(np.array(fitted.absent) <= closest.distance),
+        np.mean(np.array(fitted.present) >= closest.distance),
+    )
+    if verdict == "match":
+        return (
+            f"{closest.record.id} is as close as captures of the same {what} are. Of "
+            f"{len(fitted.absent)} trials "
+            f"whose {what} was left out of the references, {absent:.0%} came this close."
+        )
+    if verdict == "none":
+        return (
+            f"Nothing here is close enough to be the same {what}. When it was among the "
+            f"references, {present:.0%} of {len(fitted.present)} trials were this far."
+        )
+    if not fitted.can_say_match:
+        return (
+            f"It may be the same {what} as {closest.record.id}, but in these references "
+            f"only {fitted.right.value:.0%} of would-be "
+            '"matches" name the right one, so none is ever called a match.'
+        )
+    return (
+        f"It may be the same {what} as {closest.record.id}, but this distance lies between "
+        "those of papers that are among the references and those that are not."
+    )
+
+
+def _group_of(listing: Listing, record: Record) -> str:
+    return record.fields.get(listing.collection.level or "") or record.id
+
+
+def _weigh_claims(
+    listing: Listing, question: Question, convincing: Sequence[Record], allowed: Sequence[Record]
+) -> list[claims.Weighed]:
+    """Only the references supply dates and makers. Each known group counts once."""
+    maker, claimed, weighed = (
+        maker_field(listing.collection.fields) or "",
+        years(question.claimed_date),
+        [],
+    )
+
+    def date_agrees(record: Record) -> bool | None:
+        own = listing.years_of(record)
+        return claims.overlaps(own, claimed) if own and claimed else None
+
+    def maker_agrees(record: Record) -> bool | None:
+        return (
+            folded(record.fields[maker]) == folded(question.claimed_maker)
+            if maker in record.fields
+            else None
+        )
+
+    for what, claim, agrees in (
+        ("date", question.claimed_date, date_agrees),
+        ("maker", question.claimed_maker, maker_agrees),
+    ):
+        if not claim.strip():
+            continue
+        if what == "date" and claimed is None:
+            raise LaidlineError(
+                f'"{claim}" is not clearly a date. Write it as 1935, c. 1935, 1930s or 1922-25.'
+            )
+        sides = [
+            [a for _, a in {(folded(_group_of(listing, r)), agrees(r)) for r in records}]
+            for records in (convincing, allowed)
+        ]
+        weighed.append(claims.weigh(f"Claimed {what}, {claim.strip()}", *sides))
+    return weighed
+
+
+class Examined(NamedTuple):
+    finding: Finding
+    ranked: search.Ranked
+    waiting: calibration.Case | None
+    """The case that has to be calibrated before there is a verdict."""
+
+
+def _judged(
+    finding: Finding, fitted: Calibration, ranked: search.Ranked, closest: search.Match
+) -> tuple[Finding, list[Record]]:
+    """With its verdict, and the records that are convincing matches."""
+    listing, verdict = ranked.space.listing, fitted.verdict(closest.distance)
+    within = min(int((ranked.to_records < fitted.match_below).sum()), MAX_CONVINCING) * (
+        verdict == "match"
+    )
+    records = [m.record for m in ranked.records(within) if m.sample.rig == closest.sample.rig]
+    maker, date = (
+        maker_field(listing.collection.fields) or "",
+        listing.collection.columns.date or "",
+    )
+    dated = [
+        Dated(
+            r.id,
+            _group_of(listing, r),
+            r.fields.get(maker, ""),
+            r.fields.get(date, ""),
+            listing.years_of(r),
+        )
+        for r in records
+    ]
+    sentence = _sentence(verdict, fitted, closest, listing.collection.level or "")
+    return replace(
+        finding, verdict=verdict, sentence=sentence, calibration=fitted, convincing=dated
+    ), records
+
+
+def examine(
+    ctx: Context,
+    space: Space,
+    query: Sequence[Capture],
+    question: Question,
+    progress: Progress | None = silent,
+) -> Examined:
+    """`query` is one sheet. With `progress` None, a calibration that would be slow is not run."""
+    listing, ranked = (
+        space.listing,
+        search.search(space, query, question.filters, turns=question.turns),
+    )
+    shown = [_shown(ctx, listing, each, ranked.turn) for each in query]
+    rig = query[0].rig if len({each.rig for each in query}) == 1 else None
+    title = query[0].sample.record if query[0].sample else ", ".join(each.name for each in query)
+    matches, convincing = ranked.records(question.count), list[Record]()
+    finding = Finding(
+        title,
+        shown,
+        _searched(space, ranked, rig, question),
+        ranked.turn,
+        [],
+        None,
+        "No other reference passes the filters.",
+    )
+    fitted = _calibrated(ctx, ranked, shown, rig, question, progress) if matches else None
+    if isinstance(fitted, Calibration):
+        finding, convincing = _judged(finding, fitted, ranked, matches[0])
+    elif isinstance(fitted, str):
+        finding = replace(finding, sentence=fitted + _place(ctx, ranked, matches[0].distance))
+    elif fitted:
+        finding = replace(finding, sentence="This kind of search is being calibrated.")
+    if matches and matches[0].sample.sha256 in {each.sha256 for each in query}:
+        finding = replace(
+            finding,
+            sentence=(
+                f"This very image is in the collection, as {matches[0].sample.file}. "
+                f"{finding.sentence}"
+            ),
+        )
+    ids = {record.id for record in convincing}
+    weighed = []
+    if question.claimed_date or question.claimed_maker:
+        numbers = np.searchsorted(
+            space.layout.sheets, np.flatnonzero(np.isfinite(ranked.to_records))
+        )
+        weighed = _weigh_claims(
+            listing, question, convincing, [listing.items[at].record for at in numbers]
+        )
+    finding = replace(
+        finding,
+        matches=[
+            Close(
+                m.record.id,
+                m.sample.file,
+                m.sample.view,
+                m.sample.sha256,
+                m.sample.key,
+                m.distance,
+                m.views_used,
+                m.record.id in ids,
+                dict(m.record.fields),
+            )
+            for m in matches
+        ],
+        claims=weighed,
+        better_views=ranked.better_views,
+    )
+    return Examined(finding, ranked, fitted if isinstance(fitted, calibration.Case) else None)
+
+
+def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
+    fields = list(
+        dict.fromkeys(name for f in findings for close in f.matches for name in close.fields)
+    )
+    rows: list[list[object]] = [
+        ["query", "rank", "id", "file", "distance", "method", "quarter turns", "verdict", *fields]
+    ]
+    for finding in findings:
+        for rank, close in enumerate(finding.matches, 1):
+            verdict = finding.verdict if rank == 1 or close.convincing else None
+            found = [
+                rank,
+                close.id,
+                close.file,
+                close.distance,
+                finding.searched.method,
+                finding.turn,
+                verdict,
+            ]
+            rows.append([finding.title, *found, *(close.fields.get(name, "") for name in fields)])
+    return rows

@@ -1,0 +1,270 @@
+"""Learn a similarity and attributes from an assessment."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from laidline.analysis.judged import Opinions
+from laidline.errors import LaidlineError
+from laidline.methods.base import Distances, nested
+from laidline.perception import forest, ranksvm, similarity
+from laidline.perception.splits import IMAGES, PAIRS, Pairs
+from laidline.progress import Progress, silent
+from laidline.records import Judgement, Role, Task
+from laidline.store import collections
+from laidline.store import models as stored
+from laidline.tables.labels import match_labels
+from laidline.tables.listing import Listing, Mask, Positions
+from laidline.tables.matrix import MAX_SIDE
+from laidline.tables.text import unused
+from laidline.workflows import groups, judgements, methods, models, spaces
+from laidline.workflows.context import Context
+
+KIND = "perception"
+SIMILARITY = "similarity"
+MIN_SAMPLES, MIN_PAIRS, MIN_COMPARISONS = 12, 60, 30
+
+
+@dataclass(frozen=True)
+class Settings:
+    form: str = forest.SYMMETRIC
+    dimensions: int = similarity.DIMENSIONS
+    test: tuple[str, str] | None = None
+    """A field and the value that marks the test images. Else they are drawn at random."""
+
+
+@dataclass(frozen=True)
+class Targets:
+    """What an assessment can teach. Pairs count along `positions`, the samples that were judged."""
+
+    positions: Positions
+    similarity: Pairs | None
+    derived: bool
+    """The similarity comes from ratings, not from anyone's judgement of a pair."""
+    attributes: dict[str, Pairs]
+    lacking: list[str]
+
+
+def _upper(matrix: Distances) -> Pairs:
+    a, b = np.nonzero(np.triu(np.isfinite(matrix), 1))
+    return Pairs(a, b, matrix[a, b]).at_most(200_000)
+
+
+def _lack(what: str, pairs: Pairs, families: Positions, least: int, noun: str) -> str | None:
+    if (count := len(np.unique(families[pairs.items]))) < MIN_SAMPLES and len(pairs) >= least:
+        return f"{what} needs judgements of {MIN_SAMPLES - count} more records."
+    if len(pairs) < least:
+        return f"{what} needs {least - len(pairs)} more {noun}."
+    varied = np.ptp(pairs.values) if least == MIN_PAIRS else pairs.values.any()
+    return None if varied else f"{what} needs some answers that differ."
+
+
+def targets(listing: Listing, said: Sequence[Judgement]) -> Targets:
+    matched = match_labels(listing, judgements.labels_of(said)).positions
+    positions = np.unique([at for own in matched.values() for at in own]).astype(np.intp)
+    if len(positions) > MAX_SIDE:
+        raise LaidlineError(
+            f"Learning is limited to {MAX_SIDE:,} judged images, and there are {len(positions):,}."
+        )
+    places = {label: np.searchsorted(positions, own).tolist() for label, own in matched.items()}
+    compared: dict[str, list[tuple[int, int, float]]] = defaultdict(list)
+    rated: dict[str, Distances] = defaultdict(lambda: np.zeros((2, len(positions))))
+    for j in said:
+        if j.task == Task.MORE:
+            compared[j.attribute] += [
+                (a, b, j.value) for a in places.get(j.a, ()) for b in places.get(j.b, ())
+            ]
+        elif j.task == Task.RATING:
+            rated[j.attribute][:, places.get(j.a, [])] += np.array([[j.value], [1]])
+    ratings = {
+        name: np.where(count, total, np.nan) / np.maximum(count, 1)
+        for name, (total, count) in rated.items()
+    }
+    attributes = {name: ranksvm.from_ratings(values) for name, values in ratings.items()}
+    attributes |= {
+        name: Pairs(*map(np.array, zip(*own, strict=True))) for name, own in compared.items() if own
+    }
+
+    alike = _upper(Opinions(said, places, len(positions)).pooled())
+    if derived := not len(alike) and bool(ratings):
+        alike = _upper(similarity.from_ratings(np.column_stack(list(ratings.values()))))
+    families = groups.families(listing)[positions]
+    alike = alike[families[alike.a] != families[alike.b]]
+    lacks = {
+        name: _lack(f'"{name}"', pairs, families, MIN_COMPARISONS, "comparisons")
+        for name, pairs in attributes.items()
+    }
+    lack = _lack(
+        "A similarity", alike, families, MIN_PAIRS, "judged pairs (a batch of piles gives 66)"
+    )
+    usable = {name: pairs for name, pairs in attributes.items() if not lacks[name]}
+    return Targets(
+        positions,
+        None if lack else alike,
+        derived,
+        usable,
+        list(filter(None, [lack, *lacks.values()])),
+    )
+
+
+def _test_mask(listing: Listing, positions: Positions, test: tuple[str, str] | None) -> Mask | None:
+    if test is None:
+        return None
+    mask = listing.column(listing.field(test[0])).holds([test[1]])[positions]
+    if not 3 <= mask.sum() <= len(mask) - 3:
+        raise LaidlineError(
+            f'{mask.sum()} of the {len(mask)} judged images have {test[0]} "{test[1]}". '
+            "Both sides need at least 3."
+        )
+    return mask
+
+
+def _publish(
+    ctx: Context,
+    space: spaces.Space,
+    name: str,
+    arrays: Mapping[str, Any],
+    form: str,
+    card: dict[str, Any],
+) -> None:
+    own = nested("perceived", [space.method.weights], {"form": form}, arrays)
+    models.keep(ctx, name, own, {**card, "slow": space.choice.slow})
+
+
+def verdict_on(scored: similarity.Scored) -> str:
+    if scored.spearman is None:
+        return "There are too few judgements to score it on unseen images."
+    better = scored.spearman > (scored.raw_spearman or 0) + 0.01
+    return (
+        f"Spearman {scored.spearman:.2f} on unseen images, "
+        f"{'above' if better else 'no better than'} the raw distance "
+        f"({scored.raw_spearman or 0:.2f})."
+    )
+
+
+def fit(
+    ctx: Context,
+    collection: str,
+    assessment: str,
+    method: str | None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    name: str | None = None,
+) -> dict[str, Any]:
+    """Gives the fit's card. The similarity becomes a model; the attributes become scores."""
+    ctx.require(Role.EDITOR, "learn from judgements")
+    settings, listing = settings or Settings(), ctx.listing(collection)
+    source, chosen = (
+        judgements.assessment(ctx, collection, assessment),
+        methods.choice(ctx, method, listing.collection),
+    )
+    wanted = targets(listing, judgements.load(ctx, collection, assessment))
+    if wanted.similarity is None and not wanted.attributes:
+        raise LaidlineError(" ".join(wanted.lacking))
+    name = models.free_name(
+        ctx, name or unused(f"{source.name}-{chosen.name}"[:90], methods.choices(ctx))
+    )
+    test, families = (
+        _test_mask(listing, wanted.positions, settings.test),
+        groups.families(listing)[wanted.positions],
+    )
+    space = spaces.space(ctx, collection, chosen.name, progress)
+    every, vectors = (
+        space.vectors,
+        space.vectors[[space.listing.position(listing.samples[at].key) for at in wanted.positions]],
+    )
+    whose = (
+        f"the {'simulated ' * source.simulated}{'ratings' if wanted.derived else 'judgements'} "
+        f'"{source.name}"'
+    )
+    card = models.data_card(listing, f"Learned from {whose}, over {chosen.name}.") | {
+        "assessment": source.name,
+        "assessment_key": source.key,
+        "assessment_revision": source.revision,
+        "simulated_judgements": source.simulated,
+        "method": chosen.name,
+        "settings": asdict(settings),
+        "lacking": wanted.lacking,
+        "labelled": sorted(
+            {methods.image_mark(listing.samples[at]) for at in wanted.positions} | chosen.labelled
+        ),
+    }
+    arrays, scores = dict[str, Any](), dict[str, Any]()
+    for number, (attribute, pairs) in enumerate(wanted.attributes.items()):
+        progress("Learning attributes", number, len(wanted.attributes))
+        scores[attribute] = {
+            split: asdict(s) for split, s in ranksvm.score(vectors, pairs, families, test).items()
+        }
+        arrays[f"direction {number}"] = direction = ranksvm.fit(vectors, pairs)
+        arrays[f"centiles {number}"] = np.percentile(every @ direction, np.arange(101))
+    found: dict[str, Any] = {"attributes": scores, SIMILARITY: None, "model": None}
+    if wanted.similarity is not None:
+        ticks = iter(range(1, 100))
+        raw, how = space.method.distances(vectors, vectors), (settings.form, settings.dimensions)
+        scored = similarity.score(
+            vectors,
+            raw,
+            wanted.similarity,
+            families,
+            test,
+            *how,
+            lambda: progress("Growing forests", n := next(ticks), max(n + 1, 6)),
+        )
+        model, residual = similarity.fit(vectors, wanted.similarity, *how)
+        found |= {
+            SIMILARITY: {split: asdict(s) for split, s in scored.items()},
+            "model": name,
+            "residual": residual.tolist(),
+            "summary": verdict_on(scored[IMAGES]),
+        }
+        _publish(
+            ctx,
+            space,
+            name,
+            model,
+            settings.form,
+            card | {"about": f"{card['about']} {found['summary']}"},
+        )
+    weights = nested(KIND, [space.method.weights], {}, arrays)
+    card = models.keep(
+        ctx, secrets.token_hex(8), weights, card | found, home=listing.collection.key
+    )
+    with ctx.workspace.writing() as db:
+        collections.update(db, listing.collection.key)  # its scores have changed
+    return card
+
+
+def fits(ctx: Context, listing: Listing) -> list[stored.Model]:
+    """The latest for each assessment and method, of the assessments that still exist."""
+    alive = {each.key for each in judgements.assessments(ctx, listing.collection.name).values()}
+    own = [
+        m
+        for m in stored.every(ctx.workspace)
+        if m.home == listing.collection.key and m.card["kind"] == KIND
+    ]
+    return list(
+        {
+            (m.card["assessment_key"], m.card["method"]): m
+            for m in own
+            if m.card["assessment_key"] in alive
+        }.values()
+    )
+
+
+def score_rows(card: Mapping[str, Any]) -> list[dict[str, Any]]:
+    every = {**({SIMILARITY: card[SIMILARITY]} if card[SIMILARITY] else {}), **card["attributes"]}
+    return [
+        {
+            "target": target,
+            "split": split,
+            **{k: v for k, v in own[split].items() if k != "plotted"},
+            "optimistic": split == PAIRS,
+        }
+        | ({"model": card["model"]} if target == SIMILARITY else {})
+        for target, own in every.items()
+        for split in (IMAGES, PAIRS)
+    ]
