@@ -32,7 +32,7 @@ def seconds(page, act, locator):
 
 def by_menu(page, section, name, locator):
     settled(page).get_by_text(section, exact=True).click()
-    link = page.get_by_role("link", name=name)
+    link = page.locator(f'a[href*="/{name.lower()}"]').last
     return seconds(page, lambda: link.dispatch_event("click"), locator)
 
 

@@ -71,7 +71,7 @@ def robustness():
         space = spaces.space(ctx, "papers")
         listing, keys = space.listing, frozenset(s.key for s in space.listing.samples)
         for name, disturb in DISTURBANCES.items():
-            right = 0
+            missed = []
             for record, sample in listing.items:
                 pixels = disturb(np.asarray(Image.open(DATA / "papers" / sample.file)))
                 query = captures.capture(
@@ -80,12 +80,17 @@ def robustness():
                 closest = search.search(
                     space, [query], Filters(samples=keys - {sample.key})
                 ).records(1)[0]
-                right += closest.record.fields["sheet"] == record.fields["sheet"]
-            row(name, f"{100 * right / len(keys):.1f}")
+                if closest.record.fields["sheet"] != record.fields["sheet"]:
+                    missed.append(np.asarray(Image.open(DATA / "papers" / sample.file)).std())
+            row(
+                name,
+                f"{100 - 100 * len(missed) / len(keys):.1f}",
+                f"{max(missed):.1f}" if missed else "",
+            )
 
 
 row("Calibrated on", "Queries", "match", "possible", "none", "no verdict")
 verdicts(0)
 verdicts(1)
-row("Query", "P@1")
+row("Query", "P@1", "Most contrast of a missed paper, grey levels")
 robustness()

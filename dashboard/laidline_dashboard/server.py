@@ -1,5 +1,6 @@
-"""What the web server adds to Streamlit's: the gate, pictures, and a start-up routine."""
+"""What the web server adds to Streamlit's: the gate, pictures, warming, and a start-up routine."""
 
+import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +14,7 @@ from starlette.routing import Route
 from streamlit import config
 
 from laidline.errors import LaidlineError
-from laidline.workflows import pictures, spaces
+from laidline.workflows import pictures
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 
@@ -51,7 +52,7 @@ def routes() -> list[Route]:
 def _warm_up() -> None:
     """Load PyTorch and the vectors now, so that the first upload does not wait for them."""
     with suppress(LaidlineError):
-        spaces.warm_up(hosting.owner())
+        warming.warm_up(hosting.owner())
 
 
 @asynccontextmanager
@@ -59,6 +60,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     # Again here, for a server that was started in a way that reads no settings file.
     config.set_option("browser.gatherUsageStats", False)
     config.set_option("client.showErrorDetails", "none")
+    gc.set_threshold(50_000)  # a large collection is many objects, and none of them is garbage
     own_link = hosting.announce()
     if not config.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()

@@ -42,7 +42,8 @@ def test_the_stored_forest_predicts_as_scikit_learns(monkeypatch):
         RNG.normal(size=(2, 50, 3)).astype(np.float32),
     )
     assert forest.predict(model, a, b, forest.SYMMETRIC) == pytest.approx(
-        grown[0].predict(np.hstack([np.abs(a - b), a + b])), abs=1e-6
+        grown[0].predict(np.column_stack([np.abs(a - b), a + b, np.linalg.norm(a - b, axis=1)])),
+        abs=1e-6,
     )
 
 

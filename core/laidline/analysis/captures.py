@@ -41,7 +41,7 @@ def faults(own: NDArray[np.float32], usual: NDArray[np.float32], turn: int = 0) 
             "the paper is mid-grey."
         )
         found.append(Fault("clipping", True, text))
-    if own[UNEVEN] > max(0.06, 1.6 * high[UNEVEN]) and (known or own[UNEVEN] > 0.2):
+    if own[UNEVEN] > max(0.03, 1.6 * high[UNEVEN]) and (known or own[UNEVEN] > 0.1):
         text = (
             "The window seems to hold part of the picture, or a shadow. Use an area of even tone."
         )

@@ -38,7 +38,7 @@ def better_views(
     """The same labels in another order, if the captures then fit the references clearly better.
 
     Where the references' own labels are not `trusted`, the closest may be the one that is wrong.
-    So the sheets after it must agree, or two twins would accuse each other.
+    So the sheets after it must not object. If they cannot tell, both twins are named.
     """
     if not 2 <= len(views) <= 4 or len(set(views)) < len(views) or "" in views:
         return None
@@ -51,6 +51,6 @@ def better_views(
             (np.nan_to_num(fit[judges].mean(), nan=np.inf), order) for order, fit in fits.items()
         )[1]
         clearly = fits[best][judges].mean() < CLEARLY_SWAPPED * given[judges].mean()
-        if clearly and (trusted or fits[best][1:].sum() < given[1:].sum()):
+        if clearly and (trusted or fits[best][1:].sum() < given[1:].sum() / CLEARLY):
             return list(best)
     return None

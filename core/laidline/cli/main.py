@@ -1,5 +1,6 @@
 """The commands, gathered. Each imports its workflow when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 
 import typer
@@ -29,6 +30,7 @@ for commands in (
 def main() -> None:
     from laidline.cli import output
 
+    gc.set_threshold(50_000)  # the default spends a third of a second on importing PyTorch
     try:
         app()
     except LaidlineError as error:

@@ -89,6 +89,8 @@ def progress_bars() -> Iterator[Progress]:
         def report(stage: str, done: int, total: int) -> None:
             if stage not in tasks:
                 tasks[stage] = bars.add_task(_safe(stage))
+            elif bars.tasks[tasks[stage]].finished:
+                bars.reset(tasks[stage])
             bars.update(tasks[stage], completed=done, total=total)
 
         yield report

@@ -101,11 +101,9 @@ class Sheet:
 
 
 def sheet(number: int, capture: int, id: str = "") -> Sheet:
-    """Numbers from `SHEETS` on are not among the references. Every third has a near relative."""
-    finish = FINISHES[(number - (number % 3 == 2)) % len(FINISHES)]
-    rng = np.random.default_rng([_DEMO, 2000, number - (number % 3 == 2)])
-    paper, year = random_paper(rng, finish), int(rng.integers(1905, 1966))
-    paper = varied(paper, 0.15, rng) if number % 3 == 2 else paper
+    """Numbers from `SHEETS` on are not among the references."""
+    rng = np.random.default_rng([_DEMO, 2000, number])
+    paper, year = random_paper(rng, FINISHES[number % len(FINISHES)]), int(rng.integers(1905, 1966))
     fields = _fields(number, paper, year) | {"sheet": f"R{number + 1:02}", "origin": "simulated"}
     del fields["designation"]
     return Sheet(id or f"{fields['sheet']}{'ab'[capture % 2]}", paper, fields, number, capture)

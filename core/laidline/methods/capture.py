@@ -1,5 +1,7 @@
 """Measures of the photograph, not of the paper. They are cached as a method's vectors are."""
 
+from functools import cache
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -8,25 +10,35 @@ from torch.nn import functional
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 from laidline.methods.marks import find_marks, painted_out
-from laidline.methods.tensors import flat_field, in_batches, reduced
+from laidline.methods.tensors import blurred, flat_field, in_batches, reduced
 
 _CPU = torch.device("cpu")
+
+
+@cache
+def _rings(side: int) -> list[Tensor]:
+    """Where four octaves lie in a spectrum. Some 2,000 points of each are enough for a median."""
+    radius = torch.hypot(torch.fft.fftfreq(side)[:, None], torch.fft.rfftfreq(side)).flatten()
+    rings = [
+        ((radius > top / 2) & (radius <= top)).nonzero()[:, 0] for top in (0.05, 0.1, 0.2, 0.4)
+    ]
+    return [ring[:: len(ring) // 2000 + 1] for ring in rings]
 
 
 def _sharpness(contrast: Tensor) -> Tensor:
     """The steepest fall in log power from one octave to the next. Blur makes a cliff."""
     side = contrast.shape[-1]
-    taper = torch.hann_window(side)
+    taper, rings = torch.hann_window(side), _rings(side)
     power = torch.view_as_real(torch.fft.rfft2(contrast * taper * taper[:, None])).square().sum(-1)
-    radius = torch.hypot(torch.fft.fftfreq(side)[:, None], torch.fft.rfftfreq(side))
-    rings = [(radius > top / 2) & (radius <= top) for top in (0.05, 0.1, 0.2, 0.4)]
-    levels = torch.stack([(power[:, ring].median(1).values + 1e-12).log() for ring in rings])
+    levels = torch.stack(
+        [(power.flatten(1)[:, ring].median(1).values + 1e-12).log() for ring in rings]
+    )
     return levels.diff(dim=0).amin(0)
 
 
 def _unevenness(images: Tensor) -> Tensor:
-    """The spread of broad tone, once the lamp's smooth fall-off is taken out."""
-    tone = (functional.adaptive_avg_pool2d(images, 12) + 0.01).log().flatten(1)
+    """The spread of tone broader than laid lines, once the lamp's fall-off is taken out."""
+    tone = (functional.adaptive_avg_pool2d(blurred(images, 22), 12) + 0.01).log().flatten(1)
     down, across = torch.cartesian_prod(*[torch.linspace(-1, 1, 12)] * 2).T
     basis = torch.linalg.qr(
         torch.stack([down**0, down, across, down**2, across**2, down * across], 1)

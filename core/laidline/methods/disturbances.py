@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from laidline.methods.tensors import blurred
 
-WEIGHTS = (1.0, 0.5, 0.5, 1.0, 0.75)
+WEIGHTS = (1.0, 0.5, 0.5, 1.0, 1.0)
 """How much each disturbance counts. Ignoring blur and noise in full would cost fine detail."""
 
 

@@ -6,17 +6,16 @@ from torch import Tensor
 from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.loggabor import bands
+from laidline.methods.loggabor import octaves
 from laidline.methods.tensors import flat_field, in_batches
 
 OCTAVES = 4
 
 
 def _vectors(images: Tensor) -> Tensor:
-    response = bands(flat_field(images), OCTAVES).flatten(1, 2).flatten(2)
-    size = (response.real**2 + response.imag**2).sqrt()
-    mean = size.mean(2)
-    return torch.cat([mean, (size - mean[..., None]).square().mean(2).sqrt()], dim=1)
+    sizes = [torch.hypot(*parts).flatten(2) for parts in octaves(flat_field(images), OCTAVES)]
+    spreads = [(size - size.mean(2, keepdim=True)).square().mean(2).sqrt() for size in sizes]
+    return torch.cat([*(size.mean(2) for size in sizes), *spreads], dim=1)
 
 
 class Gabor:

@@ -17,7 +17,9 @@ _BLOCK_NUMBERS = 100_000
 def _by_scipy(a: Vectors, b: Vectors, metric: str) -> Distances:
     from scipy.spatial.distance import cdist  # describing needs only torch and NumPy
 
-    return np.asarray(cdist(a, b, metric), np.float64)
+    # In pieces: SciPy first copies its input to double precision.
+    pieces = np.array_split(b, b.size // (4 * _BLOCK_NUMBERS) + 1)
+    return np.hstack([cdist(a, piece, metric) for piece in pieces], dtype=np.float64)
 
 
 def euclidean(a: Vectors, b: Vectors) -> Distances:

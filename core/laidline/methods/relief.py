@@ -14,7 +14,7 @@ from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 from laidline.methods.disturbances import WEIGHTS, disturbed
-from laidline.methods.loggabor import bands
+from laidline.methods.loggabor import octaves
 from laidline.methods.marks import find_marks, painted_out
 from laidline.methods.tensors import TILE, flat_field, in_batches
 
@@ -23,30 +23,37 @@ SHRINKAGE = 0.1
 _TINY = 1e-6
 
 
-def _tile_means(maps: Tensor) -> Tensor:
+def _tile_means(maps: Tensor, across: int) -> Tensor:
     """(..., side, side) to (..., tiles)."""
-    across = maps.shape[-1] // TILE
-    rows = torch.unflatten(maps, -2, (across, TILE)).sum(-2)
-    return torch.unflatten(rows, -1, (across, TILE)).sum(-1).flatten(-2) / TILE**2
+    rows = torch.unflatten(maps, -2, (across, -1)).mean(-2)
+    return torch.unflatten(rows, -1, (across, -1)).mean(-1).flatten(-2)
+
+
+def _spread(size: Tensor, across: int) -> tuple[Tensor, Tensor, Tensor]:
+    """Each tile's mean, mean square and standard deviation."""
+    mean, power = _tile_means(size, across), _tile_means(size * size, across)
+    return mean, power, (power - mean**2).clamp_min(0).sqrt() + _TINY
 
 
 def tile_statistics(images: Tensor) -> Tensor:
     """(n, tiles, 144): strength, patchiness, two skews and persistence across scale, by band."""
-    response = bands(flat_field(images), OCTAVES)
-    real, imaginary = response.real.contiguous(), response.imag.contiguous()
-    power = torch.addcmul(real * real, imaginary, imaginary)
-    size = power.sqrt()
-    mean, mean_power = _tile_means(size), _tile_means(power)
-    sd = (mean_power - mean**2).clamp_min(0).sqrt() + _TINY
-    together = _tile_means(size[:, :-1] * size[:, 1:]) - mean[:, :-1] * mean[:, 1:]
-    statistics = [
-        (mean + _TINY).log(),
-        (sd / (mean + _TINY)).log(),
-        _tile_means(real.mul_(size)) / (mean_power + _TINY**2),
-        _tile_means(imaginary.mul_(size)) / (mean_power + _TINY**2),
-        together / (sd[:, :-1] * sd[:, 1:]),
-    ]
-    return torch.cat(statistics, dim=1).flatten(1, 2).transpose(1, 2)
+    across, statistics, finer = images.shape[-1] // TILE, [], None
+    for real, imaginary in octaves(flat_field(images), OCTAVES):
+        size = torch.addcmul(real * real, imaginary, imaginary).sqrt_()
+        mean, power, sd = _spread(size, across)
+        statistics += [(mean + _TINY).log(), (sd / (mean + _TINY)).log()]
+        statistics += [
+            _tile_means(part * size, across) / (power + _TINY**2) for part in (real, imaginary)
+        ]
+        if finer is not None:
+            step = finer.shape[-1] // size.shape[-1]
+            finer = finer[..., ::step, ::step]
+            finer_mean, _, finer_sd = _spread(finer, across)
+            statistics.append(
+                (_tile_means(finer * size, across) - finer_mean * mean) / (finer_sd * sd)
+            )
+        finer = size
+    return torch.cat(statistics, dim=1).transpose(1, 2)
 
 
 def _variation(images: Tensor) -> Tensor:

@@ -1,6 +1,7 @@
 """The steps that the PyTorch methods share: reduce, flat-field, cut tiles, run in batches."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -17,9 +18,13 @@ FLAT_FIELD_SIGMA = 16.0
 
 def reduced(windows: Windows, device: torch.device) -> Tensor:
     """(n, side, side) from 0 to 1, by the same bicubic reduction as Pillow's."""
-    # Through int16, which every device can hold: half the transfer of floats.
-    signed = torch.from_numpy(np.array(windows.pixels).view(np.int16)).to(device)
-    grey = (signed.to(torch.int32) & 0xFFFF).float() / 65535
+    if device.type == "cpu":
+        grey = torch.from_numpy(np.divide(windows.pixels, 65535, dtype=np.float32, order="C"))
+    else:  # through int16, which every device can hold: half the transfer of floats
+        signed = torch.from_numpy(np.require(windows.pixels, requirements="CW").view(np.int16)).to(
+            device
+        )
+        grey = (signed.to(torch.int32) & 0xFFFF).float() / 65535
     if windows.reduction == 1:
         return grey
     side = grey.shape[-1] // windows.reduction
@@ -32,12 +37,17 @@ def reduced_arrays(windows: Windows) -> Iterator[NDArray[np.float32]]:
         yield reduced(windows[number : number + 1], torch.device("cpu"))[0].numpy()
 
 
-def blurred(images: Tensor, sigma: float) -> Tensor:
-    """Gaussian mean of the pixels inside square images, so that edges do not darken."""
-    places = torch.arange(images.shape[-1], device=images.device, dtype=images.dtype)
+@lru_cache(maxsize=32)
+def _gaussian(side: int, sigma: float, device: torch.device) -> Tensor:
+    places = torch.arange(side, device=device, dtype=torch.float32)
     weights = torch.softmax(-0.5 * ((places[:, None] - places) / sigma) ** 2, dim=1)
     # Far weights would be denormal numbers, on which processors are many times slower.
-    weights = torch.where(weights < 1e-12, 0.0, weights)
+    return torch.where(weights < 1e-12, 0.0, weights)
+
+
+def blurred(images: Tensor, sigma: float) -> Tensor:
+    """Gaussian mean of the pixels inside square images, so that edges do not darken."""
+    weights = _gaussian(images.shape[-1], sigma, images.device)
     return weights @ images @ weights.T
 
 

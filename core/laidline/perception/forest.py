@@ -6,23 +6,31 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.perception import metric
 from laidline.perception.splits import Floats, Pairs
 
 Arrays = Mapping[str, NDArray[Any]]
 
 SYMMETRIC, CONCATENATED = "symmetric", "concatenated"
-TREES, PAIRS_A_TREE = 48, 16_000
+TREES, PAIRS_A_TREE = 48, 12_000
 _BLOCK = 2048
 
 
-def principal_axes(
-    vectors: NDArray[Any], dimensions: int
+def projection(
+    vectors: NDArray[Any], pairs: Pairs, form: str, dimensions: int
 ) -> tuple[dict[str, NDArray[Any]], Floats]:
-    """The centre and axes, and the share of variance left over after each number of axes."""
-    centre = vectors.mean(0, dtype=np.float64)
-    _, lengths, axes = np.linalg.svd(vectors - centre, full_matrices=False)
+    """The centre and axes, and the share of variance left over after each principal axis.
+
+    Only the images of these pairs are looked at. Features are standardised first.
+    """
+    seen = vectors[pairs.items].astype(np.float64)
+    centre, spread = seen.mean(0), seen.std(0) + 0.05 * seen.std(0).mean() + 1e-12
+    _, lengths, axes = np.linalg.svd((seen - centre) / spread, full_matrices=False)
     residual = 1 - np.cumsum(lengths**2) / ((lengths**2).sum() or 1)
-    return {"centre": centre, "axes": axes[:dimensions].T.copy()}, residual[:60].clip(0)
+    columns = [axes[:dimensions].T]
+    if form == SYMMETRIC:
+        columns.append(metric.directions((vectors - centre) / spread, pairs))
+    return {"centre": centre, "axes": np.hstack(columns) / spread[:, None]}, residual[:60].clip(0)
 
 
 def project(model: Arrays, vectors: NDArray[Any]) -> NDArray[np.float32]:
@@ -32,7 +40,9 @@ def project(model: Arrays, vectors: NDArray[Any]) -> NDArray[np.float32]:
 def _inputs(a: NDArray[np.float32], b: NDArray[np.float32], form: str) -> list[NDArray[np.float32]]:
     """The paper's concatenation is given both ways round, so that still d(a, b) = d(b, a)."""
     if form == SYMMETRIC:
-        return [np.hstack([np.abs(a - b), a + b])]
+        gaps = np.abs(a - b)
+        learned = np.linalg.norm(gaps[:, -metric.DIRECTIONS :], axis=1, keepdims=True)
+        return [np.hstack([gaps, a + b, learned])]
     return [np.hstack([a, b]), np.hstack([b, a])]
 
 

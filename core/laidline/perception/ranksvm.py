@@ -13,7 +13,7 @@ from laidline.perception.splits import Floats, Mask, Pairs, Positions, Split
 
 C = 0.1
 MAX_PAIRS = 30_000
-STRENGTH = 40.0
+STRENGTH = 20.0
 """C has no meaning without a scale for the features. Theirs is set so that an image's mean
 squared length, times the comparisons that it is in, is this."""
 

@@ -30,8 +30,8 @@ class Scored:
 def fit(
     vectors: NDArray[Any], pairs: Pairs, form: str, dimensions: int
 ) -> tuple[dict[str, NDArray[Any]], Floats]:
-    """The model's arrays and the residual variances. PCA sees only the images of these pairs."""
-    axes, residual = forest.principal_axes(vectors[pairs.items], dimensions)
+    """The model's arrays, and the residual variances of its PCA."""
+    axes, residual = forest.projection(vectors, pairs, form, dimensions)
     return axes | forest.grow(forest.project(axes, vectors), pairs, form), residual
 
 

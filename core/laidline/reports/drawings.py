@@ -96,7 +96,7 @@ def annotated(
             "white",
             font,
             "ls",
-            stroke_width=2,
+            stroke_width=1,
             stroke_fill="black",
         )
     file = io.BytesIO()

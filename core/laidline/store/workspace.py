@@ -1,10 +1,13 @@
 """One folder with everything in it, and short connections to its database."""
 
+from __future__ import annotations
+
 import errno
 import os
 import secrets
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Lock
@@ -80,13 +83,19 @@ def format_of(database: Path) -> int:
     return version
 
 
+@dataclass
+class _Slot:
+    lock: Lock = field(default_factory=Lock)
+    kept: tuple[Hashable, object] | None = None
+
+
 class Workspace:
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_root()).expanduser().resolve()
         self.database = self.root / "laidline.duckdb"
         self.files = Files(self.root)
         self._stamp = self.root / "stamp"
-        self._memory: LRUCache[Hashable, tuple[Hashable, object]] = LRUCache(128)
+        self._memory: LRUCache[Hashable, _Slot] = LRUCache(128)
         self._memory_lock = Lock()
         with explained(self.root):
             self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -154,12 +163,11 @@ class Workspace:
     def remembered(self, key: Hashable, version: Hashable, load: Callable[[], T]) -> T:
         """What `load` gave when `version` was last the same."""
         with self._memory_lock:
-            kept = self._memory.get(key)
-        if kept is None or kept[0] != version:
-            kept = (version, load())
-            with self._memory_lock:
-                self._memory[key] = kept
-        return cast("T", kept[1])
+            slot = self._memory.setdefault(key, _Slot())
+        with slot.lock:  # ten readers of a changed collection load it once, not ten times
+            if not slot.kept or slot.kept[0] != version:
+                slot.kept = (version, load())
+            return cast("T", slot.kept[1])
 
     def fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         """A small query's rows, from memory until something is written."""

@@ -256,13 +256,11 @@ def usual_nearest(ctx: Context, space: Space, view: str) -> list[float]:
         own = np.flatnonzero((layout.views == view) | (view == ""))
         count = int(np.clip(space.choice.largest * 100 // len(images), 12, 200))
         found = []
-        for at in own[:: -(-len(own) // count)]:
+        for at, row in zip(some := own[:: -(-len(own) // count)], space.rows(some), strict=True):
             others = (layout.sheets != layout.sheets[at]) & (images != images[at])
             found.append(
                 matching.least(
-                    matching.to_sheets(
-                        np.where(others, space.rows(at[None]), np.nan), [view], layout
-                    )
+                    matching.to_sheets(np.where(others, row[None], np.nan), [view], layout)
                 )
             )
         return [distance for distance in found if np.isfinite(distance)]

@@ -71,11 +71,10 @@ class Ranked:
 
 
 def _nearest(distances: Distances, count: int) -> list[int]:
-    return [
-        at
-        for at in np.argsort(distances, kind="stable")[:count].tolist()
-        if np.isfinite(distances[at])
-    ]
+    if not (count := min(count, int(np.isfinite(distances).sum()))):
+        return []
+    near = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
+    return list(near[np.argsort(distances[near], kind="stable")[:count]].tolist())
 
 
 def allowed_by(listing: Listing, filters: Filters | None) -> Mask:

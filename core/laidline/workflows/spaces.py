@@ -6,8 +6,7 @@ import numpy as np
 
 from laidline.analysis.retrieval import codes
 from laidline.analysis.sheets import Layout
-from laidline.methods import registry
-from laidline.methods.base import Distances, Method, Vectors, Windows
+from laidline.methods.base import Distances, Method, Vectors
 from laidline.progress import Progress, silent
 from laidline.tables.listing import Listing, Positions
 from laidline.workflows import fitting, methods, vectors
@@ -77,13 +76,3 @@ def is_ready(
     if method is None:
         return False
     return vectors.count_missing(ctx, listing, method) <= (0 if chosen.slow else at_once)
-
-
-def warm_up(ctx: Context) -> None:
-    """Do beforehand what would make a first search slow."""
-    blank = Windows(np.ones((1, 256, 256), np.uint16))
-    method = registry.build(registry.built_in(registry.DEFAULT))
-    method.distances(*[method.describe(blank)] * 2)
-    for collection in ctx.collections()[-3:]:
-        if ctx.listing(collection.name).samples:
-            is_ready(ctx, collection.name)

@@ -86,7 +86,7 @@ def check_views(ctx: Context, listing: Listing) -> None:
         found = views.suggested_swaps(space)
     st.markdown(
         "These records would fit the others clearly better with other labels. Look before "
-        "you agree."
+        "you agree: of two captures of one sheet that disagree, only one need be wrong."
         if found
         else "No record's views seem swapped."
     )
