@@ -14,7 +14,7 @@ from starlette.routing import Route
 from streamlit import config
 
 from laidline.errors import LaidlineError
-from laidline.workflows import pictures
+from laidline.workflows import pictures, warming
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 
