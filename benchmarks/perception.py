@@ -11,7 +11,7 @@ from common import DATA, row, scratch, timed
 from laidline.analysis.matrices import spearman
 from laidline.perception import forest, ranksvm, similarity
 from laidline.tables.write import csv_bytes
-from laidline.workflows import judgements, perception, spaces
+from laidline.workflows import judgements, perception, spaces, teachable
 
 FIVE = [
     "surface_roughness",
@@ -108,6 +108,6 @@ with scratch(materials=DATA / "materials") as ctx:
     )
     by_number_of_answers(
         vectors,
-        perception.targets(listing, reading.judgements),
+        teachable.targets(listing, reading.judgements),
         listing.column("split").holds(["test"]),
     )

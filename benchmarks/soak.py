@@ -94,6 +94,7 @@ async def main(ctx, server, folder, query):
     control.cancel(ctx, job.id)
     assert job.state != "failed"
     row("Searches", len(searches))
+    print(np.round(searches, 1))
     row(
         "Search, median and 95th percentile",
         "{:.1f} s, {:.1f} s".format(*np.percentile(searches, [50, 95])),

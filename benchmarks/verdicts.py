@@ -39,15 +39,7 @@ def verdicts(half):
             counts[r["material"] in known][
                 examine.examine(ctx, space, [query], examine.Question()).finding.verdict
             ] += 1
-    for present, own in counts.items():
-        shares = (
-            f"{own[verdict] / own.total():.1%}" for verdict in ("match", "possible", "none", None)
-        )
-        row(
-            f"{len(known)} materials",
-            f"{own.total()} {'present' if present else 'absent'}",
-            *shares,
-        )
+    return counts
 
 
 def stroke(pixels):
@@ -89,8 +81,18 @@ def robustness():
             )
 
 
-row("Calibrated on", "Queries", "match", "possible", "none", "no verdict")
-verdicts(0)
-verdicts(1)
 row("Query", "P@1", "Most contrast of a missed paper, grey levels")
 robustness()
+runs = [verdicts(half) for _ in range(3) for half in range(2)]
+row("Queries", "match", "possible", "none", "no verdict", "match, in the worst and best run")
+for present in (True, False):
+    own = sum((run[present] for run in runs), Counter())
+    each = [run[present]["match"] / run[present].total() for run in runs]
+    shares = (
+        f"{own[verdict] / own.total():.1%}" for verdict in ("match", "possible", "none", None)
+    )
+    row(
+        f"{own.total():,} {'present' if present else 'absent'}",
+        *shares,
+        f"{min(each):.0%} to {max(each):.0%}",
+    )

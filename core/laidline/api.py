@@ -14,6 +14,7 @@ from laidline.records import Scale
 from laidline.reports.finding import Finding
 from laidline.workflows import captures, evaluate, examine, panels, spaces
 from laidline.workflows.adding import request, write
+from laidline.workflows.adding.outcome import Outcome
 from laidline.workflows.context import Context
 
 AnyPath: TypeAlias = str | PathLike[str]
@@ -49,7 +50,7 @@ class Collection:
         catalogue: AnyPath | None = None,
         um_per_px: float | None = None,
         same_scale: bool = False,
-    ) -> write.Outcome:
+    ) -> Outcome:
         table = None if catalogue is None else request.table_at(self._ctx, Path(catalogue))
         batches = request.from_paths(self._ctx, list(map(Path, paths)), table)
         return write.add(

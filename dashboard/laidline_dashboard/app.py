@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from laidline_dashboard import pages, state
+from laidline.jobs import control
+from laidline_dashboard import hosting, pages, state
 from laidline_dashboard.widgets.messages import explained
 
 ASSETS = Path(__file__).with_name("assets")
@@ -21,4 +22,8 @@ def main() -> None:
             sections[entry.section or ""].append(pages.page(name, listed=ctx.may(entry.role)))
         current = st.navigation(sections, position="top")
         st.set_page_config(page_title=f"{current.title} · Laidline")
-        current.run()
+        control.note_use(ctx)
+        try:
+            current.run()
+        finally:
+            hosting.first_page_drawn.set()

@@ -5,6 +5,7 @@ import ipaddress
 import json
 import os
 import socket
+import threading
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from laidline.workflows import team
 from laidline.workflows.context import Context
 
 LINK_PARAMETER = "link"
+first_page_drawn = threading.Event()
 
 
 @cache
@@ -49,8 +51,9 @@ def base_path() -> str:
     return f"/{config.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
 
 
-def url(token: str | None = None) -> str:
+def url(token: str | None = None, *, from_here: bool = False) -> str:
     host = config.get_option("server.address") or "localhost"
+    host = "localhost" if from_here and host in ("0.0.0.0", "::") else host
     host = (
         socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     )
@@ -65,7 +68,10 @@ def announce() -> str:
     links: dict[str, str | None] = {"owner": url(), "edit": None, "view": None}
     if is_sharing():
         tokens = {link.actor: link.token for link in team.every(owner())}
-        links = {name: url(tokens[actor]) for name, actor in team.STANDING.items()}
+        links = {
+            name: url(tokens[actor], from_here=name == "owner")
+            for name, actor in team.STANDING.items()
+        }
     if os.environ.get("LAIDLINE_JSON"):
         typer.echo(json.dumps({"links": links}))
     else:

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -51,6 +52,8 @@ def routes() -> list[Route]:
 
 def _warm_up() -> None:
     """Load PyTorch and the vectors now, so that the first upload does not wait for them."""
+    hosting.first_page_drawn.wait(4)  # but a visitor who is already here comes first
+    time.sleep(0.5)
     with suppress(LaidlineError):
         warming.warm_up(hosting.owner())
 

@@ -115,6 +115,11 @@ def test_a_refusal_names_the_file_and_the_cause(data, cause):
         read(data)
 
 
+def test_a_total_is_no_record_and_an_unreadable_date_is_named():
+    catalogue = read(b"id,date\n1,12936\n2,n.d.\nTotal,2")
+    assert len(catalogue.table.rows) == 2 and '"12936" (row 2)' in catalogue.notes[0]
+
+
 def test_a_row_with_too_many_cells_is_named():
     table = read(b"id,maker\n1,Smith, Jones\n2,Brown\n").table
     assert table.rows == [(3, {"id": "2", "maker": "Brown"})] and "row 2" in table.problems[0]

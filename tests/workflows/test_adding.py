@@ -69,6 +69,18 @@ def test_namesakes_stay_apart_with_their_own_catalogues(ctx, tmp_path):
         }  # fmt: skip
 
 
+def test_a_moved_folder_is_followed_and_rigs_are_told_apart(ctx, tmp_path):
+    add(ctx, write_files(tmp_path / "old", {"a.png": 0}), scale=Scale(6.5))
+    add(ctx, folder := (tmp_path / "old").rename(tmp_path / "new"), rig="first")
+    assert "earlier version" in add(ctx, write_files(folder, {"a.png": 1, "b.png": 2})).notes[0]
+    add(
+        ctx,
+        write_files(tmp_path / "other", {"c.png": paper(3, shape=(300, 300))}),
+        scale=Scale(4.9),
+    )
+    assert [s.rig for s in ctx.listing("papers").samples] == ["first", "first", "4.9 µm a pixel"]
+
+
 def test_identical_files_are_reported(ctx, tmp_path):
     outcome = add(ctx, write_files(tmp_path / "in", {"a.png": 0, "copy.png": 0}))
     assert outcome.notes == ["Identical files: a.png, copy.png."] and not outcome.refused

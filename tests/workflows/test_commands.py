@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import tifffile
 from laidline.store import schema
 from laidline.tables.listing import Filters
 from laidline.workflows import spaces
-from support import add, paper, shared, write_files
+from support import add, contents, paper, shared, write_files
 
 
 def test_help_imports_nothing_heavy():
@@ -49,6 +50,23 @@ def test_exit_statuses(cli, full, six_sheets, tmp_path):
     assert cli("search", tmp_path / "wide.png", "-k", 0)[0] == cli("add")[0] == 2
     add(full, six_sheets, to="second")
     assert "Choose a collection with -c" in cli("list")[2]
+
+
+def test_a_broken_catalogue_is_refused_and_the_images_go_in(cli, tmp_path):
+    status, added, _ = cli(
+        "add", write_files(tmp_path / "in", {"a.png": 0, "catalogue.csv": 'id,x\na,"open'})
+    )
+    assert (status, added["added"], added["refused"][0]["file"]) == (1, 1, "catalogue.csv")
+
+
+def test_names_and_fields_survive_a_locale_without_utf_8(ctx, tmp_path):
+    folder = write_files(
+        tmp_path / "in", {"é Ж.png": 0, "catalogue.csv": "file,maker\né ж,Lumière"}
+    )
+    plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for command in (["add", folder, "--link"], ["list"], ["check"]):
+        subprocess.run([sys.executable, "-m", "laidline.cli.main", *command], env=plain, check=True)
+    assert contents(ctx, "My papers") == {"é Ж.png": ("é Ж", {"maker": "Lumière"})}
 
 
 def test_export_writes_the_vectors_that_search_uses(cli, full, tmp_path):

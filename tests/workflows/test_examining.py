@@ -23,6 +23,7 @@ from laidline.workflows import (
     examine,
     panels,
     spaces,
+    trials,
     views,
 )
 from laidline.workflows.context import Context
@@ -254,7 +255,7 @@ def test_matisse_is_too_hard_for_confident_verdicts(full):
     assert scores.means[0] == pytest.approx(0.38, abs=0.001)
     space = spaces.space(full, "matisse", "triplet")
     four, one = (
-        calibration.for_case(full, space, "edition", calibration.Case(v, turns=False))
+        calibration.for_case(full, space, "edition", trials.Case(v, turns=False))
         for v in (demo.VIEWS, ("rr",))
     )
     assert not four.can_say_match and not one.can_say_match

@@ -8,6 +8,7 @@ from websockets.sync.client import connect
 
 from laidline.records import Role
 from laidline.workflows import team
+from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 from serving import SERVE, running
 
@@ -74,6 +75,15 @@ def test_a_peer_on_another_machine_is_refused_whatever_host_it_names(peer, passe
     scope = {"type": "http", "client": (peer, 1), "headers": [(b"host", b"localhost")]}
     asyncio.run(Gate(record)(scope, None, record))  # a made-up request: nothing is sent
     assert (reached[0][0] is scope) == passes
+
+
+@pytest.mark.parametrize(
+    ("address", "shares"),
+    [(None, False), ("127.0.0.1", False), ("localhost", False), ("0.0.0.0", True)],
+)
+def test_naming_an_address_that_others_can_reach_means_sharing(monkeypatch, address, shares):
+    monkeypatch.setattr(hosting.config, "get_option", {"server.address": address}.get)
+    assert hosting.is_sharing() == shares
 
 
 def test_while_sharing_everything_needs_a_link_that_survives_a_restart(full):

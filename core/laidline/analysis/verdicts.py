@@ -65,9 +65,9 @@ class Calibration:
 
     def rates(self) -> list[tuple[str, str]]:
         return [
-            ('Papers not in the collection that were called a "match"', str(self.false_match)),
-            ('Papers in the collection that were called "none"', str(self.false_none)),
-            ('Papers in the collection that were called a "match"', str(self.found)),
+            ('Absent papers called a "match"', str(self.false_match)),
+            ('Present papers called "none"', str(self.false_none)),
+            ('Present papers called a "match"', str(self.found)),
             ('"Matches" that named the right group', str(self.right)),
         ]
 

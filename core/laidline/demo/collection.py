@@ -62,7 +62,7 @@ def specimens() -> list[Specimen]:
     made: list[Specimen] = []
     for number, product in enumerate(products):
         level = list(_DRIFT)[number // 3] if number < 9 else None
-        start = int(rng.integers(1905, 1966))
+        start = int(rng.integers(1905, 1966)) + 5
         for member in range(10 if level else 1):
             package = f"P{number + 1:02}" + (f"-{member + 1}" if level == "designation" else "")
             fields = _fields(number, product, start + member * (level == "designation")) | {
@@ -103,7 +103,7 @@ class Sheet:
 def sheet(number: int, capture: int, id: str = "") -> Sheet:
     """Numbers from `SHEETS` on are not among the references."""
     rng = np.random.default_rng([_DEMO, 2000, number])
-    paper, year = random_paper(rng, FINISHES[number % len(FINISHES)]), int(rng.integers(1905, 1966))
+    paper, year = random_paper(rng, FINISHES[number % len(FINISHES)]), int(rng.integers(1910, 1966))
     fields = _fields(number, paper, year) | {"sheet": f"R{number + 1:02}", "origin": "simulated"}
     del fields["designation"]
     return Sheet(id or f"{fields['sheet']}{'ab'[capture % 2]}", paper, fields, number, capture)

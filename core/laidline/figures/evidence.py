@@ -50,10 +50,8 @@ def distributions(calibration: Calibration, distance: float) -> go.Figure:
         xaxis={"title": {"text": "Distance to the closest paper", "standoff": 4}},
     )
     middles = (edges[1:] + edges[:-1]) / 2
-    drawn.add_bar(
-        x=middles, y=present, name="Paper is in the collection", marker_color=BLUE, opacity=0.7
-    )
-    drawn.add_bar(x=middles, y=absent, name="Paper is not", marker_color=ORANGE, opacity=0.7)
+    drawn.add_bar(x=middles, y=present, name="Paper present", marker_color=BLUE, opacity=0.7)
+    drawn.add_bar(x=middles, y=absent, name="Absent", marker_color=ORANGE, opacity=0.7)
     band = {
         "fillcolor": GREY,
         "opacity": 0.18,
@@ -72,7 +70,7 @@ def distributions(calibration: Calibration, distance: float) -> go.Figure:
     )
     top, line = max(present.max(), absent.max()), {"color": "#d55e00", "width": 3}
     drawn.add_scatter(
-        x=[min(distance, edges[-1])] * 2, y=[0, top], mode="lines", line=line, name="This query"
+        x=[min(distance, edges[-1])] * 2, y=[0, top], mode="lines", line=line, name="Query"
     )
     return drawn
 

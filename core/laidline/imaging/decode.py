@@ -1,6 +1,7 @@
 """Open an image file as upright grey, at its full bit depth."""
 
 import io
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -70,7 +71,7 @@ def _stream(source: Source) -> BinaryIO:
 def _by_libvips(source: Source) -> pyvips.Image:
     """Without `fail_on`, the missing end of a cut file would be silently black."""
     if isinstance(source, Path):
-        opened = pyvips.Source.new_from_file(str(source))
+        opened = pyvips.Source.new_from_file(os.fsencode(source))
         image = pyvips.Image.new_from_source(opened, "", fail_on="error")
     else:
         image = pyvips.Image.new_from_buffer(source, "", fail_on="error")

@@ -1,7 +1,6 @@
 """The process of one job: wait for its turn, run its task, and say how it went."""
 
 import logging
-import os
 import sys
 import time
 from contextlib import suppress
@@ -22,7 +21,8 @@ log = logging.getLogger("laidline.job")
 class Reporter:
     """The job's `Progress`. It is also where a cancel takes effect."""
 
-    def __init__(self, folder: JobFolder) -> None:
+    def __init__(self, folder: JobFolder, files: Files) -> None:
+        self._in_use, self._rested = files.in_use, time.monotonic()
         self.folder, self.queued_at = folder, folder.read("status")["queued_at"]
         self._stage, self._began, self._done_then, self._reported = "", 0.0, 0, 0.0
 
@@ -33,8 +33,20 @@ class Reporter:
         if self.folder.cancel_mark.exists():
             raise CancelledError("Cancelled. What it had done is kept.")
 
+    def _give_way(self) -> None:
+        """Rest while someone is using a page, for up to three quarters of the time.
+
+        Not by a low priority: a job starved while it holds the database would stall every page.
+        """
+        until = time.monotonic() + min(3 * (time.monotonic() - self._rested), 5)
+        with suppress(FileNotFoundError):
+            while time.monotonic() < until and time.time() - self._in_use.stat().st_mtime < 1:
+                time.sleep(0.1)
+        self._rested = time.monotonic()
+
     def __call__(self, stage: str, done: int, total: int) -> None:
         self.check_cancel()
+        self._give_way()
         now = time.monotonic()
         if stage != self._stage:
             log.info(stage)
@@ -63,13 +75,14 @@ def run(root: Path, id: str) -> None:
     files = Files(root)
     folder = JobFolder(files.jobs / id)
     with folder.life:
-        order, reporter = folder.read("order"), Reporter(folder)
+        order, reporter = folder.read("order"), Reporter(folder, files)
         try:
             reporter.say("waiting")
             while _others_are_ahead(files, folder, reporter.queued_at):
                 reporter.check_cancel()
                 time.sleep(0.5)
-            reporter("Starting", 0, 0)
+            reporter.say("running", stage="Starting")
+            reporter.check_cancel()
             from laidline.jobs.tasks import TASKS, Run
 
             allowed = None if order["allowed"] is None else frozenset(order["allowed"])
@@ -97,6 +110,4 @@ def run(root: Path, id: str) -> None:
 if __name__ == "__main__":
     logging.basicConfig(format="[%(asctime)s] %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
-    if sys.platform != "win32":
-        os.nice(10)  # people who are searching come first
     run(Path(sys.argv[1]), sys.argv[2])

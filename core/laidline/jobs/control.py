@@ -68,13 +68,19 @@ def every(ctx: Context) -> list[Job]:
     return jobs
 
 
+def note_use(ctx: Context) -> None:
+    """Tell the running job that a person is waiting, so that it gives way."""
+    with suppress(OSError):
+        ctx.workspace.files.in_use.touch()
+
+
 def _spawn(ctx: Context, folder: JobFolder) -> None:
     folder.cancel_mark.unlink(missing_ok=True)
     folder.write("status", {"state": "waiting", "queued_at": time.time(), "starting": True})
     apart: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-        apart = {"creationflags": flags | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+        apart = {"creationflags": flags}
     with folder.log.open("ab") as log:
         child = subprocess.Popen(
             [sys.executable, "-P", "-m", "laidline.jobs.child", str(ctx.workspace.root), folder.id],

@@ -34,9 +34,9 @@ def distributions(calibration: Calibration, distances: Sequence[float]) -> io.By
     figure, axes = _axes(1.7)
     edges, present, absent = histograms(calibration, distances)
     axes.stairs(
-        present, edges, fill=True, color=BLUE, alpha=0.6, label="Paper is in the collection"
+        present, edges, fill=True, color=BLUE, alpha=0.6, label="Paper present in the collection"
     )
-    axes.stairs(absent, edges, fill=True, color=ORANGE, alpha=0.6, label="Paper is not")
+    axes.stairs(absent, edges, fill=True, color=ORANGE, alpha=0.6, label="Paper absent")
     axes.axvspan(
         calibration.match_below,
         calibration.none_above,

@@ -33,6 +33,11 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def path_text(path: Path) -> str:
+    """A path as text that the database can hold, whatever the locale."""
+    return os.fsencode(path).decode(errors="backslashreplace")
+
+
 def sha256_of(source: Path | bytes) -> str:
     if isinstance(source, bytes):
         return hashlib.sha256(source).hexdigest()
@@ -44,7 +49,8 @@ class Files:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.jobs = root / "jobs"
-        self.cache = root / "cache"
+        self.in_use = root / "in-use"
+        """Touched whenever someone opens a page or acts on one."""
 
     def original(self, sha256: str) -> Path:
         return self.root / "originals" / sha256[:2] / sha256
@@ -66,7 +72,7 @@ class Files:
         path = self.original(sample.sha256)
         if path.is_file():
             return path
-        path = Path(sample.source)
+        path = Path(os.fsdecode(sample.source.encode()))
         if sample.linked and path.is_file() and sha256_of(path) == sample.sha256:
             return path
         raise LaidlineError(f"{sample.file}: the original has moved or changed. Add it again.")

@@ -16,9 +16,10 @@ from laidline.records import Role, Scale
 from laidline.store import collections
 from laidline.tables.text import unused
 from laidline.tables.write import csv_bytes
-from laidline.workflows import calibration, judgements, manage, spaces
+from laidline.workflows import calibration, judgements, manage, spaces, trials
+from laidline.workflows.adding.outcome import Outcome
 from laidline.workflows.adding.request import Batch, Incoming, Options
-from laidline.workflows.adding.write import Outcome, add
+from laidline.workflows.adding.write import add
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
 
@@ -89,7 +90,7 @@ def make(ctx: Context, progress: Progress = silent) -> Outcome:
     references = _sheets(ctx, SHEETS, collection.reference_sheets(), progress)
     level, for_examples = (
         calibration.set_level(ctx, references, "sheet"),
-        calibration.Case(("rr",), RIG, RIG),
+        trials.Case(("rr",), RIG, RIG),
     )
     calibration.for_case(ctx, spaces.space(ctx, references), level, for_examples, progress)
     _sheets(ctx, PRINTS, collection.prints(), progress)

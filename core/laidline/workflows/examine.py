@@ -7,20 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from laidline.analysis import claims
-from laidline.analysis.verdicts import Calibration, Verdict
+from laidline.analysis.verdicts import Calibration
 from laidline.errors import LaidlineError
 from laidline.imaging.display import thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.progress import Progress, silent
 from laidline.records import Record
 from laidline.reports.finding import Close, Dated, Finding, Searched, Shown
+from laidline.reports.sentences import verdict_sentence
 from laidline.tables.catalogue import maker_field
-from laidline.tables.dates import years
 from laidline.tables.listing import Filters, Listing
-from laidline.tables.text import folded
-from laidline.workflows import calibration, captures, search
+from laidline.workflows import calibration, captures, search, trials
 from laidline.workflows.captures import Capture
+from laidline.workflows.claims import group_of, weigh_claims
 from laidline.workflows.context import Context
 from laidline.workflows.methods import image_mark
 from laidline.workflows.spaces import Space
@@ -87,7 +86,7 @@ def _calibrated(
     rig: str | None,
     question: Question,
     progress: Progress | None,
-) -> Calibration | calibration.Case | str:
+) -> Calibration | trials.Case | str:
     """The calibration that fits this very search, the case that awaits one, or why not."""
     space, closest = ranked.space, ranked.records(1)[0]
     if blocking := [fault.name for each in shown for fault in each.faults if fault.blocks]:
@@ -116,7 +115,7 @@ def _calibrated(
             "The capture is not known to come from one of the references' rigs, and no sheets "
             "captured on both have calibrated it."
         )
-    case = calibration.Case(
+    case = trials.Case(
         tuple(sorted(ranked.views)), rig, closest.sample.rig, question.filters, question.turns
     )
     try:
@@ -137,82 +136,10 @@ def _place(ctx: Context, ranked: search.Ranked, distance: float) -> str:
     )
 
 
-def _sentence(verdict: Verdict, fitted: Calibration, closest: search.Match, level: str) -> str:
-    what = "paper" if level == calibration.BY_RECORD else level
-    absent, present = (
-        np.mean(np.array(fitted.absent) <= closest.distance),
-        np.mean(np.array(fitted.present) >= closest.distance),
-    )
-    if verdict == "match":
-        return (
-            f"{closest.record.id} is as close as captures of the same {what} are. Of "
-            f"{len(fitted.absent)} trials "
-            f"whose {what} was left out of the references, {absent:.0%} came this close."
-        )
-    if verdict == "none":
-        return (
-            f"Nothing here is close enough to be the same {what}. When it was among the "
-            f"references, {present:.0%} of {len(fitted.present)} trials were this far."
-        )
-    if not fitted.can_say_match:
-        return (
-            f"It may be the same {what} as {closest.record.id}, but in these references "
-            f"only {fitted.right.value:.0%} of would-be "
-            '"matches" name the right one, so none is ever called a match.'
-        )
-    return (
-        f"It may be the same {what} as {closest.record.id}, but this distance lies between "
-        "those of papers that are among the references and those that are not."
-    )
-
-
-def _group_of(listing: Listing, record: Record) -> str:
-    return record.fields.get(listing.collection.level or "") or record.id
-
-
-def _weigh_claims(
-    listing: Listing, question: Question, convincing: Sequence[Record], allowed: Sequence[Record]
-) -> list[claims.Weighed]:
-    """Only the references supply dates and makers. Each known group counts once."""
-    maker, claimed, weighed = (
-        maker_field(listing.collection.fields) or "",
-        years(question.claimed_date),
-        [],
-    )
-
-    def date_agrees(record: Record) -> bool | None:
-        own = listing.years_of(record)
-        return claims.overlaps(own, claimed) if own and claimed else None
-
-    def maker_agrees(record: Record) -> bool | None:
-        return (
-            folded(record.fields[maker]) == folded(question.claimed_maker)
-            if maker in record.fields
-            else None
-        )
-
-    for what, claim, agrees in (
-        ("date", question.claimed_date, date_agrees),
-        ("maker", question.claimed_maker, maker_agrees),
-    ):
-        if not claim.strip():
-            continue
-        if what == "date" and claimed is None:
-            raise LaidlineError(
-                f'"{claim}" is not clearly a date. Write it as 1935, c. 1935, 1930s or 1922-25.'
-            )
-        sides = [
-            [a for _, a in {(folded(_group_of(listing, r)), agrees(r)) for r in records}]
-            for records in (convincing, allowed)
-        ]
-        weighed.append(claims.weigh(f"Claimed {what}, {claim.strip()}", *sides))
-    return weighed
-
-
 class Examined(NamedTuple):
     finding: Finding
     ranked: search.Ranked
-    waiting: calibration.Case | None
+    waiting: trials.Case | None
     """The case that has to be calibrated before there is a verdict."""
 
 
@@ -232,14 +159,17 @@ def _judged(
     dated = [
         Dated(
             r.id,
-            _group_of(listing, r),
+            group_of(listing, r),
             r.fields.get(maker, ""),
             r.fields.get(date, ""),
             listing.years_of(r),
         )
         for r in records
     ]
-    sentence = _sentence(verdict, fitted, closest, listing.collection.level or "")
+    what = (
+        "paper" if listing.collection.level == trials.BY_RECORD else str(listing.collection.level)
+    )
+    sentence = verdict_sentence(verdict, fitted, closest.record.id, closest.distance, what)
     return replace(
         finding, verdict=verdict, sentence=sentence, calibration=fitted, convincing=dated
     ), records
@@ -291,8 +221,12 @@ def examine(
         numbers = np.searchsorted(
             space.layout.sheets, np.flatnonzero(np.isfinite(ranked.to_records))
         )
-        weighed = _weigh_claims(
-            listing, question, convincing, [listing.items[at].record for at in numbers]
+        weighed = weigh_claims(
+            listing,
+            question.claimed_date,
+            question.claimed_maker,
+            convincing,
+            [listing.items[at].record for at in numbers],
         )
     finding = replace(
         finding,
@@ -313,27 +247,4 @@ def examine(
         claims=weighed,
         better_views=ranked.better_views,
     )
-    return Examined(finding, ranked, fitted if isinstance(fitted, calibration.Case) else None)
-
-
-def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
-    fields = list(
-        dict.fromkeys(name for f in findings for close in f.matches for name in close.fields)
-    )
-    rows: list[list[object]] = [
-        ["query", "rank", "id", "file", "distance", "method", "quarter turns", "verdict", *fields]
-    ]
-    for finding in findings:
-        for rank, close in enumerate(finding.matches, 1):
-            verdict = finding.verdict if rank == 1 or close.convincing else None
-            found = [
-                rank,
-                close.id,
-                close.file,
-                close.distance,
-                finding.searched.method,
-                finding.turn,
-                verdict,
-            ]
-            rows.append([finding.title, *found, *(close.fields.get(name, "") for name in fields)])
-    return rows
+    return Examined(finding, ranked, fitted if isinstance(fitted, trials.Case) else None)

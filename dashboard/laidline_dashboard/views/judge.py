@@ -9,7 +9,7 @@ from laidline.perception import questions
 from laidline.records import Judgement, Task
 from laidline.tables.listing import Listing
 from laidline.tables.text import counted, folded
-from laidline.workflows import judging, perception
+from laidline.workflows import judging, teachable
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import grid, pickers, rating, url
@@ -82,7 +82,7 @@ def _pair(
     if (pair := questions.next_pair(list(listing.by_file), said, judge, skipped)) is None:
         st.success("You have judged every pair.")
         return _undo(ctx, listing, own)
-    least = perception.MIN_COMPARISONS if attribute else perception.MIN_PAIRS
+    least = teachable.MIN_COMPARISONS if attribute else teachable.MIN_PAIRS
     question = (
         f"Which is more **{plain(attribute)}**?" if attribute else "**How alike are these two?**"
     )

@@ -1,28 +1,25 @@
 """Perception: learn from what people have said, and see how well it carries over."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from laidline.figures import curves
 from laidline.jobs import control
 from laidline.perception import forest
-from laidline.perception.splits import IMAGES, PAIRS
 from laidline.records import Judgement, Role, Task
 from laidline.tables.judgements import rows_of
 from laidline.tables.listing import Listing
 from laidline.tables.text import counted
-from laidline.workflows import judgements, judging, methods, perception
+from laidline.workflows import judgements, judging, methods, perception, teachable
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import assessments, jobs, pickers, url
 from laidline_dashboard.widgets.attribute_search import attribute_search
-from laidline_dashboard.widgets.charts import chart
 from laidline_dashboard.widgets.downloads import download_csv
 from laidline_dashboard.widgets.messages import done, plain
+from laidline_dashboard.widgets.perception_scores import show_scores, two_places
 from laidline_dashboard.widgets.table import table
 
 SCORES, ATTRIBUTES, ANSWERS = "Scores", "Attributes", "Judgements"
@@ -34,12 +31,6 @@ _EXPORTS = {
     Task.MORE: "Comparisons",
     Task.RATING: "Ratings",
 }
-
-Card = Mapping[str, Any]
-
-
-def _number(value: float | None) -> str:
-    return "–" if value is None else f"{value:.2f}"
 
 
 def _learn(ctx: Context, listing: Listing, name: str, said: Sequence[Judgement]) -> None:
@@ -63,7 +54,7 @@ def _learn(ctx: Context, listing: Listing, name: str, said: Sequence[Judgement])
             "Test images, by field", listing.collection.fields, None, placeholder="At random"
         )
         value = field and st.selectbox("With the value", listing.column(field).labels[1:200])
-    wanted = perception.targets(listing, said)
+    wanted = teachable.targets(listing, said)
     if st.button(
         "Learn",
         type="primary",
@@ -83,113 +74,6 @@ def _learn(ctx: Context, listing: Listing, name: str, said: Sequence[Judgement])
         st.caption(plain(lack))
 
 
-def _similarity(listing: Listing, cards: Sequence[Card]) -> None:
-    header = [
-        "Features",
-        "Raw distance",
-        "Forest, unseen images",
-        "Its deviation",
-        "Forest, by pair (optimistic)",
-        "Its deviation",
-    ]
-    rows = [
-        [
-            c["method"],
-            *map(
-                _number,
-                (
-                    own[IMAGES]["raw_spearman"],
-                    *(own[s][k] for s in (IMAGES, PAIRS) for k in ("spearman", "deviation")),
-                ),
-            ),
-        ]
-        for c in cards
-        for own in [c[perception.SIMILARITY]]
-    ]
-    st.markdown(
-        "**Similarity** :small[Spearman's correlation with the judgements. Trust the score "
-        "on unseen images: "
-        "the paper's split by pair tests on images that it has trained on.]"
-    )
-    table(header, rows)
-    by_method = {card["method"]: card for card in cards}
-    card = (
-        by_method[
-            url.segments(
-                "Features",
-                "features",
-                list(by_method),
-                label_visibility="collapsed",
-                format_func=plain,
-            )
-        ]
-        if len(cards) > 1
-        else cards[0]
-    )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(plain(f'The model "{card["model"]}": {card["summary"]}'), width="stretch")
-        pages.link("search", "Search with it", c=listing.collection.name, m=card["model"])
-    left, right = st.columns(2)
-    with left:
-        points = card[perception.SIMILARITY][IMAGES]["plotted"]
-        chart(curves.predictions(points), "predictions", lambda: [["judged", "predicted"], *points])
-    with right:
-        kept, residual = range(1, len(card["residual"]) + 1), card["residual"]
-        figure = curves.lines(
-            kept, {card["method"]: residual}, "Dimensions kept by PCA", "Residual variance"
-        )
-        chart(
-            figure,
-            "residual-variance",
-            lambda: [["dimensions", "residual variance"], *zip(kept, residual, strict=True)],
-        )
-
-
-def _scores(listing: Listing, cards: Sequence[Card], revision: int) -> None:
-    if not cards:
-        st.info(
-            "Nothing has been learned from these judgements yet. Choose features on the "
-            "left, and learn."
-        )
-        return
-    if any(card["assessment_revision"] != revision for card in cards):
-        st.caption(
-            "The judgements have changed since these were learned. Learn again to use the new ones."
-        )
-    if alike := [card for card in cards if card[perception.SIMILARITY]]:
-        _similarity(listing, alike)
-    rows = [
-        [
-            name,
-            card["method"],
-            *(_number(own[s][k]) for s in (IMAGES, PAIRS) for k in ("spearman", "misordered")),
-        ]
-        for card in cards
-        for name, own in card["attributes"].items()
-    ]
-    if rows:
-        st.markdown("**Attributes**")
-        table(
-            [
-                "Attribute",
-                "Features",
-                "Spearman, unseen images",
-                "Misordered",
-                "Spearman, by pair (optimistic)",
-                "Misordered",
-            ],
-            sorted(rows),
-            max_rows=11,
-        )
-    names = ("target", "split", "spearman", "raw_spearman", "deviation", "misordered")
-    every = [
-        [card["assessment"], card["method"], *map(row.get, names)]
-        for card in cards
-        for row in perception.score_rows(card)
-    ]
-    download_csv("All scores", "perception", lambda: [["judgements", "features", *names], *every])
-
-
 def _answers(
     ctx: Context, listing: Listing, name: str, said: Sequence[Judgement], simulated: bool
 ) -> None:
@@ -198,7 +82,7 @@ def _answers(
     if rows := judging.agreement(said) if len(judges) > 1 else []:
         table(
             ["Judge", "Other judge", "Agreement as", "Pairs that both judged", "Value"],
-            [[*row[:4], _number(row[4])] for row in rows],
+            [[*row[:4], two_places(row[4])] for row in rows],
             "agreement",
         )
     else:
@@ -257,7 +141,7 @@ def show(ctx: Context) -> None:
             )
         jobs.show_jobs(ctx, "perception", done=False)
         if tab == SCORES:
-            _scores(
+            show_scores(
                 listing,
                 [
                     m.card

@@ -8,9 +8,10 @@ import streamlit as st
 
 from laidline.records import Role
 from laidline.reports.finding import Finding, false_matches_expected
+from laidline.reports.results import result_rows
 from laidline.tables.catalogue import maker_field
 from laidline.tables.listing import Listing
-from laidline.workflows import calibration, captures, examine
+from laidline.workflows import captures, examine, trials
 from laidline.workflows.captures import Capture
 from laidline.workflows.context import Context
 from laidline.workflows.spaces import Space
@@ -75,7 +76,7 @@ def _finding(
     space: Space,
     sheet: Sequence[Capture],
     question: examine.Question,
-    asked: list[calibration.Case],
+    asked: list[trials.Case],
 ) -> Finding:
     """The ranking never waits for a calibration."""
     finding, _, waiting = examine.examine(ctx, space, sheet, question, None)
@@ -143,7 +144,7 @@ def show(ctx: Context) -> None:
                 "17a_vr.tif, are searched together. An upload is not kept unless you save it."
             )
             return
-        sheets, asked = captures.by_sheet(found), list[calibration.Case]()
+        sheets, asked = captures.by_sheet(found), list[trials.Case]()
         with st.container():
             results = [_finding(ctx, space, sheet, question, asked) for sheet in sheets]
             if sum(result.verdict is not None for result in results) > 1:
@@ -158,7 +159,7 @@ def show(ctx: Context) -> None:
             )
     with side, explained():
         keeping.report(ctx, results, sheets, question)
-        download_csv("Results", "closest-papers", lambda: examine.result_rows(results))
+        download_csv("Results", "closest-papers", lambda: result_rows(results))
         if ctx.may(Role.EDITOR):
             keeping.keep_uploads(ctx, listing)
             if listing.collection.level is None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from laidline.analysis.verdicts import MIN_GROUPS
 from laidline.tables.listing import Item, Listing
-from laidline.workflows import calibration, groups, views
+from laidline.workflows import calibration, groups, trials, views
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets import grid, jobs, pickers
 from laidline_dashboard.widgets.messages import done, plain
@@ -13,7 +13,7 @@ from laidline_dashboard.widgets.table import table
 MAX_CHECKED = 4000
 
 
-def await_calibration(ctx: Context, listing: Listing, method: str, case: calibration.Case) -> None:
+def await_calibration(ctx: Context, listing: Listing, method: str, case: trials.Case) -> None:
     arguments = {
         "collection": listing.collection.name,
         "method": method,
@@ -31,7 +31,7 @@ def calibrate(ctx: Context, listing: Listing) -> None:
         "different places, and a field that says which belong together."
     )
     repeats = any(len({s.view for s in own}) < len(own) for own in listing.samples_of.values())
-    options = groups.candidate_fields(listing) + [calibration.BY_RECORD] * repeats
+    options = groups.candidate_fields(listing) + [trials.BY_RECORD] * repeats
     if not options:
         st.info(
             "No field groups these images yet. Capture some sheets twice, and give both "

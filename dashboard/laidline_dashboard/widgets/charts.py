@@ -9,6 +9,8 @@ from plotly import graph_objects as go
 from laidline.tables.write import Rows
 from laidline_dashboard.widgets.downloads import download_csv
 
+ONLY_DOWNLOAD = {"modeBarButtons": [["toImage"]]}
+
 
 def chart(
     figure: go.Figure,

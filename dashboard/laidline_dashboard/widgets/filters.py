@@ -111,7 +111,11 @@ def panel(listing: Listing) -> Filters:
             _forget([name for name in shown if name not in st.query_params.get_all("f")])
 
         st.multiselect(
-            "Filter by", listing.fields, select_all=False, **url.bound("f", shown, forget_hidden)
+            "Filter by",
+            listing.fields,
+            select_all=False,
+            wrap=True,
+            **url.bound("f", shown, forget_hidden),
         )
     if filters != Filters() and st.button("Clear filters", icon=":material/filter_alt_off:"):
         _forget(listing.fields)

@@ -10,7 +10,7 @@ from laidline.tables.listing import Listing
 from laidline.tables.write import Rows
 from laidline_dashboard import pages
 from laidline_dashboard.widgets import grid
-from laidline_dashboard.widgets.charts import chart
+from laidline_dashboard.widgets.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.messages import plain
 from laidline_dashboard.widgets.table import table
 
@@ -61,6 +61,7 @@ def _evidence(finding: Finding, key: str) -> None:
             "verdict",
             lambda: _trial_rows(finding),
             f"verdict.{key}",
+            config=ONLY_DOWNLOAD,
         )
     with right:
         basis = (
@@ -76,7 +77,7 @@ def _evidence(finding: Finding, key: str) -> None:
                 ["id", "maker", "date"],
                 *([each.id, each.maker, each.date] for each in finding.convincing),
             ]
-            chart(figure, "timeline", lambda: rows, f"timeline.{key}")
+            chart(figure, "timeline", lambda: rows, f"timeline.{key}", config=ONLY_DOWNLOAD)
 
 
 def show_finding(

@@ -38,7 +38,6 @@ def _lists(plan: Plan) -> None:
                 for c in records.changes
             ],
         ),
-        "Replaced images": (["File"], [[i.file] for i in plan.to_write if i.previous]),
         "Notes": (["Note"], [[note] for note in plan.notes]),
     }
     filled = {

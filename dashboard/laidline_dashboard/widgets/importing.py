@@ -64,7 +64,7 @@ def _options(
         rig = st.selectbox(
             "Rig",
             rigs,
-            0 if len(rigs) == 1 else None,
+            None,
             accept_new_options=True,
             placeholder="Name it",
             width=170,

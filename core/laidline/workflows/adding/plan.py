@@ -58,6 +58,11 @@ class Plan:
             for image in self.images
             if image.previous is None and image.file != image.incoming.name
         ]
+        renamed += [
+            f"{image.file} has changed. Its earlier version goes to the bin."
+            for image in self.images
+            if image.previous and not image.same_content
+        ]
         return (
             (self.catalogue.notes if self.catalogue else []) + self.records.notes + kept + renamed
         )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from laidline.errors import LaidlineError
 from laidline.records import Columns, Role, Scale
+from laidline.store.files import path_text
 from laidline.tables import grid
 from laidline.tables.filenames import has_image_suffix
 from laidline.workflows.context import Context
@@ -42,7 +43,7 @@ class Incoming:
 
     @property
     def stamp(self) -> str:
-        status = Path(self.source).stat() if self.source else None
+        status = self.content.stat() if self.source and isinstance(self.content, Path) else None
         return f"{status.st_size}:{status.st_mtime_ns}" if status else ""
 
     def read_table(self) -> bytes:
@@ -74,8 +75,10 @@ class Batch:
 
 
 def _printable(name: str) -> str:
-    """One spelling of accents on every system, and no bytes that are not text."""
-    return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
+    """One spelling of accents on every system and in every locale."""
+    return unicodedata.normalize(
+        "NFC", name.encode(errors="surrogateescape").decode(errors="replace")
+    )
 
 
 def _is_litter(part: str) -> bool:
@@ -95,7 +98,7 @@ def _only_catalogue(files: Sequence[Incoming]) -> Incoming | None:
 
 
 def _file(path: Path, name: str, folder: Path) -> Incoming:
-    return Incoming(_printable(name), path, os.fsdecode(path), _printable(folder.name))
+    return Incoming(_printable(name), path, path_text(path), _printable(folder.name))
 
 
 def _walk(root: Path, workspace: Path, refused: list[Refusal]) -> Iterator[Incoming]:
@@ -132,7 +135,7 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
             pictures = [file for file in files if _is_picture(file.name)]
             named = [file for file in files if file.name.casefold() in CATALOGUE_NAMES]
             if catalogue is None and named:
-                batches.append(Batch(pictures, _only_catalogue(named), str(path)))
+                batches.append(Batch(pictures, _only_catalogue(named), path_text(path)))
             elif pictures:
                 images += pictures
             else:

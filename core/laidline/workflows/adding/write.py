@@ -3,13 +3,14 @@
 import time
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
 
-from laidline.errors import ImageError
+from laidline.errors import ImageError, TableError
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
@@ -22,32 +23,16 @@ from laidline.store.workspace import explained
 from laidline.tables.text import counted
 from laidline.workflows import captures, manage, methods
 from laidline.workflows.adding.images import Planned
+from laidline.workflows.adding.outcome import Outcome
 from laidline.workflows.adding.plan import Plan, plan
 from laidline.workflows.adding.remarks import remarks
-from laidline.workflows.adding.request import Batch, Options, Refusal
+from laidline.workflows.adding.request import Batch, Incoming, Options, Refusal
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
 
 COMMIT_EVERY_S = 2.0
 LARGE_PIXELS = 30_000_000
 _one_large_image = Lock()
-
-
-@dataclass
-class Outcome:
-    added: int = 0
-    """New images, and new versions of old ones."""
-    unchanged: int = 0
-    records: int = 0
-    """Catalogue records that were made or changed."""
-    refused: list[Refusal] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def summary(self) -> str:
-        parts = [f"Added {counted(self.added, 'image')}", f"{self.unchanged:,} unchanged"]
-        parts += [f"{counted(self.records, 'record')} written"] * bool(self.records)
-        return ", ".join(parts + [f"{len(self.refused):,} refused"] * bool(self.refused)) + "."
 
 
 class _Stored(NamedTuple):
@@ -67,6 +52,25 @@ class _Writer:
         record, view = self.plan.records.homes.get(sample.file, (sample.record, sample.view))
         return replace(sample, record=record, view=sample.view if sample.view_set_by_hand else view)
 
+    def _seen_again(self, sample: Sample, copy: Incoming | None) -> Sample:
+        """An unchanged file may have moved, or its rig may only now be named."""
+        if copy is None:
+            return sample
+        moved = copy.source and (sample.linked or not Path(sample.source).is_file())
+        return replace(
+            sample,
+            source=copy.source if moved else sample.source,
+            rig=self.options.rig or sample.rig,
+        )
+
+    def _rig(self, image: Planned) -> str:
+        """Unless named: the rig that gave images like it. Another scale is another rig."""
+        implied = captures.implied_rig(
+            self.plan.listing, image.width, image.height, image.um_per_px
+        )
+        by_scale = f"{image.um_per_px:g} µm a pixel" if image.um_per_px else ""
+        return self.options.rig or (image.previous and image.previous.rig) or implied or by_scale
+
     def _records_for(self, samples: Sequence[Sample]) -> list[Record]:
         ids = [id for id in dict.fromkeys(s.record for s in samples) if id not in self._ids]
         self._ids.update(ids)
@@ -75,12 +79,8 @@ class _Writer:
     def catalogue(self) -> None:
         """The records, the old samples that move between them, and the collection's settings."""
         plan, old = self.plan, self.plan.listing
-        copies = {i.file: i.incoming for i in plan.images if i.unchanged and i.incoming.source}
-        after = [self._housed(sample) for sample in old.samples]
-        after = [  # a linked file that has moved is followed
-            replace(s, source=copies[s.file].source) if s.linked and s.file in copies else s
-            for s in after
-        ]
+        copies = {i.file: i.incoming for i in plan.images if i.unchanged}
+        after = [self._seen_again(self._housed(s), copies.get(s.file)) for s in old.samples]
         moved = [new for new, before in zip(after, old.samples, strict=True) if new != before]
         kept = {sample.record for sample in after} | set(plan.records.records)
         emptied = [
@@ -90,7 +90,8 @@ class _Writer:
             old.collection, fields=plan.fields, columns=plan.columns, frame=plan.frame
         )
         records = plan.changed_records
-        if not records and not moved and settled == old.collection:
+        marked = set(plan.computed) <= set(old.collection.computed)
+        if not records and not moved and marked and settled == old.collection:
             return
         with self.ctx.workspace.writing() as db:
             contents.put_records(db, self.key, records + self._records_for(moved))
@@ -132,13 +133,13 @@ class _Writer:
                 original.unlink()
             return Refusal(incoming.name, "the file changed while it was read. Add it again.")
         self.files.save_window(key, pixels, thumbnail(pixels))
-        record, view, rig = (old.record, old.view, old.rig) if old else ("", "", "")
+        record, view = (old.record, old.view) if old else ("", "")
         sample = Sample(
             old.key if old else 0,
             record,
             image.file,
             view,
-            self.options.rig or rig,
+            self._rig(image),
             sha256,
             image.width,
             image.height,
@@ -201,6 +202,8 @@ class _Writer:
                 vectors.windows(self.ctx.workspace, fingerprint(method)),
             )
         ready: list[_Stored] = []
+        # Each commit makes the pages read the collection again, which a large one feels.
+        every_s = COMMIT_EVERY_S * (1 + len(self.plan.listing.samples) / 2500)
         committed_at = time.monotonic()
         results = in_threads(self._store, todo)
         with one_thread_each(), closing(results):
@@ -209,9 +212,7 @@ class _Writer:
                     self.outcome.refused.append(result)
                 else:
                     ready.append(result)
-                if ready and (
-                    done == len(todo) or time.monotonic() - committed_at > COMMIT_EVERY_S
-                ):
+                if ready and (done == len(todo) or time.monotonic() - committed_at > every_s):
                     self._commit(ready)
                     ready, committed_at = [], time.monotonic()
                 progress("Adding images", done, len(todo))
@@ -237,7 +238,21 @@ def add(
     outcome = Outcome()
     with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
         for batch in batches:
-            planned = plan(ctx, name, batch, options, progress, simulated=simulated)
+            try:
+                planned = plan(ctx, name, batch, options, progress, simulated=simulated)
+            except (
+                TableError
+            ) as error:  # the images still go in; a mended catalogue joins them later
+                table = batch.catalogue.name if batch.catalogue else ""
+                outcome.refused.append(Refusal(table, str(error).removeprefix(f"{table}: ")))
+                planned = plan(
+                    ctx,
+                    name,
+                    replace(batch, catalogue=None),
+                    options,
+                    progress,
+                    simulated=simulated,
+                )
             outcome.refused += planned.refused
             if not planned.images and not planned.records.records:
                 continue
