@@ -26,6 +26,7 @@ SECONDS = int(sys.argv[1]) if sys.argv[1:] else 180
 
 async def person(page, query, end, searches):
     rng = random.Random(id(page))
+    await asyncio.sleep(rng.uniform(0, 2 * PAUSE_S[1]))  # or all ten would move in step
     while time.monotonic() < end:
         await asyncio.sleep(rng.uniform(*PAUSE_S))
         await page.get_by_role("link", name="Browse").first.click()
@@ -75,7 +76,9 @@ async def main(ctx, server, folder, query):
         )
         for _ in range(WINDOWS):
             pages.append(page := await (await browser.new_context()).new_page())
-            await page.goto(server.links["view"].replace("?", "search?c=large&"))
+            await page.goto(server.links["view"].replace("?", "browse?c=large&"))
+            await page.locator(".card").first.wait_for()
+            await page.get_by_role("link", name="Search").first.click()
             await page.get_by_text("Choose an image").wait_for()
         adding = {
             "collection": "large",
@@ -94,7 +97,6 @@ async def main(ctx, server, folder, query):
     control.cancel(ctx, job.id)
     assert job.state != "failed"
     row("Searches", len(searches))
-    print(np.round(searches, 1))
     row(
         "Search, median and 95th percentile",
         "{:.1f} s, {:.1f} s".format(*np.percentile(searches, [50, 95])),

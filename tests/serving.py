@@ -35,6 +35,7 @@ def running(workspace, *command, port=None, cwd=None):
     with subprocess.Popen(
         [*(command or STREAMLIT), *where],
         stdout=subprocess.PIPE,
+        start_new_session=True,  # its own share of the cores, apart from the browsers'
         env=os.environ | settings,
         cwd=cwd or workspace.parent,
     ) as server:

@@ -28,11 +28,16 @@ def true_float32() -> Iterator[None]:
         yield
 
 
+def one_thread() -> None:
+    """For a server, whose visitors are its parallelism. On busy cores PyTorch's threads stall."""
+    torch.set_num_threads(1)
+
+
 @contextmanager
 def one_thread_each() -> Iterator[None]:
     """For callers that bring their own threads, whom PyTorch's would only crowd out."""
     before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    one_thread()
     try:
         yield
     finally:

@@ -40,7 +40,7 @@ class Reporter:
         """
         until = time.monotonic() + min(3 * (time.monotonic() - self._rested), 5)
         with suppress(FileNotFoundError):
-            while time.monotonic() < until and time.time() - self._in_use.stat().st_mtime < 1:
+            while time.monotonic() < until and time.time() - self._in_use.stat().st_mtime < 2:
                 time.sleep(0.1)
         self._rested = time.monotonic()
 

@@ -13,6 +13,9 @@ COLLECTIONS = 3
 
 def warm_up(ctx: Context) -> None:
     """Load PyTorch, then search the first few collections with an image of their own."""
+    from laidline.device import one_thread
+
+    one_thread()
     method = registry.build(registry.built_in(registry.DEFAULT))
     method.distances(*[method.describe(Windows(np.ones((1, 256, 256), np.uint16)))] * 2)
     for collection in sorted(ctx.collections(), key=lambda c: c.simulated)[:COLLECTIONS]:
