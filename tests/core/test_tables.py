@@ -73,6 +73,11 @@ def test_an_untidy_table_reads_as_the_clean_one(untidy):
     assert cells(untidy.encode()) == ROWS
 
 
+@given(st.text("−×µé€Ж✓½°", min_size=1, max_size=4), st.sampled_from(["utf-8", "utf-16"]))
+def test_a_few_odd_characters_are_never_taken_for_another_encoding(odd, encoding):
+    assert cells(f"id,x\n1,{odd}5".encode(encoding))[1] == ["1", f"{odd}5"]
+
+
 def test_a_workbook_reads_as_excel_shows_it():
     def fill(sheet):
         for row in (

@@ -81,7 +81,7 @@ def test_piles_of_several_judges(full):
         (",p0-0,p0-1\np0-0,1,0\np0-2,0,1", "similarity", "labels a row but no column"),
         (",x,y\nx,1,0\ny,0,1", "similarity", "not ids or files"),
         ("1,0\n0,1", "similarity", "no labels and 2 rows"),
-        ("1,2,3,4\n5,6,7,8", "distance", "not square"),
+        (",p0-0,p0-1\np0-0,0,1\np0-1,1,0\np0-2,1,1", "distance", "not square"),
         (csv_bytes(SCRAMBLED), "distance", "similarities, not distances"),
         ("id,pile\np0-0,1\np0-1,1\np0-0,2", "groups", "row 4"),
         (b"MATLAB 5.0 cut", "distance", "cannot be read"),

@@ -70,6 +70,8 @@ def spearman(a: Floats, b: Floats) -> float | None:
 class Disagreement:
     pairs: int
     spearman: float | None
+    ceiling: float | None
+    """What a perfect method would reach, given the expert's ties."""
     difference: Floats
     """Above 0 where the method holds a pair farther apart than the expert does."""
     disputed: list[tuple[int, int]]
@@ -90,7 +92,13 @@ def disagreement(expert: Floats, computed: Floats, listed: int = 200) -> Disagre
     extremity = np.where(gaps > 0, len(said) - 1 - places, places)
     worst = [at for at in np.lexsort((extremity, -np.abs(gaps)))[:listed] if gaps[at]]
     disputed = [(int(rows[at]), int(columns[at])) for at in worst]
-    return Disagreement(len(said), spearman(said, measured), difference, disputed)
+    return Disagreement(
+        len(said),
+        spearman(said, measured),
+        spearman(np.sort(said), np.sort(places)),
+        difference,
+        disputed,
+    )
 
 
 def misfits(distances: Floats, groups: Positions) -> list[tuple[int, int, float, float]]:

@@ -21,9 +21,9 @@ def reduced(windows: Windows, device: torch.device) -> Tensor:
     if device.type == "cpu":
         grey = torch.from_numpy(np.divide(windows.pixels, 65535, dtype=np.float32, order="C"))
     else:  # through int16, which every device can hold: half the transfer of floats
-        signed = torch.from_numpy(np.require(windows.pixels, requirements="CW").view(np.int16)).to(
-            device
-        )
+        signed = torch.from_numpy(
+            np.require(windows.pixels, requirements=["C", "W"]).view(np.int16)
+        ).to(device)
         grey = (signed.to(torch.int32) & 0xFFFF).float() / 65535
     if windows.reduction == 1:
         return grey

@@ -57,7 +57,9 @@ def _separator(text: str) -> str:
 
 def _text_grid(data: bytes) -> Grid:
     _check_shape(max(data.count(b"\n"), data.count(b"\r")))
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    # Nearly any bytes are valid Windows-1252, so that reading comes last.
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise TableError("the file is not a table. Save it as CSV (UTF-8) or as xlsx.")
     stated = re.match(r"sep=(.)\r?\n", text, re.IGNORECASE)

@@ -75,12 +75,14 @@ def _from_grid(grid: Grid) -> Matrix:
         across, down = top[1:], side[1:]
         if not top[-1] and all(top[:-1]):  # as R writes it, with no cell in the corner
             across = top[:-1]
-    elif height == width + 1:
+    elif height == width + 1 and not _is_text(side[1:]):
         across = top
-    elif width == height + 1:
+    elif width == height + 1 and not _is_text(top[1:]):
         down = side
     elif height != width:
-        raise TableError(f"the matrix is not square: it has {height} rows and {width} columns.")
+        raise TableError(
+            f"the matrix is not square: it has {height} rows and {width} columns, labels included."
+        )
     first_row, first_column = int(across is not None), int(down is not None)
     cells = [cell for row in body[first_row:] for cell in row[first_column:]]
     size = height - first_row

@@ -114,7 +114,7 @@ def by_sheet(queries: Sequence[Capture]) -> list[list[Capture]]:
     for number, query in enumerate(queries):
         stem = without_view(query.name) if view_of(query.name) else number
         sheets[(query.sample.record,) if query.sample else stem].append(query)
-    return list(sheets.values())
+    return [sorted(own, key=lambda query: query.view) for own in sheets.values()]
 
 
 def cleanest_centre(source: Source, side: int) -> tuple[float, float]:

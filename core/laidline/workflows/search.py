@@ -45,7 +45,7 @@ class Ranked:
         ]
 
     def records(self, count: int) -> list[Match]:
-        """One entry a record, by its closest image, so that ten captures do not fill the list."""
+        """One entry a record, so that ten captures do not fill the list."""
         listing, layout, comparable, matches = (
             self.space.listing,
             self.space.layout,
@@ -55,7 +55,8 @@ class Ranked:
         for number in _nearest(self.to_records, count):
             start, end = np.searchsorted(layout.sheets, [number, number + 1])
             own = comparable[:, start:end]
-            sample = listing.samples[start + int(np.nanargmin(np.fmin.reduce(own)))]
+            shown = own[np.isfinite(own).any(1).argmax()]  # one view down the whole list
+            sample = listing.samples[start + int(np.nanargmin(shown))]
             used = {
                 view for view, row in zip(self.views, own, strict=True) if np.isfinite(row).any()
             }

@@ -72,9 +72,8 @@ def _disputed(panel: Panel, drawn: workflow.Heatmap) -> None:
             scope.unit_card(panel, a, 0, href=href, badge=distance_text(drawn.distances[i, j]))
         )
         cards.append(scope.unit_card(panel, b, 0, href=href, badge=how))
-    st.markdown(
-        "**Most disputed pairs** :small[with how the method has them]" + " None." * (not cards)
-    )
+    heading = "**Most disputed pairs** :small[with how the method has them]"
+    st.markdown(heading if cards else "**No pair is disputed.**")
     grid.grid(cards, "disputed", 8)
 
 
@@ -123,7 +122,8 @@ def _draw(panel: Panel, drawn: workflow.Heatmap, title: str) -> list[Pane]:
         ]
     found = drawn.disagreement
     agreement = (
-        f"Rank correlation **{found.spearman:.2f}** over {found.pairs:,} pairs. "
+        f"Rank correlation **{found.spearman:.2f}** over {found.pairs:,} pairs (ties allow "
+        f"{found.ceiling:.2f}). "
         if found and found.spearman is not None
         else ""
     )
