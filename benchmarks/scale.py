@@ -1,6 +1,6 @@
 """Each user action in Chromium, on workspaces of generated vectors and repeated thumbnails.
 
-python benchmarks/scale.py [COUNT...]      (default: 1000 7000 10000 100000)
+python benchmarks/scale.py [COUNT...]      (default: 120 1000 7000 10000 100000)
 
 The map of more than 10,000 is not fitted: its places are generated too.
 """
@@ -132,7 +132,7 @@ def measure(count, browser):
 with chromium() as browser:
     results = {
         count: measure(count, browser)
-        for count in [int(n) for n in sys.argv[1:]] or (1000, 7000, 10_000, 100_000)
+        for count in [int(n) for n in sys.argv[1:]] or (120, 1000, 7000, 10_000, 100_000)
     }
 row("Seconds", *(f"{count:,}" for count in results))
 for name in next(iter(results.values())):

@@ -7,6 +7,7 @@ import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from importlib import import_module
 
 from starlette.middleware import Middleware
 from starlette.requests import Request
@@ -18,6 +19,7 @@ from laidline.errors import LaidlineError
 from laidline.workflows import pictures, warming
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
+from laidline_dashboard.pages import PAGES
 
 
 def middleware() -> list[Middleware]:
@@ -51,11 +53,16 @@ def routes() -> list[Route]:
 
 
 def _warm_up() -> None:
-    """Load PyTorch and the vectors now, so that the first upload does not wait for them."""
+    """Load PyTorch, the vectors and the pages now, so that no first visit waits for them."""
     hosting.first_page_drawn.wait(4)  # but a visitor who is already here comes first
     time.sleep(0.5)
     with suppress(LaidlineError):
         warming.warm_up(hosting.owner())
+    for name in PAGES:
+        import_module(f"laidline_dashboard.views.{name}")
+    from laidline.figures import style  # not before the first page: Plotly is slow to import
+
+    style.warm_up()
 
 
 @asynccontextmanager

@@ -3,6 +3,7 @@ import csv
 import numpy as np
 import pytest
 
+from laidline.analysis.matrices import spearman
 from laidline.perception import forest, similarity
 from laidline.perception.splits import Pairs
 from laidline.records import Judgement, Scale, Task
@@ -47,19 +48,17 @@ def test_a_fit_gives_scores_a_symmetric_model_and_an_attribute_for_anything(
         (distances == distances.T).all() and not np.diag(distances).any() and distances.max() <= 1
     )
 
-    add(rated, write_files(tmp_path / "more", {"later.png": paper(2, 9)}))
+    add(rated, write_files(tmp_path / "more", {f"later{n}.png": paper(n, 9) for n in range(10)}))
     listing = attributes.attach(rated, rated.listing("papers"))
     own = listing.scores["rough (learned)"]
     upload = captures.capture(listing, "q", encoded(paper(2, 9)), Scale())
-    assert (
-        attributes.of_capture(rated, listing, upload) == {"rough (learned)": own[36]}
-        and abs(own[36] - own[2]) < 10
-    )
+    assert attributes.of_capture(rated, listing, upload) == {"rough (learned)": own[38]}
+    assert spearman(own[36:], np.array([contrast(paper(n, 9)) for n in range(10)])) > 0.8
     assert (
         listing.ordered(
             listing.passing(Filters(ranges={"rough (learned)": (50, 100)})), "rough (learned)"
         )[-1]
-        == own.argmax()
+        == np.flatnonzero(own == own.max())[-1]
     )
 
 

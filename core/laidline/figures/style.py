@@ -32,3 +32,8 @@ def figure(height: int, **layout: Any) -> go.Figure:
     return go.Figure(
         layout={"height": height, "margin": margin, "legend": legend, "colorway": COLOURS, **layout}
     )
+
+
+def warm_up() -> None:
+    """Plotly loads each kind of trace, slowly, when it is first drawn."""
+    figure(1).add_scatter().add_scattergl().add_heatmap().add_bar().add_shape().to_json()
