@@ -1,4 +1,6 @@
 import asyncio
+import subprocess
+import sys
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -84,6 +86,16 @@ def test_a_peer_on_another_machine_is_refused_whatever_host_it_names(peer, passe
 def test_naming_an_address_that_others_can_reach_means_sharing(monkeypatch, address, shares):
     monkeypatch.setattr(hosting.config, "get_option", {"server.address": address}.get)
     assert hosting.is_sharing() == shares
+
+
+def test_warming_up_runs_through_and_changes_no_record(full):
+    before = full.collection("papers")
+    warm = (
+        "from laidline_dashboard import hosting, server; hosting.first_page_drawn.set(); "
+        "server._warm_up()"
+    )
+    subprocess.run([sys.executable, "-c", warm], check=True)
+    assert full.collection("papers") == before
 
 
 def test_while_sharing_everything_needs_a_link_that_survives_a_restart(full):

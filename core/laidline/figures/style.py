@@ -36,4 +36,4 @@ def figure(height: int, **layout: Any) -> go.Figure:
 
 def warm_up() -> None:
     """Plotly loads each kind of trace, slowly, when it is first drawn."""
-    figure(1).add_scatter().add_scattergl().add_heatmap().add_bar().add_shape().to_json()
+    figure(100).add_scatter().add_scattergl().add_heatmap().add_bar().add_shape().to_json()

@@ -25,11 +25,10 @@ LIMITS = (
 )
 CREDITS = (
     "Made with Laidline. Its methods follow L. Lackey, A. Grootveld and A. G. Klein, "
-    "Semi-supervised "
-    "Convolutional Triplet Neural Networks for Assessing Paper Texture Similarity (2020), "
-    "and Lou and "
-    "others on learning texture perception (2016). The reference images belong to their "
-    "collections."
+    "Semi-supervised Convolutional Triplet Neural Networks for Assessing Paper Texture "
+    "Similarity (2020), and J. Lou and others, Learning Perceptual Texture Similarity and "
+    "Relative Attributes from Computational Features (2016). The reference images belong to "
+    "their collections."
 )
 
 

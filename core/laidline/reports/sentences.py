@@ -15,8 +15,7 @@ def verdict_sentence(
     )
     if verdict == "match":
         return (
-            f"{id} is as close as captures of the same {what} are. Of "
-            f"{len(fitted.absent)} trials "
+            f"{id} is as close as captures of the same {what} are. Of {len(fitted.absent)} trials "
             f"whose {what} was left out of the references, {absent:.0%} came this close."
         )
     if verdict == "none":

@@ -76,9 +76,8 @@ def for_case(
     if trials.group_count < MIN_GROUPS:
         raise TooFewGroupsError(
             f'A verdict needs {MIN_GROUPS} groups by "{level}" that were captured twice in '
-            "this way, and there are "
-            f"{trials.group_count}. Capture {MIN_GROUPS - trials.group_count} more of the "
-            "reference sheets twice."
+            f"this way, and there are {trials.group_count}. Capture "
+            f"{MIN_GROUPS - trials.group_count} more of the reference sheets twice."
         )
     if progress is None:
         pairs = (

@@ -93,9 +93,8 @@ def for_a_page(ctx: Context, panel: Panel, field: str, units: Positions) -> Eval
     """Remembered until the collection changes, and refused where the wait would be long."""
     if len(units) > panel.choice.largest:
         raise LaidlineError(
-            f"{panel.choice.name} is too slow to score more than {panel.choice.largest:,} "
-            "items here. "
-            "Filter or select fewer, or run `laidline evaluate`."
+            f"{panel.choice.name} is too slow to score more than {panel.choice.largest:,} items "
+            "here. Filter or select fewer, or run `laidline evaluate`."
         )
     version = (panel.version, field, units.tobytes())
     return ctx.workspace.remembered(

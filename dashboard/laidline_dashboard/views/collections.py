@@ -33,8 +33,7 @@ def _frame(ctx: Context, listing: Listing) -> None:
     )
     st.markdown(
         f"Images are {frame.width}×{frame.height}. A window of {frame.window_px} pixels is "
-        "analysed, "
-        f"reduced {frame.reduction}×, at {scale}."
+        f"analysed, reduced {frame.reduction}×, at {scale}."
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         um_per_px = scale_input("frame", frame.width)

@@ -143,9 +143,8 @@ def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> list[list[object]
     found = compare.disagreements(one, other, units := chosen.units(one), 10)
     names = [one.choice.name, other.choice.name]
     st.markdown(
-        f"Queries for which **{plain(names[0])}** and **{plain(names[1])}** share the "
-        "fewest of their ten closest papers, "
-        f"out of {len(found):,} tried. Click one to see both rankings."
+        f"Queries for which **{plain(names[0])}** and **{plain(names[1])}** share the fewest of "
+        f"their ten closest papers, out of {len(found):,} tried. Click one to see both rankings."
     )
     cards = []
     for at, shared in found[:27]:

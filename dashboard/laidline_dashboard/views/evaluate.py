@@ -72,10 +72,9 @@ def _scores(lines: Sequence[Line], by: str) -> None:
     )
     table(["Method", "Queries of" if by == WHOLE else by, "Queries", *_TITLES], rows, max_rows=7)
     st.caption(
-        "P@1: how often the closest paper is a known match. MRR: 1 over the rank of the "
-        "first match. MAP: how near the top "
-        "all the matches are. In brackets: 95% limits, from resampling the "
-        f"{whole.groups:,} groups."
+        "P@1: how often the closest paper is a known match. MRR: 1 over the rank of the first "
+        "match. MAP: how near the top all the matches are. In brackets: 95% limits, from "
+        f"resampling the {whole.groups:,} groups."
     )
 
 

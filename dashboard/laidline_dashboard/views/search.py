@@ -139,9 +139,9 @@ def show(ctx: Context) -> None:
             return
         if not found:
             st.info(
-                "Choose an image of a sheet in raking light. Several views of one sheet, "
-                "named as in 17a_rr.tif and "
-                "17a_vr.tif, are searched together. An upload is not kept unless you save it."
+                "Choose an image of a sheet in raking light. Several views of one sheet, named "
+                "as in 17a_rr.tif and 17a_vr.tif, are searched together. An upload is not kept "
+                "unless you save it."
             )
             return
         sheets, asked = captures.by_sheet(found), list[trials.Case]()

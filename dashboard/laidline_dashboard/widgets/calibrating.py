@@ -25,10 +25,10 @@ def await_calibration(ctx: Context, listing: Listing, method: str, case: trials.
 def calibrate(ctx: Context, listing: Listing) -> None:
     name, level = listing.collection.name, listing.collection.level
     st.markdown(
-        "A search always has a closest paper. To say whether it is a match, Laidline tries "
-        "the search on papers whose answer is known. "
-        f"That takes at least {MIN_GROUPS} sheets that were each captured twice, at "
-        "different places, and a field that says which belong together."
+        "A search always has a closest paper. To say whether it is a match, Laidline tries the "
+        f"search on papers whose answer is known. That takes at least {MIN_GROUPS} sheets that "
+        "were each captured twice, at different places, and a field that says which belong "
+        "together."
     )
     repeats = any(len({s.view for s in own}) < len(own) for own in listing.samples_of.values())
     options = groups.candidate_fields(listing) + [trials.BY_RECORD] * repeats

@@ -56,8 +56,8 @@ def preview(plan: Plan, same_scale_key: str, *, ready: bool) -> bool:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.markdown(
                 f"{counted(plan.unknown_scale, 'image')} not of the size "
-                f"{plan.frame.width}×{plan.frame.height}: "
-                "give the scale above, or confirm that it is the same.",
+                f"{plan.frame.width}×{plan.frame.height}: give the scale above, or confirm that "
+                "it is the same.",
                 width="stretch",
             )
             st.button(

@@ -100,10 +100,9 @@ def importer(ctx: Context, name: str) -> None:
     with right, explained():
         if not (uploads or path or table):
             st.info(
-                "Choose images, a catalogue, or both. You will see what would change "
-                "before anything is "
-                "written. A catalogue needs a column of ids or of file names; every other "
-                "column becomes a field."
+                "Choose images, a catalogue, or both. You will see what would change before "
+                "anything is written. A catalogue needs a column of ids or of file names; every "
+                "other column becomes a field."
             )
             return
         catalogue = request.Incoming(table.name, table.getvalue()) if table else None

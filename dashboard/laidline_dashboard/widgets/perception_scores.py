@@ -47,9 +47,8 @@ def _similarity(listing: Listing, cards: Sequence[Card]) -> None:
         for own in [c[perception.SIMILARITY]]
     ]
     st.markdown(
-        "**Similarity** :small[Spearman's correlation with the judgements. Trust the score "
-        "on unseen images: "
-        "the paper's split by pair tests on images that it has trained on.]"
+        "**Similarity** :small[Spearman's correlation with the judgements. Trust the score on "
+        "unseen images: the paper's split by pair tests on images that it has trained on.]"
     )
     table(header, rows)
     by_method = {card["method"]: card for card in cards}

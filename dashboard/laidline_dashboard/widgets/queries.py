@@ -50,10 +50,9 @@ def _ask_about_scale(listing: Listing, waiting: list[_Source]) -> None:
     assert frame is not None
     with st.container(border=True):
         st.markdown(
-            f"**{plain(', '.join(source.name for source in waiting))}**: not the size of "
-            "this collection's images "
-            f"({frame.width}×{frame.height}). Texture can only be compared at equal scale. "
-            "Was it captured at the same magnification?"
+            f"**{plain(', '.join(source.name for source in waiting))}**: not the size of this "
+            f"collection's images ({frame.width}×{frame.height}). Texture can only be compared at "
+            "equal scale. Was it captured at the same magnification?"
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             answer = Scale(same=True) if st.button("Yes, the same scale", type="primary") else None
