@@ -28,7 +28,7 @@ def weigh(claim: str, matches: Sequence[bool | None], references: Sequence[bool 
     known, every = [m for m in matches if m is not None], [r for r in references if r is not None]
     if not known:
         why = "the matches do not record it" if matches else "there is no convincing match"
-        return Weighed(claim, "cannot be assessed", f"It cannot be assessed: {why}.")
+        return Weighed(claim, "cannot be assessed", f"{why.capitalize()}.")
     agree, base = sum(known), sum(every) / len(every)
     shares = (
         f"{agree} of {len(known)} matching papers agree ({agree / len(known):.0%}), beside "
@@ -38,7 +38,7 @@ def weigh(claim: str, matches: Sequence[bool | None], references: Sequence[bool 
         return Weighed(
             claim,
             "cannot be assessed",
-            f"It cannot be assessed: no reference at all would support it. {shares}",
+            f"No reference at all would support it. {shares}",
         )
     if agree == 0:
         return Weighed(

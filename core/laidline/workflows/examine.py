@@ -112,8 +112,8 @@ def _calibrated(
         )
     if rig is None:
         return (
-            "The capture is not known to come from one of the references' rigs, and no sheets "
-            "captured on both have calibrated it."
+            "The capture is not known to come from one of the references' rigs. If it does, name "
+            "the rig (Options, or --rig). If not, sheets captured on both must calibrate it."
         )
     case = trials.Case(
         tuple(sorted(ranked.views)), rig, closest.sample.rig, question.filters, question.turns
