@@ -64,6 +64,7 @@ def settled(page):
     """Wait until the server has finished drawing."""
     page.wait_for_timeout(300)
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+    page.wait_for_function("!document.querySelector('[data-testid=stSkeleton]')")
     return page
 
 

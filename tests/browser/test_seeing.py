@@ -59,6 +59,7 @@ def test_a_click_on_a_cell_opens_the_pair_and_its_panes_move_together(full, site
     for id in ("p1-1", "p3-1"):
         expect(page.get_by_role("link", name=id)).to_be_visible()
     settled(page).locator(".pane").first.hover(position={"x": 50, "y": 50})
+    expect(page.locator(".tools span")).to_contain_text("%")
     page.mouse.wheel(0, -300)
     left, right = (sheet.get_attribute("style") for sheet in settled(page).locator(".sheet").all())
     assert left == right and float(re.search(r"scale\((.*?)\)", left)[1]) > 3

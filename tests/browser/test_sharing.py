@@ -94,8 +94,10 @@ def test_users_text_stays_text_on_every_page(ctx, site, tab, tmp_path):
     ]
     for visit in visits:
         page.goto(site + visit)
+        page.wait_for_function(
+            "document.querySelector('[data-testid=stMain]')?.innerHTML.includes('=1+1')"
+        )
         settled(page).wait_for_timeout(700)
-        assert "=1+1" in settled(page).get_by_test_id("stMain").inner_html(), visit
         assert not page.locator(
             'img[src*="localhost"], a[href*="//localhost"], .katex, [data-testid=stException]'
         ).count(), visit

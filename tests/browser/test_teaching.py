@@ -18,6 +18,7 @@ def test_judge_learn_and_sort_by_the_learned_attribute(ctx, site, tab, tmp_path)
     page.keyboard.press("Enter")
     page.get_by_text("You have given 0").click()
     for count in range(1, 37):
+        expect(page.locator(".card img")).to_have_count(2)
         sources = [img.get_attribute("src") for img in settled(page).locator(".card img").all()]
         left, right = (bumpy[int(source.split("/")[2])] for source in sources)
         page.keyboard.press("ArrowLeft" if left > right else "ArrowRight")
@@ -29,6 +30,8 @@ def test_judge_learn_and_sort_by_the_learned_attribute(ctx, site, tab, tmp_path)
     expect(page.locator("div.table")).to_contain_text("bumpy")
     page.get_by_role("link", name="Browse").click()
     choose(page, "Sort by", re.compile("bumpy"))
+    page.wait_for_url(re.compile("sort=bumpy"))
+    expect(titles(settled(page), "browse")).to_have_count(18)
     order = [int(title[1:-2]) for title in titles(page, "browse").all_inner_texts()]
     truth = np.argsort(np.argsort([bumpy[s.key] for s in samples]))
     assert np.corrcoef(truth[order], range(18))[0, 1] > 0.7
