@@ -22,12 +22,12 @@ def filled(distances: Floats) -> Floats:
     return np.where(known, distances, distances[known].max(initial=1.0))
 
 
-def classical(distances: Floats) -> Floats:
+def classical(distances: Floats, dimensions: int = 2) -> Floats:
     """Torgerson's scaling of a square matrix. Exact for up to three items."""
     centring = np.eye(len(distances)) - 1 / len(distances)
     values, axes = np.linalg.eigh(-centring @ filled(distances) ** 2 @ centring / 2)
-    places = (axes * np.sqrt(values.clip(0)))[:, ::-1][:, :2]
-    return np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
+    places = (axes * np.sqrt(values.clip(0)))[:, ::-1][:, :dimensions]
+    return np.pad(places, ((0, 0), (0, dimensions - places.shape[1])))
 
 
 def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> Floats:

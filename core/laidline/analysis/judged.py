@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csgraph
 from scipy.spatial.distance import cdist
 
+from laidline.analysis.embedding import classical
 from laidline.analysis.matrices import spearman
 from laidline.analysis.neighbours import Floats
 from laidline.records import Judgement, Task
@@ -87,9 +88,6 @@ def isomap_filled(similarity: Floats, dimensions: int = 8) -> Floats:
     lengths = np.where(np.nan_to_num(similarity) > 0, 1.05 - similarity, np.inf)
     paths = csgraph.shortest_path(csgraph.csgraph_from_dense(lengths, np.inf), directed=False)
     joined = np.isfinite(paths)
-    centring = np.eye(len(paths)) - 1 / len(paths)
-    squares = np.where(joined, paths, paths[joined].max()) ** 2
-    values, axes = np.linalg.eigh(-centring @ squares @ centring / 2)
-    places = (axes * np.sqrt(values.clip(0)))[:, -dimensions:]
+    places = classical(np.where(joined, paths, paths[joined].max()), dimensions)
     apart = cdist(places, places)
     return np.where(joined, 1 - apart / (apart.max() or 1), similarity)
