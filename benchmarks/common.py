@@ -14,8 +14,9 @@ import psutil
 from imagecodecs import png_encode
 from playwright.sync_api import sync_playwright
 
-from laidline.workflows import deleting, spaces
+from laidline.workflows.collections import deleting
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import spaces
 
 ROOT = Path(__file__).resolve().parents[1]
 DATA = ROOT.parent / "shared" / "data"

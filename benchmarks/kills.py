@@ -13,9 +13,11 @@ import zipfile
 from pathlib import Path
 
 from common import add, paper, row, scratch
-from laidline.workflows import backups, checking, edit, models, train
-from laidline.workflows.adding import request, write
+from laidline.workflows.admin import backups, checking
+from laidline.workflows.collections import edit
+from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
+from laidline.workflows.teach import models, train
 from support import write_files
 
 TASKS = ("import", "edit", "training", "backup")

@@ -11,7 +11,9 @@ from common import DATA, row, scratch, timed
 from laidline.demo.collection import fitting_window
 from laidline.methods.base import Windows
 from laidline.methods.registry import KINDS
-from laidline.workflows import evaluate, fitting, models, panels, spaces, train
+from laidline.workflows.explore import evaluate
+from laidline.workflows.measuring import panels, spaces
+from laidline.workflows.teach import fitting, models, train
 
 
 def scores(ctx, collection, method):

@@ -11,7 +11,8 @@ from common import DATA, row, scratch, timed
 from laidline.analysis.matrices import spearman
 from laidline.perception import forest, ranksvm, similarity
 from laidline.tables.write import csv_bytes
-from laidline.workflows import judgements, perception, spaces, teachable
+from laidline.workflows.measuring import spaces
+from laidline.workflows.teach import judgements, perception, teachable
 
 FIVE = [
     "surface_roughness",

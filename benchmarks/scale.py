@@ -13,7 +13,8 @@ from statistics import median
 import numpy as np
 
 from common import capture, chromium, large, peak_memory, row, scratch, timed
-from laidline.workflows import evaluate, maps, panels
+from laidline.workflows.explore import evaluate, maps
+from laidline.workflows.measuring import panels
 from serving import open_tab, running, settled, titles
 
 

@@ -16,7 +16,7 @@ from playwright.async_api import async_playwright
 
 from common import capture, large, peak_memory, row, scratch
 from laidline.jobs import control
-from laidline.workflows.adding.request import Options
+from laidline.workflows.collections.adding.request import Options
 from serving import SERVE, running
 
 WINDOWS, PAUSE_S = 10, (3, 9)

@@ -11,10 +11,12 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from common import DATA, row, scratch
-from laidline.records import Scale
-from laidline.tables.listing import Filters
+from laidline.domain.filters import Filters
+from laidline.domain.geometry import Scale
+from laidline.domain.question import Question
 from laidline.tables.write import csv_bytes
-from laidline.workflows import calibration, captures, examine, search, spaces
+from laidline.workflows.identify import calibration, examine
+from laidline.workflows.measuring import captures, ranking, spaces
 from support import add, add_catalogue, encoded
 
 RNG = np.random.default_rng(0)
@@ -37,7 +39,7 @@ def verdicts(half):
                 space.listing, r["file"], DATA / "surfaces" / r["file"], Scale()
             )
             counts[r["material"] in known][
-                examine.examine(ctx, space, [query], examine.Question()).finding.verdict
+                examine.examine(ctx, space, [query], Question()).finding.verdict
             ] += 1
     return counts
 
@@ -69,7 +71,7 @@ def robustness():
                 query = captures.capture(
                     listing, "q", encoded(np.rint(pixels).clip(0, 255).astype(np.uint8)), Scale()
                 )
-                closest = search.search(
+                closest = ranking.rank(
                     space, [query], Filters(samples=keys - {sample.key})
                 ).records(1)[0]
                 if closest.record.fields["sheet"] != record.fields["sheet"]:

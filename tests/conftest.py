@@ -1,16 +1,21 @@
 import json
 import os
+import shutil
 import sys
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import expect, sync_playwright
+from streamlit.testing.v1 import AppTest
 
 from laidline.cli.main import main
 from laidline.workflows.context import Context
-from support import add, sheets
+from serving import open_tab, running
+from support import add, need, sheets
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=60_000)
 if os.environ.get("PYTEST_XDIST_WORKER"):  # the workers already fill the cores
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -45,3 +50,50 @@ def cli(ctx, monkeypatch, capsys):
         return stopped.value.code or 0, json.loads(out or "null"), err
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(path, "needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def tab(browser):
+    """Opens a window with no cookies. None may ask another host for anything, or show a fault."""
+    tabs = []
+
+    def opened(url, **options):
+        tabs.append(open_tab(browser, url, **options))
+        return tabs[-1]
+
+    yield opened
+    for page in tabs:
+        assert not page.get_by_test_id("stException").count()
+        page.context.close()
+        assert page.elsewhere == []
+
+
+@pytest.fixture
+def site(ctx):
+    with running(ctx.workspace.root) as server:
+        yield server.links["owner"]
+
+
+def _script(name):
+    from laidline_dashboard import pages
+
+    pages.show(name)
+
+
+@pytest.fixture
+def page(ctx):
+    def opened(name, **parameters):
+        app = AppTest.from_function(_script, args=[name], default_timeout=120)
+        app.query_params.update(parameters)
+        assert not app.run().exception
+        return app
+
+    return opened

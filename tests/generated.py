@@ -3,11 +3,11 @@
 import hashlib
 from dataclasses import replace
 
+from laidline.domain.records import Record
 from laidline.methods import registry
 from laidline.methods.base import fingerprint
-from laidline.records import Record
 from laidline.store import collections, contents, vectors
-from laidline.workflows import manage
+from laidline.workflows.collections import manage
 
 
 def generated(ctx, name, like, rows, by_method):

@@ -11,7 +11,7 @@ from PIL import Image
 from laidline.demo.camera import photograph
 from laidline.demo.papers import FINISHES, random_paper
 from laidline.errors import LaidlineError
-from laidline.workflows.adding import request, write
+from laidline.workflows.collections.adding import request, write
 
 ROOT = Path(__file__).resolve().parents[1]
 

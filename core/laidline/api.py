@@ -9,13 +9,16 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.domain.finding import Finding
+from laidline.domain.geometry import Scale
+from laidline.domain.question import Question
 from laidline.errors import ImageError
-from laidline.records import Scale
-from laidline.reports.finding import Finding
-from laidline.workflows import captures, evaluate, examine, panels, spaces
-from laidline.workflows.adding import request, write
-from laidline.workflows.adding.outcome import Outcome
+from laidline.workflows.collections.adding import request, write
+from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
+from laidline.workflows.explore import evaluate
+from laidline.workflows.identify import examine
+from laidline.workflows.measuring import captures, panels, spaces
 
 AnyPath: TypeAlias = str | PathLike[str]
 
@@ -80,8 +83,8 @@ class Collection:
                     captures.capture(space.listing, path.name, path, Scale(um_per_px, same_scale))
                 )
             except ImageError as error:
-                raise ImageError(f"{path}: {error}") from error
-        return examine.examine(self._ctx, space, query, examine.Question(count=count)).finding
+                raise error.about(path) from error
+        return examine.examine(self._ctx, space, query, Question(count=count)).finding
 
     def vectors(self, method: str | None = None) -> NDArray[np.float32]:
         return spaces.space(self._ctx, self.name, method).vectors.copy()

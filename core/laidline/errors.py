@@ -1,8 +1,40 @@
-"""Expected failures. A message names the thing, the cause and the remedy."""
+"""Expected failures. The core gives the cause, and a page or a command words the remedy."""
+
+from enum import StrEnum, auto
+from typing import Self
+
+
+class Remedy(StrEnum):
+    """What the user can do, where that is done differently on a page and in a command."""
+
+    STATE_SCALE = auto()
+    SET_COLLECTION_SCALE = auto()
+    CHOOSE_SHEET = auto()
+    CHOOSE_ID_COLUMN = auto()
+    CHOOSE_CATALOGUE = auto()
+    CHOOSE_COLLECTION = auto()
+    ADD_PAPERS = auto()
+    STATE_SCORES = auto()
+    CONFIRM_ORDER = auto()
+    NAME_RIG = auto()
+    CALIBRATE = auto()
+    RUN_CHECK = auto()
+    RESTORE_BACKUP = auto()
+    USE_NEW_WORKSPACE = auto()
+    SCORE_FEWER = auto()
 
 
 class LaidlineError(Exception):
     """Base of every failure that is shown to the user as plain text."""
+
+    def __init__(self, cause: str, remedy: Remedy | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.remedy = remedy
+
+    def about(self, name: object) -> Self:
+        """Return the same failure, with the name of the file that it concerns in front."""
+        return type(self)(f"{name}: {self.cause}", self.remedy)
 
 
 class ImageError(LaidlineError):

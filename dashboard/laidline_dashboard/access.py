@@ -8,8 +8,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from laidline.records import OWNER, Actor
-from laidline.workflows import team
+from laidline.domain.actors import OWNER, Actor
+from laidline.workflows.admin import team
 from laidline_dashboard import hosting
 
 RECHECK_S = 0.5

@@ -7,7 +7,7 @@ import streamlit as st
 
 from laidline.jobs import control
 from laidline_dashboard import hosting, pages, state
-from laidline_dashboard.widgets.messages import explained
+from laidline_dashboard.widgets.common.messages import explained
 
 ASSETS = Path(__file__).with_name("assets")
 

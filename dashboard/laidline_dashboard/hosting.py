@@ -12,7 +12,7 @@ from pathlib import Path
 import typer
 from streamlit import config
 
-from laidline.workflows import team
+from laidline.workflows.admin import team
 from laidline.workflows.context import Context
 
 LINK_PARAMETER = "link"

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from laidline.records import Role
+from laidline.domain.actors import Role
 from laidline_dashboard import state
-from laidline_dashboard.widgets.messages import explained
+from laidline_dashboard.widgets.common.messages import explained
 
 
 class Entry(NamedTuple):

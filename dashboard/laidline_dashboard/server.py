@@ -16,7 +16,8 @@ from starlette.routing import Route
 from streamlit import config
 
 from laidline.errors import LaidlineError
-from laidline.workflows import pictures, warming
+from laidline.workflows.admin import warming
+from laidline.workflows.measuring import pictures
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 from laidline_dashboard.pages import PAGES

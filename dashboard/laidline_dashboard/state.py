@@ -6,7 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from laidline.errors import NotAllowedError
-from laidline.workflows import team
+from laidline.workflows.admin import team
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting
 

@@ -1,22 +1,14 @@
 """Is a capture comparable with a collection's? Papers differ, so only plain faults count."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import NDArray
+
+from laidline.domain.capture import Fault
 
 CLIPPED, SHARPNESS, MARKED, UNEVEN = range(4)
 AXIS = slice(4, 6)
 ENOUGH = 8
 """With fewer images, a collection shows too little of what is usual for it."""
-
-
-@dataclass(frozen=True)
-class Fault:
-    name: str
-    blocks: bool
-    """The capture cannot be compared, and gets no verdict."""
-    text: str
 
 
 def _light_differs(axis: NDArray[np.float32], usual: NDArray[np.float32]) -> bool:

@@ -7,7 +7,7 @@ import typer
 
 from laidline.cli import options as o
 from laidline.cli import output
-from laidline.records import Columns
+from laidline.domain.collection import Columns
 
 app = typer.Typer()
 
@@ -38,8 +38,8 @@ def add(
     if not paths and not catalogue:
         raise typer.BadParameter("give a folder, an image or --catalogue.")
     scale = o.scale(um_per_px, same_scale)
-    from laidline.workflows import manage
-    from laidline.workflows.adding import request, write
+    from laidline.workflows.collections import manage
+    from laidline.workflows.collections.adding import request, write
 
     ctx = o.context(workspace)
     name = collection or manage.implied(ctx, to_add=True)
@@ -95,7 +95,8 @@ def export(
     if path is None or path.suffix.lower() not in (".csv", ".xlsx", ".parquet"):
         raise typer.BadParameter("give --out a file that ends in .csv, .xlsx or .parquet.")
     from laidline.tables.write import csv_bytes, xlsx_bytes
-    from laidline.workflows import export, spaces
+    from laidline.workflows.collections import export
+    from laidline.workflows.measuring import spaces
 
     ctx, name = o.opened(workspace, collection)
     if path.suffix.lower() == ".parquet":
@@ -112,7 +113,7 @@ def export(
 @app.command()
 def demo(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
     """Make the demo: a collection of simulated papers."""
-    from laidline.workflows import demo
+    from laidline.workflows.admin import demo
 
     with output.progress_bars() as progress:
         outcome = demo.make(o.context(workspace), progress)

@@ -8,7 +8,7 @@ import typer
 
 from laidline.cli import options as o
 from laidline.cli import output
-from laidline.records import Task
+from laidline.domain.judgements import Task
 
 app = typer.Typer()
 judgements_app = typer.Typer(
@@ -45,7 +45,7 @@ def import_judgements(
     as_json: o.Json = False,
 ) -> None:
     """Import a matrix, pairs, piles or ratings."""
-    from laidline.workflows import judgements
+    from laidline.workflows.teach import judgements
 
     ctx, chosen = o.opened(workspace, collection)
     stated = Task(scores) if scores else None
@@ -83,7 +83,7 @@ def export_judgements(
     """Write judgements in a form that imports again."""
     from laidline.tables.judgements import rows_of
     from laidline.tables.write import csv_bytes
-    from laidline.workflows import judgements
+    from laidline.workflows.teach import judgements
 
     ctx, chosen = o.opened(workspace, collection)
     said, simulated = (
@@ -128,7 +128,7 @@ def fit(
     if test is not None and not equals:
         raise typer.BadParameter("--test takes FIELD=VALUE.")
     from laidline.perception.forest import CONCATENATED, SYMMETRIC
-    from laidline.workflows import perception
+    from laidline.workflows.teach import perception
 
     settings = perception.Settings(
         CONCATENATED if concatenated else SYMMETRIC, dimensions, (field, value) if test else None

@@ -55,7 +55,7 @@ def train(
     as_json: o.Json = False,
 ) -> None:
     """Train the triplet network on a collection. Run it again to resume."""
-    from laidline.workflows import train
+    from laidline.workflows.teach import train
 
     ctx, chosen = o.opened(workspace, collection)
     settings = train.Settings(recipe.value, minutes, steps, group_by, start_from, seed)
@@ -75,7 +75,7 @@ def adapt(
     as_json: o.Json = False,
 ) -> None:
     """Refit relief's whitening to a collection, in seconds."""
-    from laidline.workflows import fitting
+    from laidline.workflows.teach import fitting
 
     with output.progress_bars() as progress:
         card = fitting.adapt(*o.opened(workspace, collection), name, progress)
@@ -92,13 +92,14 @@ def combine(
     as_json: o.Json = False,
 ) -> None:
     """Combine methods: relief and cnn, unless others are named."""
-    from laidline.workflows import fitting
+    from laidline.workflows.measuring import self_fitting
+    from laidline.workflows.teach import fitting
 
     with output.progress_bars() as progress:
         card = fitting.combine(
             *o.opened(workspace, collection),
             name,
-            method or fitting.DEFAULT_PARTS,
+            method or self_fitting.DEFAULT_PARTS,
             group_by,
             progress,
         )
@@ -110,7 +111,7 @@ def import_model(
     file: Path, name: Name, workspace: o.WorkspaceDir = None, as_json: o.Json = False
 ) -> None:
     """Import the authors' Keras file, or an export of Laidline's."""
-    from laidline.workflows import models
+    from laidline.workflows.teach import models
 
     data = output.read_file(file, models.MAX_BYTES)
     _report(name, models.import_model(o.context(workspace), name, file.name, data), as_json)
@@ -119,7 +120,7 @@ def import_model(
 @models_app.command("list")
 def list_models(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
     """List the workspace's models."""
-    from laidline.workflows import models
+    from laidline.workflows.teach import models
 
     every = models.every(o.context(workspace))
     if as_json:
@@ -135,7 +136,7 @@ def export_model(
     as_json: o.Json = False,
 ) -> None:
     """Write a model to a file."""
-    from laidline.workflows import models
+    from laidline.workflows.teach import models
 
     output.write_file(out, models.export(o.context(workspace), model))
     if as_json:

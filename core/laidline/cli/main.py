@@ -1,11 +1,14 @@
 """The commands, gathered. Each imports its workflow when it runs, so that `--help` is quick."""
 
 import gc
+import pkgutil
 import sys
+from importlib import import_module
 
 import typer
 
-from laidline.cli import collection, compare, judge, keeping, learn, serve, verdicts
+from laidline import cli
+from laidline.cli.remedies import message
 from laidline.errors import LaidlineError
 
 app = typer.Typer(
@@ -15,26 +18,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (
-    serve.app,
-    collection.app,
-    verdicts.app,
-    compare.app,
-    learn.app,
-    judge.app,
-    keeping.app,
-):
-    app.add_typer(commands)
+for module in pkgutil.iter_modules(cli.__path__):
+    if module.name not in ("main", "refit"):
+        commands = getattr(import_module(f"{cli.__name__}.{module.name}"), "app", None)
+        if commands is not None:
+            app.add_typer(commands)
 
 
 def main() -> None:
+    """Run the command line, and turn an expected failure into a message."""
     from laidline.cli import output
 
     gc.set_threshold(50_000)  # the default spends a third of a second on importing PyTorch
     try:
         app()
     except LaidlineError as error:
-        output.fail(str(error), as_json="--json" in sys.argv)
+        output.fail(message(error), as_json="--json" in sys.argv)
 
 
 if __name__ == "__main__":

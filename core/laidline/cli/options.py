@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from laidline.records import Scale
+from laidline.domain.geometry import Scale
 
 if TYPE_CHECKING:
     from laidline.workflows.context import Context
@@ -48,7 +48,7 @@ def context(workspace: Path | None) -> "Context":
 
 
 def opened(workspace: Path | None, collection: str | None) -> tuple["Context", str]:
-    from laidline.workflows import manage
+    from laidline.workflows.collections import manage
 
     ctx = context(workspace)
     return ctx, ctx.collection(collection or manage.implied(ctx)).name

@@ -3,7 +3,7 @@
 import sys
 
 from laidline.cli.output import progress_bars
-from laidline.workflows.shipped import rebuild
+from laidline.workflows.teach.shipped import rebuild
 
 if __name__ == "__main__":
     with progress_bars() as progress:

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import fclusterdata
 
 from laidline.demo.collection import Specimen
 from laidline.demo.papers import Paper
-from laidline.records import Judgement, Task
+from laidline.domain.judgements import Judgement, Task
 
 SIMULATED_JUDGES = "simulated judges"
 JUDGES, COMPARISONS = 4, 90

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from plotly import graph_objects as go
 
-from laidline.analysis.verdicts import Calibration
+from laidline.domain.verdict import Calibration
+from laidline.domain.years import Years
 from laidline.figures.style import BLUE, GREY, ORANGE, figure, literal
-from laidline.tables.dates import Years
 
 Floats = NDArray[np.float64]
 

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from laidline.errors import ImageError, LaidlineError, UnknownScaleError
+from laidline.domain.geometry import Box, Frame, Scale
+from laidline.errors import ImageError, LaidlineError, Remedy, UnknownScaleError
 from laidline.imaging.decode import Photograph
-from laidline.records import Box, Frame, Scale
 
 Window: TypeAlias = NDArray[np.uint16]
 
@@ -63,13 +63,10 @@ def own_scale(frame: Frame, width: int, height: int, scale: Scale) -> float | No
     if scale.um_per_px is not None:
         raise UnknownScaleError(
             f"{sizes}. The collection's own scale is not known, so the image cannot be resampled "
-            "to it. Set the collection's scale, or say that both have the same scale "
-            "(--same-scale)."
+            "to it.",
+            Remedy.SET_COLLECTION_SCALE,
         )
-    raise UnknownScaleError(
-        f"{sizes}, so its scale is not known. Say that it has the same scale (--same-scale), "
-        "or give its scale (--um-per-px)."
-    )
+    raise UnknownScaleError(f"{sizes}, so its scale is not known.", Remedy.STATE_SCALE)
 
 
 def place(

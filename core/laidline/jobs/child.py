@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from laidline.domain.actors import Actor, Role
 from laidline.errors import CancelledError, LaidlineError
 from laidline.jobs import control
-from laidline.records import Actor, Role
 from laidline.store.files import Files
 from laidline.store.jobs import JobFolder
 from laidline.workflows.context import Context
@@ -83,11 +83,11 @@ def run(root: Path, id: str) -> None:
                 time.sleep(0.5)
             reporter.say("running", stage="Starting")
             reporter.check_cancel()
-            from laidline.jobs.tasks import TASKS, Run
+            from laidline.jobs.tasks import Run, named
 
             allowed = None if order["allowed"] is None else frozenset(order["allowed"])
             ctx = Context.open(root, Actor(order["who"], Role(order["role"]), allowed))
-            message, *details = TASKS[order["task"]](
+            message, *details = named(order["task"])(
                 Run(ctx, reporter, folder.inputs), **order["arguments"]
             )
         except LaidlineError as error:

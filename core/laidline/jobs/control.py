@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from laidline.domain.actors import Role
 from laidline.errors import NotAllowedError
-from laidline.records import Role
 from laidline.store.jobs import JobFolder
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context

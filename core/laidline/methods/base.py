@@ -45,6 +45,11 @@ class Weights:
             digest.update(name.encode() + self.arrays[name].tobytes())
         return digest.hexdigest()
 
+    @property
+    def cache_key(self) -> str:
+        """What the cache knows these weights by."""
+        return self.digest
+
 
 def nested(
     kind: str,

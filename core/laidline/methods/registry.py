@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from laidline.cache import derived
 from laidline.methods import weights_file
 from laidline.methods.base import Method, Weights
 
@@ -65,6 +66,8 @@ def built_in(name: str) -> Weights:
     return Weights(name)
 
 
+@derived
 def build(weights: Weights) -> Method:
+    """Return the method that these weights belong to. Equal weights give one object."""
     method: Method = pkgutil.resolve_name(f"laidline.methods.{KINDS[weights.kind].where}")(weights)
     return method

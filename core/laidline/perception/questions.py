@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from laidline.records import Judgement
+from laidline.domain.judgements import Judgement
 
 BATCH = 12
 SHARED_EVERY = 4

@@ -1,6 +1,6 @@
 """How a search of today differs from the same search as it was saved."""
 
-from laidline.reports.finding import Finding, distance_text
+from laidline.domain.finding import Finding, distance_text
 
 
 def differences(old: Finding, new: Finding) -> list[str]:

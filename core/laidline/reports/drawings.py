@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw, ImageFont
 
-from laidline.analysis.verdicts import Calibration
+from laidline.domain.finding import DatedMatch, QueryImage
+from laidline.domain.verdict import Calibration
 from laidline.figures.evidence import bars, histograms
 from laidline.figures.style import BLUE, ORANGE
-from laidline.reports.finding import Dated, Shown
 
 
 def _png(figure: Figure) -> io.BytesIO:
@@ -60,7 +60,7 @@ def distributions(calibration: Calibration, distances: Sequence[float]) -> io.By
     return _png(figure)
 
 
-def timeline(dated: Sequence[Dated]) -> io.BytesIO | None:
+def timeline(dated: Sequence[DatedMatch]) -> io.BytesIO | None:
     spans = bars([(f"{each.id} {each.maker}", each.years) for each in dated])
     if not spans:
         return None
@@ -105,7 +105,7 @@ def annotated(
     return file
 
 
-def whole_capture(shown: Shown) -> io.BytesIO:
+def whole_capture(shown: QueryImage) -> io.BytesIO:
     box = shown.box
     window = (box.left / shown.width, box.top / shown.width, box.side / shown.width)
     return annotated(

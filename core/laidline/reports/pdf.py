@@ -23,15 +23,9 @@ from reportlab.platypus import (
     Table,
 )
 
+from laidline.domain.examination import Examination
+from laidline.domain.finding import CREDITS, LIMITS, Finding, distance_text, false_matches_expected
 from laidline.reports import drawings
-from laidline.reports.finding import (
-    CREDITS,
-    LIMITS,
-    Examination,
-    Finding,
-    distance_text,
-    false_matches_expected,
-)
 
 WIDTH = 170 * mm
 PICTURED = 6

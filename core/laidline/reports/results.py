@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from laidline.reports.finding import Finding
+from laidline.domain.finding import Finding
 
 
 def result_rows(findings: Sequence[Finding]) -> list[list[object]]:

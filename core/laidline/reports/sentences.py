@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from laidline.analysis.verdicts import Calibration, Verdict
+from laidline.domain.verdict import Calibration, Verdict
 
 
 def verdict_sentence(

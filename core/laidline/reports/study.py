@@ -3,12 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from laidline.reports.finding import (
-    HEADLINES,
-    Finding,
-    distance_text,
-    false_matches_expected,
-)
+from laidline.domain.finding import HEADLINES, Finding, distance_text, false_matches_expected
 
 HEADER = ("Sheet", "Views", "Verdict", "Closest paper", "In", "Distance", "Its fields", "Remarks")
 RANK = {"match": 0, "possible": 1, None: 2, "none": 3}

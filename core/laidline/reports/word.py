@@ -9,14 +9,9 @@ import docx
 from docx.document import Document
 from docx.shared import Mm
 
+from laidline.domain.examination import Examination
+from laidline.domain.finding import CREDITS, LIMITS, Finding, distance_text
 from laidline.reports import drawings
-from laidline.reports.finding import (
-    CREDITS,
-    LIMITS,
-    Examination,
-    Finding,
-    distance_text,
-)
 from laidline.reports.study import HEADER, RANK, best_by_sheet, groups, rows, summary
 
 PICTURED = 40

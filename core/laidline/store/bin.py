@@ -4,8 +4,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from laidline.domain.records import Record, Sample
 from laidline.errors import NotFoundError
-from laidline.records import Record, Sample
 from laidline.store import contents
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 

@@ -1,27 +1,28 @@
 """The collections table, and the workspace's few settings."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
+from pydantic import TypeAdapter
+
+from laidline.domain.collection import Collection
+from laidline.domain.text import find
 from laidline.errors import ConflictError, NotFoundError
-from laidline.records import Collection, Columns, Frame
 from laidline.store.workspace import Connection, Workspace, new_keys
-from laidline.tables.text import find
 
 _SELECT = "SELECT key, body, revision FROM collections WHERE NOT binned"
 
 
+_STORED = TypeAdapter(Collection)
+
+
 def _collection(key: int, body: str, revision: int) -> Collection:
-    parts: dict[str, Any] = json.loads(body)
-    parts["frame"] = parts["frame"] and Frame(**parts["frame"])
-    parts["columns"] = Columns(**parts["columns"])
-    parts["fields"], parts["computed"] = tuple(parts["fields"]), tuple(parts["computed"])
-    return Collection(key=key, revision=revision, **parts)
+    return _STORED.validate_python({**json.loads(body), "key": key, "revision": revision})
 
 
 def _body(collection: Collection) -> str:
-    return json.dumps({k: v for k, v in asdict(collection).items() if k not in ("key", "revision")})
+    return _STORED.dump_json(collection, exclude={"key", "revision"}).decode()
 
 
 def every(workspace: Workspace) -> list[Collection]:

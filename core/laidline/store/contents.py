@@ -8,8 +8,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from laidline.domain.geometry import Box
+from laidline.domain.records import Claim, Record, Sample
 from laidline.errors import ConflictError
-from laidline.records import Box, Claim, Record, Sample
 from laidline.store.workspace import Connection, new_keys
 
 

@@ -1,4 +1,4 @@
-"""Saved examinations, which never change, and cached calibrations, which can be made again."""
+"""Saved examinations, which never change."""
 
 from typing import NamedTuple
 
@@ -41,20 +41,3 @@ def load(workspace: Workspace, key: int) -> tuple[bytes, bytes, bytes]:
 
 def set_binned(db: Connection, key: int, binned: bool) -> None:
     db.execute("UPDATE examinations SET binned = ? WHERE key = ?", [binned, key])
-
-
-def calibration(workspace: Workspace, case: str) -> bytes | None:
-    rows = workspace.fetch("SELECT body FROM calibrations WHERE case_digest = ?", case)
-    return rows[0][0] if rows else None
-
-
-def save_calibration(
-    workspace: Workspace, collection: int, state: str, case: str, body: bytes
-) -> None:
-    """Those made for an earlier `state` of the collection can never be asked for again."""
-    with workspace.writing() as db:
-        db.execute(
-            "DELETE FROM calibrations WHERE collection = ? AND (state <> ? OR case_digest = ?)",
-            [collection, state, case],
-        )
-        db.execute("INSERT INTO calibrations VALUES (?, ?, ?, ?)", [collection, state, case, body])

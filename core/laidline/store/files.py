@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from laidline.errors import LaidlineError
-from laidline.records import Sample
+from laidline.domain.records import Sample
+from laidline.errors import LaidlineError, Remedy
 
 
 @contextmanager
@@ -97,7 +97,7 @@ class Files:
                 return np.asarray(np.load(io.BytesIO(s.read())), np.uint16)
         except (OSError, ValueError, EOFError) as error:
             raise LaidlineError(
-                "A stored window is missing or damaged. Run `laidline check`."
+                "A stored window is missing or damaged.", Remedy.RUN_CHECK
             ) from error
 
     def free_bytes(self) -> int:

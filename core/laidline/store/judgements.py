@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from laidline.records import Judgement
+from laidline.cache import Version, current, derived
+from laidline.domain.judgements import Judgement
 from laidline.store.contents import staged, table_of
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 
@@ -64,13 +65,18 @@ def remove(db: Connection, assessment: int, who: str, said: Judgement) -> None:
 
 
 def load(workspace: Workspace, assessment: Assessment) -> list[Judgement]:
-    def read() -> list[Judgement]:
-        sql = (
-            "SELECT judge, task, a, b, attribute, value, round FROM judgements WHERE "
-            "assessment = ? ORDER BY rowid"
-        )
-        with workspace.reading() as db:
-            rows = db.execute(sql, [assessment.key]).fetchall()
-        return list(map(Judgement._make, rows))
+    """Return an assessment's judgements, in the order in which they were given."""
+    return _load(
+        workspace, assessment.key, current((workspace, assessment.key), assessment.revision)
+    )
 
-    return workspace.remembered(("judgements", assessment.key), assessment.revision, read)
+
+@derived
+def _load(workspace: Workspace, assessment: int, _version: Version) -> list[Judgement]:
+    sql = (
+        "SELECT judge, task, a, b, attribute, value, round FROM judgements WHERE "
+        "assessment = ? ORDER BY rowid"
+    )
+    with workspace.reading() as db:
+        rows = db.execute(sql, [assessment]).fetchall()
+    return list(map(Judgement._make, rows))

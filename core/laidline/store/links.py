@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from laidline.records import Actor, Role
+from laidline.domain.actors import Actor, Role
 from laidline.store.files import replacing
 from laidline.store.workspace import Workspace
 

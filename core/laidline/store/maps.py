@@ -5,19 +5,23 @@ from typing import Any
 from numpy.typing import NDArray
 from safetensors import numpy as safetensors
 
+from laidline.cache import Version, current, derived
 from laidline.store.workspace import Workspace
 
 
 def load(workspace: Workspace, subject: str) -> dict[str, NDArray[Any]] | None:
+    """Return the arrays of a subject's latest map, or None if none has been fitted."""
     made = workspace.fetch("SELECT made FROM maps WHERE subject = ?", subject)
+    if not made:
+        return None
+    return _arrays(workspace, subject, current((workspace, "map", subject), made[0]))
 
-    def read() -> dict[str, NDArray[Any]]:
-        with workspace.reading() as db:
-            return safetensors.load(
-                db.execute("SELECT arrays FROM maps WHERE subject = ?", [subject]).fetchall()[0][0]
-            )
 
-    return workspace.remembered(("map", subject), made[0], read) if made else None
+@derived
+def _arrays(workspace: Workspace, subject: str, _version: Version) -> dict[str, NDArray[Any]]:
+    with workspace.reading() as db:
+        rows = db.execute("SELECT arrays FROM maps WHERE subject = ?", [subject]).fetchall()
+    return safetensors.load(rows[0][0])
 
 
 def save(

@@ -4,9 +4,10 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from laidline.cache import Version, derived
+from laidline.domain.text import find
 from laidline.errors import ConflictError
 from laidline.store.workspace import Workspace
-from laidline.tables.text import find
 
 
 class Model(NamedTuple):
@@ -16,13 +17,21 @@ class Model(NamedTuple):
     method that fits itself."""
     card: dict[str, Any]
 
+    @property
+    def cache_key(self) -> object:
+        """What the cache knows this model by."""
+        return self.name, self.home, self.card["weights_sha256"]
+
 
 def every(workspace: Workspace) -> list[Model]:
-    def load() -> list[Model]:
-        rows = workspace.fetch("SELECT name, home, card FROM models ORDER BY rowid")
-        return [Model(name, home, json.loads(card)) for name, home, card in rows]
+    """Return every model's card, the oldest first."""
+    return _every(workspace, workspace.version)
 
-    return workspace.remembered("models", workspace.stamp(), load)
+
+@derived
+def _every(workspace: Workspace, _version: Version) -> list[Model]:
+    rows = workspace.fetch("SELECT name, home, card FROM models ORDER BY rowid")
+    return [Model(name, home, json.loads(card)) for name, home, card in rows]
 
 
 def weights(workspace: Workspace, model: Model) -> bytes:

@@ -5,25 +5,22 @@ from __future__ import annotations
 import errno
 import os
 import secrets
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from threading import Lock
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 import duckdb
-from cachetools import LRUCache
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
+from laidline.cache import Version, current, derived
 from laidline.errors import LaidlineError
 from laidline.store import schema
 from laidline.store.files import Files
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
-T = TypeVar("T")
 
 LOCK_WAIT_S = 120
 _CONFIG: dict[str, Any] = {
@@ -83,20 +80,12 @@ def format_of(database: Path) -> int:
     return version
 
 
-@dataclass
-class _Slot:
-    lock: Lock = field(default_factory=Lock)
-    kept: tuple[Hashable, object] | None = None
-
-
 class Workspace:
     def __init__(self, root: Path | None = None) -> None:
         self.root = (root or default_root()).expanduser().resolve()
         self.database = self.root / "laidline.duckdb"
         self.files = Files(self.root)
         self._stamp = self.root / "stamp"
-        self._memory: LRUCache[Hashable, _Slot] = LRUCache(128)
-        self._memory_lock = Lock()
         with explained(self.root):
             self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
             with self.lock("database"):
@@ -160,23 +149,22 @@ class Workspace:
         """Changes with every write by any process. Reading it needs no connection."""
         return self._stamp.read_bytes() if self._stamp.exists() else b""
 
-    def remembered(self, key: Hashable, version: Hashable, load: Callable[[], T]) -> T:
-        """What `load` gave when `version` was last the same."""
-        with self._memory_lock:
-            slot = self._memory.setdefault(key, _Slot())
-        with slot.lock:  # ten readers of a changed collection load it once, not ten times
-            if not slot.kept or slot.kept[0] != version:
-                slot.kept = (version, load())
-            return cast("T", slot.kept[1])
+    @property
+    def version(self) -> Version:
+        """The database as it is now, for deriving a value that any write may change."""
+        return current(self, self.stamp())
 
     def fetch(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        """A small query's rows, from memory until something is written."""
+        """Return a small query's rows, from memory until something is written."""
+        return _rows(self, self.version, sql, parameters)
 
-        def load() -> list[tuple[Any, ...]]:
-            with self.reading() as db:
-                return db.execute(sql, parameters).fetchall()
 
-        return self.remembered((sql, parameters), self.stamp(), load)
+@derived
+def _rows(
+    workspace: Workspace, _version: Version, sql: str, parameters: tuple[object, ...]
+) -> list[tuple[Any, ...]]:
+    with workspace.reading() as db:
+        return db.execute(sql, parameters).fetchall()
 
 
 def new_keys(db: Connection, count: int) -> list[int]:

@@ -1,32 +1,18 @@
 """A table read as a catalogue: which column plays which part."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 
+from laidline.domain.collection import Columns
+from laidline.domain.column_names import named
+from laidline.domain.filenames import has_image_suffix
+from laidline.domain.text import counted, find
+from laidline.domain.years import is_unreadable
 from laidline.errors import TableError
-from laidline.records import Columns
-from laidline.tables.dates import is_unreadable
-from laidline.tables.filenames import has_image_suffix
 from laidline.tables.table import Table, read_table
-from laidline.tables.text import counted, find, words
 
 COMPUTED = " (computed)"
 """Ends the title of a field that an algorithm filled, so that the mark survives an export."""
-
-_NUMBER = r"(?: ?(?:id|no|nr|num|number|#))"
-_NAMES = {
-    "id": (
-        "id|identifier",
-        rf"(?:catalog|catalogue|accession|inventory){_NUMBER}?",
-        rf"(?:cat|acc|inv|object|record|sample|paper|item|reference|ref){_NUMBER}",
-    ),
-    "file": (r"(?:image ?)?file ?(?:name|path)?", r"(?:image|photo|picture) ?(?:name|path)?|path"),
-    "view": ("view", "side"),
-    "date": ("date|dated|dating|datum", "year|jahr|année", r"(?:date|year) .+|.+ (?:date|year)"),
-    "maker": ("maker|manufacturer|man|mfr|make|mill|hersteller|fabricant",),
-    "approximate": (r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",),
-}
 
 
 @dataclass(frozen=True)
@@ -51,14 +37,6 @@ class Catalogue:
         odd = [f'"{date}" (row {number})' for number, date in dates if is_unreadable(date)]
         some = ", ".join(odd[:5]) + ", …" * (len(odd) > 5)
         return [f"{counted(len(odd), 'date')} kept as text but not understood: {some}."] * bool(odd)
-
-
-def named(part: str, header: Sequence[str]) -> list[str]:
-    return [name for form in _NAMES[part] for name in header if re.fullmatch(form, words(name))]
-
-
-def maker_field(fields: Sequence[str]) -> str | None:
-    return next(iter(named("maker", fields)), None)
 
 
 def _guess(part: str, table: Table, free: list[str]) -> str:
@@ -97,7 +75,7 @@ def read_catalogue(
         table = read_table(read(), is_key, sheet)
         columns = _columns(table, stated, remembered)
     except TableError as error:
-        raise TableError(f"{name}: {error}") from error
+        raise error.about(name) from error
     if columns.id and not columns.file:
         ids = [cells[columns.id] for _, cells in table.rows]
         if ids and all(map(has_image_suffix, ids)):

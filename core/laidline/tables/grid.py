@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 
 from charset_normalizer import from_bytes
 
+from laidline.domain.text import tidy
 from laidline.errors import TableError
 from laidline.tables.formulas import unguarded
-from laidline.tables.text import tidy
 
 Grid: TypeAlias = list[list[str]]
 """Row n of the spreadsheet is at index n - 1."""

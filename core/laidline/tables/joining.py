@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from laidline.records import Claim
-from laidline.tables.filenames import FileIndex, view_of
-from laidline.tables.text import folded
+from laidline.domain.filenames import FileIndex, view_of
+from laidline.domain.records import Claim
+from laidline.domain.text import folded
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from laidline.errors import TableError
-from laidline.records import Judgement, Task
-from laidline.tables.catalogue import named
+from laidline.domain.column_names import named
+from laidline.domain.judgements import Judgement, Task
+from laidline.domain.numbers import numbers
+from laidline.domain.text import folded, words
+from laidline.errors import Remedy, TableError
 from laidline.tables.matrix import BLANKS, Matrix, scores
-from laidline.tables.numbers import numbers
 from laidline.tables.table import Table, read_table
-from laidline.tables.text import folded, words
 
 _JUDGE = ("judge", "expert", "rater", "participant", "observer", "assessor")
 _PILE = ("pile", "group", "cluster", "class", "category")
@@ -95,8 +95,7 @@ def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) 
         )
     if stated is None and len(headed) != 1:
         raise TableError(
-            "say whether a high score means alike or apart: name the column similarity or "
-            "distance, or use --scores."
+            "it does not say whether a high score means alike or apart.", Remedy.STATE_SCORES
         )
     task = stated or next(iter(headed))
     values = _numbers(table, headed.get(task) or _column(table, ["score"]) or rest[2])

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from laidline.tables.filenames import FileIndex
-from laidline.tables.listing import Listing
-from laidline.tables.text import folded
+from laidline.domain.filenames import FileIndex
+from laidline.domain.listing import Listing
+from laidline.domain.text import folded
 
 
 @dataclass(frozen=True)

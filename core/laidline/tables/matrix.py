@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.domain.numbers import numbers
+from laidline.domain.text import folded, tidy
 from laidline.errors import TableError
 from laidline.tables.grid import Grid, read_grids
-from laidline.tables.numbers import numbers
 from laidline.tables.table import pick_sheet
-from laidline.tables.text import folded, tidy
 
 MAX_SIDE = 2000
 BLANKS = ("", "-", "–", "na", "n/a", "#n/a", "nan", "none", "null", "?")

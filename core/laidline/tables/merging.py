@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from laidline.records import Claim, Record
-from laidline.tables.filenames import view_of
+from laidline.domain.filenames import view_of
+from laidline.domain.records import Claim, Record
+from laidline.domain.text import folded
 from laidline.tables.joining import listed
-from laidline.tables.text import folded
 
 
 @dataclass(frozen=True)

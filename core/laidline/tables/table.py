@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from laidline.errors import TableError
+from laidline.domain.text import find, folded, unused
+from laidline.errors import Remedy, TableError
 from laidline.tables.grid import Grid, read_grids
-from laidline.tables.text import find, folded, unused
 
 HEADER_SEARCH_ROWS = 50
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -77,7 +77,7 @@ def pick_sheet(grids: dict[str, Grid], sheet: str | None, fits: Callable[[Grid],
         return grids[found]
     fitting = [grid for grid in grids.values() if fits(grid)] or list(grids.values())
     if len(fitting) > 1:
-        raise TableError(f"the workbook has several sheets ({names}). Choose one (--sheet).")
+        raise TableError(f"the workbook has several sheets ({names}).", Remedy.CHOOSE_SHEET)
     return fitting[0]
 
 

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from laidline.cache import Version, current, derived
+from laidline.domain.actors import OWNER, Actor, Role
+from laidline.domain.collection import Collection
+from laidline.domain.listing import Listing
+from laidline.domain.records import Sample
+from laidline.domain.text import find
 from laidline.errors import NotAllowedError, NotFoundError
-from laidline.records import OWNER, Actor, Collection, Role
 from laidline.store import collections, contents
 from laidline.store.workspace import Workspace
-from laidline.tables.listing import Listing
-from laidline.tables.text import find
 
 
 @dataclass(frozen=True)
@@ -45,17 +48,30 @@ class Context:
         return found
 
     def listing(self, name: str) -> Listing:
-        """The collection as it is now, read again only after it has changed."""
+        """Return the collection as it is now. It is read again only after it has changed."""
         collection = self.collection(name)
+        version = current((self.workspace, collection.key), collection.revision)
+        return _listing(self.workspace, collection.key, version)
 
-        def load() -> Listing:
-            with self.workspace.reading() as db:
-                current = collections.get(db, collection.key)
-                records, samples = contents.rows(db, collection.key)
-            return Listing(
-                current,
-                list(map(contents.record_from, records)),
-                list(map(contents.sample_from, samples)),
-            )
+    def locate(self, sample_key: int) -> tuple[Listing, Sample]:
+        """Return a sample, with the collection that holds it."""
+        for collection in self.collections():
+            listing = self.listing(collection.name)
+            if listing.has(sample_key):
+                return listing, listing.samples[listing.position(sample_key)]
+        raise NotFoundError("That sample is in none of the collections. It may be in the bin.")
 
-        return self.workspace.remembered(("listing", collection.key), collection.revision, load)
+
+@derived
+def _listing(workspace: Workspace, key: int, version: Version) -> Listing:
+    with workspace.reading() as db:
+        collection = collections.get(db, key)
+        records, samples = contents.rows(db, key)
+    listing = Listing(
+        collection,
+        [contents.record_from(row) for row in records],
+        [contents.sample_from(row) for row in samples],
+        subject=version.subject,
+    )
+    current(listing.images_version.subject, listing.images_version.revision)
+    return listing

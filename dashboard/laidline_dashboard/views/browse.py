@@ -4,12 +4,13 @@ import math
 
 import streamlit as st
 
-from laidline.tables.listing import Listing, Positions
-from laidline.tables.text import counted
-from laidline.workflows import export
+from laidline.domain.listing import Listing
+from laidline.domain.positions import Positions
+from laidline.domain.text import counted
+from laidline.workflows.collections import export
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets import filters, grid, pickers, selection, url
-from laidline_dashboard.widgets.downloads import download_csv
+from laidline_dashboard.widgets.common import filters, grid, pickers, selection, url
+from laidline_dashboard.widgets.common.downloads import download_csv
 
 COLUMNS, ROWS = 8, 3
 CATALOGUE_ORDER = "Catalogue order"

@@ -2,20 +2,23 @@
 
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.listing import Listing
 from laidline.imaging.window import window_choices
 from laidline.jobs import control
-from laidline.records import Role
-from laidline.tables.listing import Listing
 from laidline.tables.write import xlsx_bytes
-from laidline.workflows import deleting, export, manage, methods
+from laidline.workflows.collections import deleting, export, manage
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import methods
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import calibrating, jobs, pickers, url
-from laidline_dashboard.widgets.downloads import download, download_csv
-from laidline_dashboard.widgets.importing import importer
-from laidline_dashboard.widgets.messages import done, explained, plain
-from laidline_dashboard.widgets.scale import scale_input
-from laidline_dashboard.widgets.table import table
+from laidline_dashboard.widgets.collections import view_check
+from laidline_dashboard.widgets.collections.importing import importer
+from laidline_dashboard.widgets.common import jobs, pickers, url
+from laidline_dashboard.widgets.common.downloads import download, download_csv
+from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.identify import calibrating
 
 ADD, SETTINGS, EXPORT, HISTORY, BIN = "Add", "Settings", "Export", "History", "Bin"
 CALIBRATE, VIEWS = "Calibrate", "Check views"
@@ -160,7 +163,7 @@ def show(ctx: Context) -> None:
             {
                 SETTINGS: _settings,
                 CALIBRATE: calibrating.calibrate,
-                VIEWS: calibrating.check_views,
+                VIEWS: view_check.check_views,
                 EXPORT: _export,
                 HISTORY: _history,
             }[tab](ctx, listing)

@@ -7,16 +7,19 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from laidline.reports.finding import distance_text
-from laidline.tables.listing import Filters, Mask
-from laidline.workflows import compare
-from laidline.workflows.captures import Capture
+from laidline.domain.capture import Capture
+from laidline.domain.filters import Filters
+from laidline.domain.finding import distance_text
+from laidline.domain.positions import Mask
 from laidline.workflows.context import Context
-from laidline.workflows.panels import Panel
+from laidline.workflows.explore import compare
+from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages, state
-from laidline_dashboard.widgets import grid, known, pickers, queries, scope, url
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import plain
+from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.explore import known, scope
+from laidline_dashboard.widgets.identify import queries
 
 METHODS, QUERIES, DISPUTES = "One query", "Several queries", "Where methods disagree"
 TOP, MAX_QUERIES = 8, 12

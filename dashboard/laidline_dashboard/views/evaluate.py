@@ -7,14 +7,15 @@ import streamlit as st
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.figures import curves
 from laidline.tables.write import Rows
-from laidline.workflows import evaluate
 from laidline.workflows.context import Context
-from laidline.workflows.evaluate import Evaluation
-from laidline_dashboard.widgets import grid, known, scope, url
-from laidline_dashboard.widgets.charts import chart
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import explained, plain
-from laidline_dashboard.widgets.table import table
+from laidline.workflows.explore import evaluate
+from laidline.workflows.explore.evaluate import Evaluation
+from laidline_dashboard.widgets.common import grid, url
+from laidline_dashboard.widgets.common.charts import chart
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import explained, plain
+from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.explore import known, scope
 
 WHOLE = "Nothing"
 _TITLES = ("P@1", "MRR", "MAP")

@@ -2,15 +2,17 @@
 
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.examination import Examination
 from laidline.jobs import control
-from laidline.records import Role
 from laidline.reports import study
-from laidline.reports.finding import Examination
-from laidline.workflows import examinations, methods
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets import findings, jobs, keeping, url
-from laidline_dashboard.widgets.messages import done, plain
-from laidline_dashboard.widgets.table import table
+from laidline.workflows.identify import examinations
+from laidline.workflows.measuring import methods
+from laidline_dashboard.widgets.common import jobs, url
+from laidline_dashboard.widgets.common.messages import done, plain
+from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.identify import findings, reporting
 
 
 def _new_study(ctx: Context) -> None:
@@ -63,7 +65,7 @@ def _saved(ctx: Context, key: int) -> None:
     saved = examinations.load(ctx, key)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(f"As it was on {saved.time[:10]}, saved by {saved.who}."), width="stretch")
-        keeping.documents(lambda: saved, len(saved.findings) > 1)
+        reporting.documents(lambda: saved, len(saved.findings) > 1)
         if st.button("Run it again", icon=":material/replay:"):
             names = sorted(
                 {

@@ -5,20 +5,22 @@ import math
 import numpy as np
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.finding import distance_text
+from laidline.domain.positions import Positions
 from laidline.figures.matrices import Pane, heatmaps
-from laidline.records import Role
-from laidline.reports.finding import distance_text
-from laidline.tables.listing import Positions
 from laidline.tables.write import Rows
-from laidline.workflows import groups
-from laidline.workflows import heatmaps as workflow
 from laidline.workflows.context import Context
-from laidline.workflows.panels import Panel
+from laidline.workflows.explore import heatmaps as workflow
+from laidline.workflows.measuring import known_groups
+from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import assessments, grid, pickers, scope, url
-from laidline_dashboard.widgets.charts import chart
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import done, explained, plain
+from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.charts import chart
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.explore import scope
+from laidline_dashboard.widgets.teach import assessments
 
 CATALOGUE, TREE = "Catalogue", "Clustering"
 
@@ -172,7 +174,7 @@ def show(ctx: Context) -> None:
     with main:
         if (panel := chosen.panel(method)) is None:
             return
-        candidates = groups.candidate_fields(chosen.first)
+        candidates = known_groups.candidate_fields(chosen.first)
         group = order.field if order.field in candidates else next(iter(candidates), None)
         if url.get("open"):
             st.button(

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from laidline.records import Role
-from laidline.tables.listing import Listing
-from laidline.tables.text import counted
-from laidline.workflows import demo
+from laidline.domain.actors import Role
+from laidline.domain.listing import Listing
+from laidline.domain.text import counted
+from laidline.workflows.admin import demo
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import grid, jobs
-from laidline_dashboard.widgets.messages import plain
+from laidline_dashboard.widgets.common import grid, jobs
+from laidline_dashboard.widgets.common.messages import plain
 
 THUMBNAILS = 8
 

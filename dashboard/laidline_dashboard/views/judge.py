@@ -5,15 +5,16 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from laidline.domain.judgements import Judgement, Task
+from laidline.domain.listing import Listing
+from laidline.domain.text import counted, folded
 from laidline.perception import questions
-from laidline.records import Judgement, Task
-from laidline.tables.listing import Listing
-from laidline.tables.text import counted, folded
-from laidline.workflows import judging, teachable
 from laidline.workflows.context import Context
+from laidline.workflows.teach import judging, teachable
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import grid, pickers, rating, url
-from laidline_dashboard.widgets.messages import plain
+from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.teach import rating
 
 PILES, RATE, MORE = "Sort into piles", "Rate a pair", "Which is more…"
 MAX_PILES = 9

@@ -6,20 +6,23 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.filters import Filters
+from laidline.domain.finding import distance_text
+from laidline.domain.positions import Positions
+from laidline.domain.text import counted
 from laidline.figures.scatter import MapFigure
 from laidline.jobs import control
-from laidline.records import Role
-from laidline.reports.finding import distance_text
-from laidline.tables.listing import Filters, Positions
-from laidline.tables.text import counted
 from laidline.tables.write import Rows
-from laidline.workflows import compare, maps
 from laidline.workflows.context import Context
-from laidline.workflows.panels import Panel
+from laidline.workflows.explore import compare, maps
+from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import state
-from laidline_dashboard.widgets import grid, jobs, pickers, queries, scope, selection, url
-from laidline_dashboard.widgets.charts import chart
-from laidline_dashboard.widgets.downloads import download_csv
+from laidline_dashboard.widgets.common import grid, jobs, pickers, selection, url
+from laidline_dashboard.widgets.common.charts import chart
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.explore import scope
+from laidline_dashboard.widgets.identify import queries
 
 CLUSTER = "cluster (computed)"
 JOINED, LISTED, HEIGHT = 5, 24, 580

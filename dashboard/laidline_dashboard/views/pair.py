@@ -4,18 +4,23 @@ import math
 
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.finding import distance_text
+from laidline.domain.judgements import Task
+from laidline.domain.listing import Listing
+from laidline.domain.records import Sample
 from laidline.jobs import control
-from laidline.records import Role, Sample, Task
-from laidline.reports.finding import distance_text
-from laidline.tables.listing import Listing
-from laidline.workflows import compare, judging, methods, panels, spaces
 from laidline.workflows.context import Context
+from laidline.workflows.explore import compare
+from laidline.workflows.measuring import methods, panels, spaces
+from laidline.workflows.teach import judging
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import jobs, rating, url
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import plain
-from laidline_dashboard.widgets.table import table
-from laidline_dashboard.widgets.viewer import viewer
+from laidline_dashboard.widgets.common import jobs, url
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.common.viewer import viewer
+from laidline_dashboard.widgets.teach import rating
 
 Pair = list[tuple[Listing, Sample]]
 
@@ -105,7 +110,7 @@ def show(ctx: Context) -> None:
     if not (url.get("a") and url.get("b")):
         st.info("Select two samples on any page, and open them from the Selection menu.")
         return
-    pair = [compare.locate(ctx, url.number(side)) for side in "ab"]
+    pair = [ctx.locate(url.number(side)) for side in "ab"]
     distinct = len({(listing.collection.key, sample.record) for listing, sample in pair}) == 2
     by_record = distinct and any(listing.has_views for listing, _ in pair) and not url.get("views")
     shown = _views(pair) if by_record else pair

@@ -6,21 +6,24 @@ from functools import partial
 
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.judgements import Judgement, Task
+from laidline.domain.listing import Listing
+from laidline.domain.text import counted
 from laidline.jobs import control
 from laidline.perception import forest
-from laidline.records import Judgement, Role, Task
 from laidline.tables.judgements import rows_of
-from laidline.tables.listing import Listing
-from laidline.tables.text import counted
-from laidline.workflows import judgements, judging, methods, perception, teachable
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import attributes, methods
+from laidline.workflows.teach import judgements, judging, perception, teachable
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import assessments, jobs, pickers, url
-from laidline_dashboard.widgets.attribute_search import attribute_search
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import done, plain
-from laidline_dashboard.widgets.perception_scores import show_scores, two_places
-from laidline_dashboard.widgets.table import table
+from laidline_dashboard.widgets.common import jobs, pickers, url
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import done, plain
+from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.teach import assessments
+from laidline_dashboard.widgets.teach.attribute_search import attribute_search
+from laidline_dashboard.widgets.teach.perception_scores import show_scores, two_places
 
 SCORES, ATTRIBUTES, ANSWERS = "Scores", "Attributes", "Judgements"
 PAPERS_FEATURES = ("gabor", "lbp", "pcanet", "cnn")
@@ -145,7 +148,7 @@ def show(ctx: Context) -> None:
                 listing,
                 [
                     m.card
-                    for m in perception.fits(ctx, listing)
+                    for m in attributes.fits(ctx, listing)
                     if m.card["assessment_key"] == source.key
                 ],
                 source.revision,

@@ -4,17 +4,21 @@ import math
 
 import streamlit as st
 
+from laidline.domain.actors import Role
+from laidline.domain.finding import distance_text
+from laidline.domain.geometry import Scale
+from laidline.domain.listing import Item, Listing
+from laidline.domain.records import Record, Sample
 from laidline.errors import NotFoundError
-from laidline.records import Record, Role, Sample, Scale
-from laidline.reports.finding import distance_text
-from laidline.tables.listing import Item, Listing
-from laidline.workflows import attributes, captures, deleting, reframe, search
+from laidline.workflows.collections import deleting, reframe
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import captures, derived_fields, ranking
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import fields, grid, pickers, url
-from laidline_dashboard.widgets.messages import done, explained, plain
-from laidline_dashboard.widgets.scale import scale_input
-from laidline_dashboard.widgets.viewer import viewer
+from laidline_dashboard.widgets.collections import fields
+from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.common.viewer import viewer
 
 LOOK, MOVE, MEASURE = "Look", "Move the window", "Set the scale"
 NEIGHBOURS = 8
@@ -110,7 +114,7 @@ def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
     if (space := pickers.space(ctx, listing)) is None:
         return
     query = captures.capture_of_sample(ctx, listing, listing, sample, Scale())
-    matches = search.search(space, [query], turns=False).records(NEIGHBOURS)
+    matches = ranking.rank(space, [query], turns=False).records(NEIGHBOURS)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**Closest papers**, by {plain(space.choice.name)}", width="stretch")
         name = listing.collection.name
@@ -136,7 +140,7 @@ def _delete(ctx: Context, listing: Listing, record: Record, sample: Sample | Non
 def show(ctx: Context) -> None:
     if not url.get("c"):
         pages.go("browse")
-    listing = attributes.attach(ctx, ctx.listing(url.get("c")))
+    listing = derived_fields.listing(ctx, url.get("c"))
     record, sample = _item(listing)
     left, right = st.columns([1.25, 1], gap="medium")
     with right:

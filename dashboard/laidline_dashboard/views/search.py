@@ -6,28 +6,28 @@ from functools import partial
 
 import streamlit as st
 
-from laidline.records import Role
-from laidline.reports.finding import Finding, false_matches_expected
+from laidline.domain.actors import Role
+from laidline.domain.capture import Capture
+from laidline.domain.column_names import maker_field
+from laidline.domain.finding import Finding, false_matches_expected
+from laidline.domain.listing import Listing
+from laidline.domain.question import Question
 from laidline.reports.results import result_rows
-from laidline.tables.catalogue import maker_field
-from laidline.tables.listing import Listing
-from laidline.workflows import captures, examine, trials
-from laidline.workflows.captures import Capture
 from laidline.workflows.context import Context
-from laidline.workflows.spaces import Space
+from laidline.workflows.identify import examine, trials
+from laidline.workflows.measuring import captures
+from laidline.workflows.measuring.spaces import Space
 from laidline_dashboard import pages
-from laidline_dashboard.widgets import (
+from laidline_dashboard.widgets.common import filters, pickers, selection, url
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import explained, plain
+from laidline_dashboard.widgets.identify import (
     calibrating,
-    filters,
     findings,
-    keeping,
-    pickers,
     queries,
-    selection,
-    url,
+    reporting,
+    saving_uploads,
 )
-from laidline_dashboard.widgets.downloads import download_csv
-from laidline_dashboard.widgets.messages import explained, plain
 
 BY_SIZE, ANOTHER = "Tell from the image's size", "Another rig"
 
@@ -52,7 +52,7 @@ def _claim(listing: Listing) -> tuple[str, str]:
     return date, maker
 
 
-def _question(ctx: Context, listing: Listing) -> tuple[examine.Question, str]:
+def _question(ctx: Context, listing: Listing) -> tuple[Question, str]:
     narrowing, claim = selection.narrowed(ctx, listing, filters.popover(listing)), _claim(listing)
     with st.popover("Options", icon=":material/tune:"):
         count = url.select(
@@ -68,14 +68,14 @@ def _question(ctx: Context, listing: Listing) -> tuple[examine.Question, str]:
             [BY_SIZE, *rigs, ANOTHER],
             help="A verdict holds only for a rig that was calibrated.",
         )
-    return examine.Question(narrowing, count, not as_it_is, *claim), rig
+    return Question(narrowing, count, not as_it_is, *claim), rig
 
 
 def _finding(
     ctx: Context,
     space: Space,
     sheet: Sequence[Capture],
-    question: examine.Question,
+    question: Question,
     asked: list[trials.Case],
 ) -> Finding:
     """The ranking never waits for a calibration."""
@@ -158,10 +158,10 @@ def show(ctx: Context) -> None:
                 actions=partial(_actions, space, sheet, result, number),
             )
     with side, explained():
-        keeping.report(ctx, results, sheets, question)
+        reporting.report(ctx, results, sheets, question)
         download_csv("Results", "closest-papers", lambda: result_rows(results))
         if ctx.may(Role.EDITOR):
-            keeping.keep_uploads(ctx, listing)
+            saving_uploads.keep_uploads(ctx, listing)
             if listing.collection.level is None:
                 pages.link(
                     "collections",

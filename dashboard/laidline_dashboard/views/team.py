@@ -5,13 +5,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from laidline.domain.actors import Role
 from laidline.jobs import control
-from laidline.records import Role
-from laidline.workflows import team
+from laidline.workflows.admin import team
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting
-from laidline_dashboard.widgets import jobs
-from laidline_dashboard.widgets.messages import done, explained, plain
+from laidline_dashboard.widgets.common import jobs
+from laidline_dashboard.widgets.common.messages import done, explained, plain
 
 _MAY = {
     Role.VIEWER: "view and search",

@@ -6,17 +6,19 @@ from typing import Any
 
 import streamlit as st
 
+from laidline.domain.listing import Listing
+from laidline.domain.text import unused
 from laidline.figures import curves
 from laidline.jobs import control
-from laidline.tables.listing import Listing
-from laidline.tables.text import unused
-from laidline.workflows import fitting, methods, models, train
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import methods, model_cards, self_fitting
+from laidline.workflows.teach import models, train
 from laidline_dashboard import pages, state
-from laidline_dashboard.widgets import jobs, known, pickers, url
-from laidline_dashboard.widgets.charts import chart
-from laidline_dashboard.widgets.downloads import download
-from laidline_dashboard.widgets.messages import done, explained, plain
+from laidline_dashboard.widgets.common import jobs, pickers, url
+from laidline_dashboard.widgets.common.charts import chart
+from laidline_dashboard.widgets.common.downloads import download
+from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.explore import known
 
 ADAPT, NETWORK, COMBINE, IMPORT = "Adapt", "Train a network", "Combine", "Import"
 NOTHING = "Nothing"
@@ -28,7 +30,7 @@ def _name(ctx: Context, listing: Listing, kind: str) -> str:
 
 
 def _start(ctx: Context, task: str, listing: Listing, name: str, **arguments: Any) -> None:
-    name = models.free_name(ctx, name)
+    name = model_cards.free_name(ctx, name)
     control.start(
         ctx,
         task,
@@ -46,7 +48,7 @@ def _adapt(ctx: Context, listing: Listing) -> None:
     )
     name = _name(ctx, listing, "relief")
     if st.button("Adapt to this collection", type="primary"):
-        fitting.require_images(listing, "adapt relief")
+        self_fitting.require_images(listing, "adapt relief")
         _start(ctx, "adapt", listing, name)
 
 
@@ -82,7 +84,7 @@ def _combine(ctx: Context, listing: Listing) -> None:
         "do harm; known groups let the weights be learned."
     )
     name = _name(ctx, listing, "combined")
-    parts = st.multiselect("Methods", list(methods.choices(ctx)), fitting.DEFAULT_PARTS)
+    parts = st.multiselect("Methods", list(methods.choices(ctx)), self_fitting.DEFAULT_PARTS)
     group_by = known.group_field(listing, optional=True)
     if st.button("Combine", type="primary", disabled=len(parts) < 2):
         _start(ctx, "combine", listing, name, parts=parts, group_by=group_by)

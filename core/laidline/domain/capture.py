@@ -1,0 +1,36 @@
+"""A query's window, and what may be wrong with its capture."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from laidline.domain.geometry import Box
+from laidline.domain.records import Sample
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    blocks: bool
+    """The capture cannot be compared, and gets no verdict."""
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Capture:
+    """Nothing of it is stored."""
+
+    name: str
+    window: NDArray[np.uint16]
+    sha256: str
+    width: int
+    height: int
+    box: Box
+    um_per_px: float | None
+    view: str = ""
+    rig: str | None = None
+    """The references' rig that it was captured on. None if it is another, or is not known."""
+    sample: Sample | None = None
+    source: Path | bytes | None = None

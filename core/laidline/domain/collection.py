@@ -1,0 +1,41 @@
+"""A collection's name and settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from laidline.domain.edition import Edition
+from laidline.domain.fields import FieldSetting
+from laidline.domain.geometry import Frame
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which catalogue column plays which part. None: not stated. Empty: there is none."""
+
+    id: str | None = None
+    file: str | None = None
+    view: str | None = None
+    date: str | None = None
+    approximate: str | None = None
+
+
+@dataclass(frozen=True)
+class Collection:
+    key: int
+    name: str
+    frame: Frame | None = None
+    default_method: str = "relief"
+    simulated: bool = False
+    columns: Columns = field(default_factory=Columns)
+    fields: tuple[str, ...] = ()
+    computed: tuple[str, ...] = ()
+    """Fields that an algorithm filled. They never count as known groups."""
+    level: str | None = None
+    """The field whose groups a verdict speaks of, once the collection is calibrated."""
+    field_settings: Mapping[str, FieldSetting] = field(default_factory=dict)
+    """What the user has said about some of the fields, by name."""
+    edition: Edition | None = None
+    """Set for a collection that was packed, or that came in a pack."""
+    scale_source: str = ""
+    """Where the scale came from, in words, if it was read from the images."""
+    revision: int = 0

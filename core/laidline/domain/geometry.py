@@ -1,0 +1,38 @@
+"""Where a window lies in an image, and at what scale."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A collection's geometry: its rig's image size, its window, and its scale if known."""
+
+    width: int
+    height: int
+    window_px: int
+    reduction: int
+    um_per_px: float | None = None
+
+    def has_size(self, width: int, height: int) -> bool:
+        return sorted((width, height)) == sorted((self.width, self.height))
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What the user has said about an image's scale. The default is nothing."""
+
+    um_per_px: float | None = None
+    same: bool = False
+
+
+@dataclass(frozen=True)
+class Box:
+    """Where a window lies, in the pixels of the upright image."""
+
+    left: int
+    top: int
+    side: int
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return self.left + self.side / 2, self.top + self.side / 2

@@ -1,0 +1,246 @@
+"""A collection in memory: one item a sample, and one for each record without an image."""
+
+import copy
+import hashlib
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from laidline.cache import Version, derived
+from laidline.domain.collection import Collection
+from laidline.domain.column import TAGS, Column
+from laidline.domain.column_names import maker_field
+from laidline.domain.fields import FieldSetting
+from laidline.domain.filenames import FileIndex
+from laidline.domain.filters import Filters
+from laidline.domain.positions import Mask, Positions
+from laidline.domain.records import Record, Sample
+from laidline.domain.text import find, folded, natural
+from laidline.domain.years import Years, years
+from laidline.errors import NotFoundError
+
+
+class Item(NamedTuple):
+    record: Record
+    sample: Sample | None
+
+
+class Listing:
+    def __init__(
+        self,
+        collection: Collection,
+        records: Sequence[Record],
+        samples: Sequence[Sample],
+        *,
+        subject: Hashable = None,
+    ) -> None:
+        """`subject` names the stored collection to the cache. Without it, this one is unique."""
+        self._subject = subject or object()
+        self.collection = collection
+        self.records = {record.id: record for record in records}
+        self.samples_of: dict[str, list[Sample]] = defaultdict(list)
+        for sample in samples:
+            self.samples_of[sample.record].append(sample)
+        self.samples = [s for record in records for s in self.samples_of.get(record.id, ())]
+        self.items = [Item(self.records[sample.record], sample) for sample in self.samples]
+        """Samples first, so that a sample's position is also its row in a matrix of vectors."""
+        self.items += [Item(record, None) for record in records if record.id not in self.samples_of]
+        self.samples_of = dict(self.samples_of)
+        self._positions = {sample.key: at for at, sample in enumerate(self.samples)}
+        self._columns: dict[str, Column] = {}
+        self.scores: Mapping[str, NDArray[np.float64]] = {}
+        """Fields that are computed from the images, one number a sample."""
+
+    @property
+    def version(self) -> Version:
+        """The collection at this revision. Any change to it makes another."""
+        return Version(self._subject, self.collection.revision)
+
+    @cached_property
+    def images_version(self) -> Version:
+        """The collection's windows, with their records and views. An edit of a field keeps it."""
+        places = repr([(sample.record, sample.view) for sample in self.samples])
+        digest = hashlib.sha256(f"{self.digest}{places}".encode()).hexdigest()
+        return Version((self._subject, "images"), digest)
+
+    @cached_property
+    def cache_key(self) -> object:
+        """What the cache knows this snapshot by."""
+        digest = hashlib.sha256(b"".join(values.tobytes() for values in self.scores.values()))
+        return self.version, tuple(self.scores), digest.hexdigest()
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes."""
+        return len(self.items) * (1000 + 100 * len(self.collection.fields))
+
+    @derived
+    def with_scores(self, scores: Mapping[str, NDArray[np.float64]]) -> "Listing":
+        """Return a snapshot that has these computed fields too. This one stays as it is."""
+        other = copy.copy(self)
+        other.scores = scores
+        other._columns = {n: c for n, c in self._columns.items() if n not in self.scores}
+        vars(other).pop("cache_key", None)
+        return other
+
+    def position(self, sample_key: int) -> int:
+        if sample_key not in self._positions:
+            raise NotFoundError("That sample is not in this collection. It may be in the bin.")
+        return self._positions[sample_key]
+
+    def has(self, sample_key: int) -> bool:
+        return sample_key in self._positions
+
+    @cached_property
+    def has_views(self) -> bool:
+        return any(
+            len(own) > 1 and len({s.view for s in own}) > 1 for own in self.samples_of.values()
+        )
+
+    @cached_property
+    def rigs(self) -> set[tuple[str, int, int, float | None]]:
+        """Each rig's name with the sizes and scales that it has given."""
+        return {(s.rig, s.width, s.height, s.um_per_px) for s in self.samples}
+
+    @cached_property
+    def by_file(self) -> dict[str, Sample]:
+        return {sample.file: sample for sample in self.samples}
+
+    def is_named_by_file(self, record: Record) -> bool:
+        """Whether its id only stands in until a catalogue gives it a real one."""
+        return not (record.claims and self.collection.columns.id)
+
+    def um_per_px(self, sample: Sample) -> float | None:
+        frame = self.collection.frame
+        return sample.um_per_px or (frame.um_per_px if frame else None)
+
+    @property
+    def window_mm(self) -> float | None:
+        frame = self.collection.frame
+        return frame.window_px * frame.um_per_px / 1000 if frame and frame.um_per_px else None
+
+    def unmet_claims(self, record: Record) -> list[tuple[str, str]]:
+        """The file and view of each image that the catalogue promises and that has not come."""
+        samples = self.samples_of.get(record.id, [])
+        named = [claim for claim in record.claims if claim.file]
+        if samples and len(samples) >= len(named):
+            return []
+        index = FileIndex(sample.file for sample in samples)
+        return [(claim.file, claim.view) for claim in named if not index.find(claim.file)]
+
+    @cached_property
+    def windows(self) -> list[str]:
+        return [sample.window for sample in self.samples]
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes when, and only when, the windows or their order do."""
+        return hashlib.sha256("".join(self.windows).encode()).hexdigest()
+
+    @property
+    def fields(self) -> list[str]:
+        """The catalogue's fields, `view` and `rig` where samples have them, and learned scores."""
+        return [*self._stored_fields, *self.scores]
+
+    @cached_property
+    def _stored_fields(self) -> list[str]:
+        names = list(self.collection.fields)
+        extra = [name for name in ("view", "rig") if any(getattr(s, name) for s in self.samples)]
+        return names + [name for name in extra if find(name, names) is None]
+
+    @cached_property
+    def headline(self) -> list[str]:
+        """The few fields to show under a thumbnail: the maker, the date, then the first others."""
+        columns = self.collection.columns
+        first = [name for name in (maker_field(self.collection.fields), columns.date) if name]
+        others = [name for name in self.collection.fields if name != columns.approximate]
+        names = dict.fromkeys([*first, *others])
+        return [name for name in names if not self.setting(name).hidden][:3]
+
+    @property
+    def visible_fields(self) -> list[str]:
+        """The fields that pages and reports may show."""
+        return [name for name in self.fields if not self.setting(name).hidden]
+
+    def setting(self, name: str) -> FieldSetting:
+        """Return what the user has said about a field."""
+        return self.collection.field_settings.get(name, FieldSetting())
+
+    def label(self, name: str) -> str:
+        """Return the words under which a field is shown."""
+        return self.setting(name).label or name
+
+    def field(self, name: str) -> str:
+        if (found := find(name, self.fields)) is None:
+            known = f"Its fields: {', '.join(self.fields)}." if self.fields else "Add a catalogue."
+            raise NotFoundError(f'"{self.collection.name}" has no field "{name}". {known}')
+        return found
+
+    def cell(self, item: Item, name: str) -> str:
+        if name in self.collection.fields:
+            return item.record.fields.get(name, "")
+        if name in self.scores:
+            return f"{self.scores[name][self.position(item.sample.key)]:g}" if item.sample else ""
+        return item.record.id if name == "id" else getattr(item.sample, name, "")
+
+    def column(self, name: str) -> Column:
+        """A field, or `id` or `file`."""
+        if name not in self._columns:
+            cells = [self.cell(item, name) for item in self.items]
+            self._columns[name] = Column(cells, holds_tags=folded(name) == TAGS)
+        return self._columns[name]
+
+    def years_of(self, record: Record) -> Years | None:
+        columns = self.collection.columns
+        return years(*(record.fields.get(c or "", "") for c in (columns.date, columns.approximate)))
+
+    @cached_property
+    def _years(self) -> NDArray[np.float64]:
+        spans = [self.years_of(item.record) for item in self.items]
+        ends = [(s.first or -np.inf, s.last or np.inf) if s else (np.nan, np.nan) for s in spans]
+        return np.array(ends, np.float64).reshape(-1, 2)
+
+    def spans(self, name: str) -> NDArray[np.float64] | None:
+        """Each item's least and greatest value, for a date or a numeric field."""
+        if name == self.collection.columns.date and np.isfinite(self._years).any():
+            return self._years
+        values = self.column(name).numbers
+        return None if values is None else np.column_stack([values, values])
+
+    def middles(self, name: str) -> NDArray[np.float64] | None:
+        """One number an item, for sorting and colouring. `before 1940` gives its known end."""
+        if (spans := self.spans(name)) is None:
+            return None
+        return np.asarray(np.where(np.isinf(spans), spans[:, ::-1], spans).mean(1))
+
+    def passing(self, filters: Filters) -> Mask:
+        mask = np.ones(len(self.items), bool)
+        if filters.samples is not None:
+            mask[:] = False
+            mask[[self._positions[key] for key in filters.samples if self.has(key)]] = True
+        for word in folded(filters.text).split():
+            columns = map(self.column, ("id", "file", *self.fields))
+            mask &= np.any([column.containing(word) for column in columns], axis=0)
+        for name, values in filters.values.items():
+            if values:
+                mask &= self.column(self.field(name)).holds(values)
+        for name, (low, high) in filters.ranges.items():
+            spans = self.spans(self.field(name))
+            mask &= False if spans is None else (spans[:, 0] <= high) & (spans[:, 1] >= low)
+        return mask
+
+    def ordered(self, among: Mask, by: str | None = None, *, descending: bool = False) -> Positions:
+        """Positions in catalogue order, or by a field. Blanks come last either way."""
+        positions = np.flatnonzero(among)
+        if by is None:
+            return positions[::-1] if descending else positions
+        values = None if by == "id" else self.middles(by)
+        if values is None:
+            column = self.column(by)
+            order = sorted(range(len(column.labels)), key=lambda i: natural(column.labels[i]))
+            values = np.where(column.codes > 0, np.argsort(order)[column.codes], np.nan)
+        return positions[np.argsort(values[positions] * (-1 if descending else 1), kind="stable")]

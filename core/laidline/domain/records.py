@@ -1,0 +1,51 @@
+"""A catalogue's records, and the images that belong to them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from laidline.domain.geometry import Box
+
+
+@dataclass(frozen=True)
+class Claim:
+    """What one catalogue row says about its image: the file and view cells, and its number."""
+
+    file: str
+    view: str
+    row: int
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """One catalogue entry. An image without a row gets a record with no claims."""
+
+    id: str
+    fields: Mapping[str, str] = field(default_factory=dict)
+    edited: Mapping[str, str] = field(default_factory=dict)
+    """For each field changed by hand, what the catalogue last said."""
+    claims: tuple[Claim, ...] = ()
+    revision: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    """One image. `um_per_px` is set only where it differs from the collection's."""
+
+    key: int
+    record: str
+    file: str
+    view: str
+    rig: str
+    sha256: str
+    width: int
+    height: int
+    um_per_px: float | None
+    box: Box
+    window: str
+    """Names the stored window, its thumbnail and its vectors."""
+    source: str
+    """The path it was added from; empty for an upload."""
+    stamp: str
+    """The source's size and time of change when it was added."""
+    linked: bool
+    view_set_by_hand: bool = False

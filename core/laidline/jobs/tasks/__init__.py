@@ -1,0 +1,42 @@
+"""What a job can do. A task takes JSON arguments and gives lines for the user, a summary first."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TypeAlias
+
+from laidline.progress import Progress
+from laidline.workflows.context import Context
+
+Task: TypeAlias = Callable[..., list[str]]
+
+_TASKS: dict[str, Task] = {}
+
+
+@dataclass(frozen=True)
+class Run:
+    """What every task is given, besides its own arguments."""
+
+    ctx: Context
+    progress: Progress
+    inputs: Path
+    """Holds the job's uploads, named 0, 1, 2 and so on."""
+
+
+def task(name: str) -> Callable[[Task], Task]:
+    """Register a function of this package under the name by which pages start it."""
+
+    def register(function: Task) -> Task:
+        _TASKS[name] = function
+        return function
+
+    return register
+
+
+def named(name: str) -> Task:
+    """Return the task of that name, from whichever module of this package holds it."""
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}")
+    return _TASKS[name]

@@ -1,0 +1,27 @@
+"""Jobs that look after the workspace."""
+
+from pathlib import Path
+
+from laidline.jobs.tasks import Run, task
+from laidline.workflows.admin import backups, checking, demo
+
+
+@task("demo")
+def _demo(run: Run) -> list[str]:
+    demo.make(run.ctx, run.progress)
+    return ["The demo is ready."]
+
+
+@task("backup")
+def _backup(run: Run, file: str) -> list[str]:
+    files, linked = backups.backup(run.ctx, Path(file), run.progress)
+    return [
+        f"Backed up {files:,} files.",
+        *[f"{linked:,} linked originals are not in it."] * bool(linked),
+    ]
+
+
+@task("check")
+def _check(run: Run) -> list[str]:
+    found = checking.check(run.ctx, run.progress)
+    return [found.summary, *found.problems, *(f"Rebuilt {each}" for each in found.rebuilt)]

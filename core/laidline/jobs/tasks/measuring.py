@@ -1,0 +1,17 @@
+"""Jobs that measure a collection with a method."""
+
+from laidline.jobs.tasks import Run, task
+from laidline.workflows.measuring import panels, spaces
+
+
+@task("vectors")
+def _vectors(run: Run, collection: str, method: str, fitted_to: str | None = None) -> list[str]:
+    spaces.space(run.ctx, collection, method, run.progress, fitted_to=fitted_to)
+    return [f"{method} is ready."]
+
+
+@task("methods")
+def _methods(run: Run, collections: list[str], names: list[str]) -> list[str]:
+    for name in names:
+        panels.panel(run.ctx, collections, name, progress=run.progress)
+    return [f"{', '.join(names)}: ready."]

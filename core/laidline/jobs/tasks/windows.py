@@ -1,0 +1,12 @@
+"""Jobs that cut a collection's windows again."""
+
+from laidline.jobs.tasks import Run, task
+from laidline.workflows.collections import reframe
+from laidline.workflows.measuring import spaces
+
+
+@task("frame")
+def _frame(run: Run, collection: str, um_per_px: float | None, window_px: int | None) -> list[str]:
+    reframe.set_frame(run.ctx, collection, um_per_px, window_px, run.progress)
+    spaces.space(run.ctx, collection, None, run.progress)
+    return ["The scale and window are set."]

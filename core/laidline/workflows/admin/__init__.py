@@ -1,0 +1,1 @@
+"""Look after the workspace: its team, backups, checks and demo."""

@@ -1,0 +1,1 @@
+"""Look at a whole collection: groups, maps, heatmaps, comparisons and scores."""

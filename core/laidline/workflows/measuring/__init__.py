@@ -1,0 +1,1 @@
+"""Methods, captures, cached vectors, and the one ranking that everything uses."""

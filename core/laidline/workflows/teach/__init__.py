@@ -1,0 +1,1 @@
+"""Collect judgements, and learn models from them or from the images."""

@@ -1,0 +1,1 @@
+"""Widgets for adding to a collection and setting it up."""

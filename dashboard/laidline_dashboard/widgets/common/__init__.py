@@ -1,0 +1,1 @@
+"""Widgets that pages of every kind use."""

@@ -1,0 +1,1 @@
+"""Widgets for looking at a whole collection."""

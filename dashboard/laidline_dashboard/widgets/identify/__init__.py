@@ -1,0 +1,1 @@
+"""Widgets for a search, its finding and its report."""

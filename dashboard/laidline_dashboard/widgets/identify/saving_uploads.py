@@ -1,0 +1,27 @@
+"""Keep an upload in a collection of prints."""
+
+import streamlit as st
+
+from laidline.domain.listing import Listing
+from laidline.workflows.collections import uploads
+from laidline.workflows.context import Context
+from laidline_dashboard.widgets.common.messages import explained, plain
+from laidline_dashboard.widgets.identify import queries
+
+PRINTS = "Prints under study"
+
+
+def keep_uploads(ctx: Context, references: Listing) -> None:
+    """Offered apart from the references, since a print's claimed date is not evidence."""
+    if not (files := queries.uploads()):
+        return
+    with st.popover("Save the upload", icon=":material/save:"):
+        names = dict.fromkeys([PRINTS, *(c.name for c in ctx.collections() if not c.simulated)])
+        name = st.selectbox("To the collection", list(names), accept_new_options=True)
+        if not (st.button("Save", type="primary") and name):
+            return
+        for file in files:
+            scale = queries.stated_scale(references, file.file_id)
+            with explained():
+                uploads.keep_upload(ctx, name, file.name, file.getvalue(), references, scale)
+                st.success(plain(f"{file.name} is in {name}."))

@@ -1,0 +1,96 @@
+from dataclasses import replace
+
+import pytest
+
+from laidline.domain.actors import Role
+from laidline.errors import NotAllowedError, NotFoundError
+from laidline.jobs import control
+from laidline.workflows.admin import backups, checking, demo, team
+from laidline.workflows.collections import deleting, edit, manage, reframe, relabel, selections
+from laidline.workflows.collections.adding import request
+from laidline.workflows.identify import calibration
+from laidline.workflows.measuring import methods, pictures, spaces
+from laidline.workflows.teach import fitting, judgements, judging, models, perception, train
+from support import add, add_catalogue
+
+FOR_EDITORS = {
+    "add": lambda c: add_catalogue(c, "id\n1"),
+    "create": lambda c: manage.create(c, "new"),
+    "rename": lambda c: manage.rename(c, "papers", "new"),
+    "edit": lambda c: edit.edit(c, "papers", c.listing("papers").records["p0-0"], {"a": "b"}),
+    "tag": lambda c: edit.tag(c, "papers", ["p0-0"], "x"),
+    "window": lambda c: reframe.move_window(c, "papers", 2, (0, 0)),
+    "frame": lambda c: reframe.set_frame(c, "papers", 6.5),
+    "delete": lambda c: deleting.delete(c, "papers", ids=["p0-0"]),
+    "delete all": lambda c: deleting.delete_collection(c, "papers"),
+    "restore": lambda c: deleting.restore(c, 1),
+    "default": lambda c: methods.set_default(c, "papers", "lbp"),
+    "adapt": lambda c: fitting.adapt(c, "papers", "m"),
+    "combine": lambda c: fitting.combine(c, "papers", "m"),
+    "train": lambda c: train.train(c, "papers", "m", train.Settings()),
+    "import": lambda c: models.import_model(c, "m", "f", b""),
+    "selection": lambda c: selections.save(c, "papers", "s", []),
+    "judgements": lambda c: judgements.keep(c, "papers", "j", None),
+    "judge": lambda c: judging.answer(c, "papers", []),
+    "perception": lambda c: perception.fit(c, "papers", "j", "relief"),
+    "calibrate": lambda c: calibration.calibrate(c, "papers", "sheet"),
+    "views": lambda c: relabel.relabel(c, "papers", {}),
+    "demo": demo.make,
+}
+FOR_THE_OWNER = {
+    "path": lambda c: request.from_paths(c, [c.workspace.root], None),
+    "table": lambda c: request.table_at(c, c.workspace.database),
+    "links": team.every,
+    "invite": lambda c: team.invite(c, "x", Role.EDITOR),
+    "revoke": lambda c: team.revoke(c, "x"),
+    "backup": lambda c: backups.backup(c, c.workspace.root.parent / "b.zip"),
+    "restore": lambda c: backups.restore(c, c.workspace.database),
+    "check": checking.check,
+    "empty": deleting.empty_bin,
+}
+
+
+def guest(ctx, role, collections=None):
+    return replace(ctx, actor=team.invite(ctx, role.name, role, collections).actor)
+
+
+def test_each_role_is_refused_what_is_above_it(full):
+    viewer, editor, stamp = (
+        guest(full, Role.VIEWER),
+        guest(full, Role.EDITOR),
+        full.workspace.stamp(),
+    )
+    for who, tasks in ((viewer, FOR_EDITORS), (viewer, FOR_THE_OWNER), (editor, FOR_THE_OWNER)):
+        for task in tasks.values():
+            with pytest.raises(NotAllowedError):
+                task(who)
+    assert full.workspace.stamp() == stamp
+    assert len(spaces.space(viewer, "papers", "lbp").vectors) == 18
+    FOR_EDITORS["edit"](editor)
+    assert manage.changes(full, "papers")[0][1:] == ("EDITOR", "p0-0", 'Changed a: "" to "b"')
+
+
+def test_a_limited_link_learns_nothing_of_other_collections(full, six_sheets):
+    add(full, six_sheets, to="lent")
+    fitting.adapt(full, "lent", "from lent")
+    lent = full.listing("lent")
+    deleting.delete(full, "lent", ids=["p5-2"])
+    job = control.start(
+        full, "vectors", "Measuring lent", {"collection": "lent", "method": "relief"}
+    )
+    limited = guest(full, Role.EDITOR, ["papers"])
+    assert [c.name for c in limited.collections()] == [
+        "papers"
+    ] and "from lent" not in methods.choices(limited)
+    assert not control.every(limited) and not deleting.binned(limited)
+    with pytest.raises(NotFoundError, match=r"Collections: papers\.$"):
+        limited.listing("lent")
+    for key in (lent.collection.key, full.collection("papers").key):
+        with pytest.raises(NotFoundError):
+            pictures.thumbnail(limited, key, lent.samples[0].key)
+    for task in (
+        lambda: add_catalogue(limited, "id\n1", to="lent"),
+        lambda: control.cancel(limited, job),
+    ):
+        with pytest.raises(NotAllowedError):
+            task()

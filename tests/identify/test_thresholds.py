@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from laidline.analysis import verdicts
+from laidline.domain.verdict import Rate
+
+
+def calibrated(present, absent, right=True):
+    trials = verdicts.Trials(
+        present, absent, np.broadcast_to(right, len(present)), np.arange(len(present)) // 2
+    )
+    return verdicts.calibrate(trials)
+
+
+def test_thresholds_worked_by_hand():
+    hundred = np.arange(1.0, 101)
+    assert verdicts.thresholds(hundred, hundred + 50) == (55, 96)
+    made = calibrated(hundred, hundred + 500)
+    assert [made.verdict(d) for d in (95, 96, 300, 505, 506)] == [
+        "match",
+        "possible",
+        "possible",
+        "possible",
+        "none",
+    ]
+    assert made.false_match == Rate(0, 0, 3 / 50)
+
+
+@given(st.integers(0, 1000), st.integers(20, 200), st.floats(0, 4))
+def test_at_most_one_in_twenty_errs_either_way(seed, count, gap):
+    present, absent = np.random.default_rng(seed).normal([[10], [10 + gap]], 1, (2, count)).round(1)
+    match_below, none_above = verdicts.thresholds(present, absent)
+    assert max((absent < match_below).mean(), (present > none_above).mean()) <= 0.05
+
+
+def test_matches_that_name_the_wrong_group_are_only_possible():
+    hundred = np.arange(1.0, 101)
+    made = calibrated(hundred, hundred + 500, np.arange(100) % 4 > 0)
+    assert made.right.value == pytest.approx(0.75, abs=0.02) and made.verdict(1) == "possible"

@@ -1,0 +1,201 @@
+import csv
+import datetime
+import io
+import math
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from laidline.domain.collection import Columns
+from laidline.domain.numbers import numbers
+from laidline.domain.text import tidy
+from laidline.domain.years import Years, years
+from laidline.errors import TableError
+from laidline.tables import grid
+from laidline.tables.catalogue import read_catalogue
+from laidline.tables.write import csv_bytes, xlsx_bytes
+
+ROWS = [
+    ["ID", "Maker", "Gloss"],
+    ["007", "Lumière, Lyon", "0,25"],
+    ["1998.10", "Müller – Söhne", "1,5"],
+    ["17a", "", "3"],
+]
+
+
+def text(rows, separator=",", ending="\r\n"):
+    file = io.StringIO()
+    csv.writer(file, delimiter=separator, lineterminator=ending).writerows(rows)
+    return file.getvalue()
+
+
+def read(data, sheet=None, **columns):
+    return read_catalogue("c.csv", lambda: data, Columns(**columns), Columns(), sheet)
+
+
+def cells(data):
+    table = read(data).table
+    return [table.header, *(list(row.values()) for _, row in table.rows)]
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for name, fill in sheets.items():
+        fill(book.create_sheet(name))
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("separator", ",;\t|")
+def test_any_separator_and_encoding(separator, encoding):
+    assert cells(text(ROWS, separator).encode(encoding)) == ROWS
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        "Reference papers;;\n;;\n" + text(ROWS, ";"),
+        "Catalogue\n\n" + text(ROWS),
+        "sep=;\n" + text(ROWS, ";"),
+        text([row for line in ROWS for row in (line, [], ["", "", ""])]),
+        text([[f" {cell}\xa0 " for cell in row] for row in ROWS], ";"),
+        text([["", *row, "", ""] for row in ROWS]),
+        text([*ROWS[:2], ROWS[0], *ROWS[2:]]),
+        text(ROWS, ending="\r"),
+        "\n".join(" , ".join(f'"{cell}"' for cell in row) for row in ROWS),
+    ],
+)
+def test_an_untidy_table_reads_as_the_clean_one(untidy):
+    assert cells(untidy.encode()) == ROWS
+
+
+@given(st.text("−×µé€Ж✓½°", min_size=1, max_size=4), st.sampled_from(["utf-8", "utf-16"]))
+def test_a_few_odd_characters_are_never_taken_for_another_encoding(odd, encoding):
+    assert cells(f"id,x\n1,{odd}5".encode(encoding))[1] == ["1", f"{odd}5"]
+
+
+def test_a_workbook_reads_as_excel_shows_it():
+    def fill(sheet):
+        for row in (
+            ["Papers"],
+            [],
+            ["id", "date", "maker"],
+            [7, 1935, "A"],
+            [1998.1, datetime.date(1940, 5, 1)],
+        ):
+            sheet.append(row)
+        sheet["A4"].number_format, sheet["A5"].number_format = "000", "0.00"
+        sheet.merge_cells("C4:C5")
+
+    data = workbook(notes=lambda sheet: sheet.append(["kept by hand"]), papers=fill)
+    assert cells(data)[1:] == [["007", "1935", "A"], ["1998.10", "1940-05-01", "A"]]
+    assert [number for number, _ in read(data).table.rows] == [4, 5]
+
+
+def test_one_of_several_sheets_is_never_picked_silently():
+    data = workbook(a=lambda s: s.append(["id", "x"]), b=lambda s: s.append(["id", "y"]))
+    with pytest.raises(TableError, match=r"several sheets \(a, b\)"):
+        read(data)
+    assert list(read(data, "B").fields) == ["y"]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b'id,size\n1,"8 x 10\n2,big\n', "row 2 has a quotation mark"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a table"),
+        (b"PK\x03\x04 cut short", "not a whole xlsx"),
+        (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
+        (b"id\n" * (grid.MAX_ROWS + 2), "1,000,000 rows"),
+    ],
+    ids=range(6),
+)
+def test_a_refusal_names_the_file_and_the_cause(data, cause):
+    with pytest.raises(TableError, match=f"c.csv: .*{cause}"):
+        read(data)
+
+
+def test_a_total_is_no_record_and_an_unreadable_date_is_named():
+    catalogue = read(b"id,date\n1,12936\n2,n.d.\nTotal,2")
+    assert len(catalogue.table.rows) == 2 and '"12936" (row 2)' in catalogue.notes[0]
+
+
+def test_a_row_with_too_many_cells_is_named():
+    table = read(b"id,maker\n1,Smith, Jones\n2,Brown\n").table
+    assert table.rows == [(3, {"id": "2", "maker": "Brown"})] and "row 2" in table.problems[0]
+
+
+cell = st.text(st.sampled_from("=+-@'\" ,;\t\n|aé07."), max_size=6).map(tidy)
+
+
+@given(st.lists(st.tuples(cell, cell), max_size=5))
+def test_written_cells_read_back_and_none_is_a_formula(pairs):
+    rows = [["id", "a", "b"], *([str(n), *pair] for n, pair in enumerate(pairs))]
+    assert cells(csv_bytes(rows)) == cells(xlsx_bytes(rows)) == rows
+    for row in csv.reader(io.StringIO(csv_bytes(rows).decode("utf-8-sig"))):
+        assert all(
+            not c.startswith(tuple("=+-@")) or math.isfinite(numbers([c.replace(",", ".")])[0])
+            for c in row
+        )
+    assert all(
+        c.data_type != "f"
+        for row in openpyxl.load_workbook(io.BytesIO(xlsx_bytes(rows))).active
+        for c in row
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("1935", Years(1935, 1935)),
+        ("c. 1935", Years(1930, 1940, True)),
+        ("Ca.1935", Years(1930, 1940, True)),
+        ("c1935", Years(1930, 1940, True)),
+        ("[1935?]", Years(1930, 1940, True)),
+        ("1930s", Years(1930, 1939)),
+        ("late 1930’s", Years(1936, 1939)),
+        ("1922-23", Years(1922, 1923)),
+        ("1922 – 1925", Years(1922, 1925)),
+        ("1898/02", Years(1898, 1902)),
+        ("1920s-30s", Years(1920, 1939)),
+        ("[186-]", Years(1860, 1869)),
+        ("[18--]", Years(1800, 1899)),
+        ("19th century", Years(1800, 1899)),
+        ("before 1940", Years(None, 1939)),
+        ("after 1940", Years(1941, None)),
+        ("1935-06", Years(1935, 1935)),
+        ("1935-06-01", Years(1935, 1935)),
+        ("01/02/1935", Years(1935, 1935)),
+        ("12 Dec. 1935", Years(1935, 1935)),
+        ("n.d.", None),
+        ("", None),
+        ("box 1935 of 2000", None),
+        ("1940-1930", None),
+    ],
+)
+def test_dates(typed, expected):
+    assert years(typed) == expected
+
+
+def test_an_approximate_column_widens_a_year():
+    assert [years("1950", flag).approximate for flag in ("1", "Yes", "ca.", "0", "no", "")] == [
+        True
+    ] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (["0,25", "1,250", "−3"], [0.25, 1.25, -3]),
+        (["0.25", "1,250", "1,250.5"], [0.25, 1250, 1250.5]),
+        (["1.250,5", "1.250", "1 250"], [1250.5, 1250, 1250]),
+        (["0.25", "0,3", "43.586"], [0.25, 0.3, 43.586]),
+        (["1,250", "nan", "17a"], [math.nan] * 3),
+    ],
+)
+def test_numbers(typed, expected):
+    assert numbers(typed) == pytest.approx(expected, nan_ok=True)

@@ -1,0 +1,155 @@
+import io
+
+import numpy as np
+import pytest
+from scipy.io import loadmat, savemat
+
+from laidline.domain.judgements import Task
+from laidline.errors import LaidlineError
+from laidline.tables.judgements import rows_of
+from laidline.tables.write import csv_bytes, xlsx_bytes
+from laidline.workflows.collections import deleting
+from laidline.workflows.explore import heatmaps
+from laidline.workflows.measuring import panels
+from laidline.workflows.teach import judgements
+from support import add_catalogue, shared
+
+
+def mat(**arrays):
+    file = io.BytesIO()
+    savemat(file, arrays)
+    return file.getvalue()
+
+
+def read(ctx, data, kind, **more):
+    data = data.encode() if isinstance(data, str) else data
+    return judgements.read(ctx.listing("papers"), "file", data, kind, "judge", **more)
+
+
+def expert_side(ctx, data, kind, **more):
+    judgements.keep(ctx, "papers", "theirs", read(ctx, data, kind, **more))
+    side = heatmaps.Expert(assessment="theirs")
+    return heatmaps.expert_matrix(ctx, panels.panel(ctx, ["papers"]), np.arange(3), side)[
+        np.triu_indices(3, 1)
+    ]
+
+
+SCRAMBLED = [
+    ["", "p0-1", "P0-2.PNG", "p0-0"],
+    ["p0-2.png", "", 1, 0.25],
+    ["p0-0", 0.75, 0.25, 1],
+    ["p0-1", 1, "", 0.75],
+]
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [
+        (csv_bytes(SCRAMBLED), "similarity"),
+        (xlsx_bytes([["What I see"], [], *SCRAMBLED]), "similarity"),
+        ("p0-2;p0-1;p0-0\n1;NA;0,25\n;1;0,75\n;;1", "similarity"),
+        ("p0-0,0\np0-1,0.25,0\np0-2,0.75,,0", "distance"),
+        (
+            '"p0-0" "p0-1" "p0-2"\np0-0 0 .25 .75\np0-1 .25 0 -\np0-2 .75 - 0'.replace(" ", "\t"),
+            "distance",
+        ),
+        (
+            mat(
+                D=[[0, np.nan, 0.75], [np.nan, 0, 0.25], [0.75, 0.25, 0]],
+                fnames=np.array(["p0-2.png", "p0-1.png", "p0-0.png"], object),
+            ),
+            "distance",
+        ),
+        ("first,second,Similarity\np0-1,p0-0,0.75\np0-0,p0-2,0.25\np0-1,p0-2,", "pairs"),
+    ],
+    ids=range(7),
+)
+def test_every_form_gives_the_same_matrix_with_the_unjudged_blank(full, data, kind):
+    assert expert_side(full, data, kind) == pytest.approx([0.25, 0.75, np.nan], nan_ok=True)
+
+
+def test_piles_of_several_judges(full):
+    assert expert_side(full, "id,Ann,Bo\np0-0,1,x\np0-1,1,y\np0-2,2,", "groups").tolist() == [
+        0.5,
+        1,
+        1,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("data", "kind", "cause"),
+    [
+        ("a,b,score\np0-0,p0-1,3", "pairs", "alike or apart"),
+        (",p0-0,p0-1\np0-0,1,much\np0-1,0,1", "similarity", 'row 2: "much"'),
+        (",p0-0,p0-1\np0-0,1,0\np0-2,0,1", "similarity", "labels a row but no column"),
+        (",x,y\nx,1,0\ny,0,1", "similarity", "not ids or files"),
+        ("1,0\n0,1", "similarity", "no labels and 2 rows"),
+        (",p0-0,p0-1\np0-0,0,1\np0-1,1,0\np0-2,1,1", "distance", "not square"),
+        (csv_bytes(SCRAMBLED), "distance", "similarities, not distances"),
+        ("id,pile\np0-0,1\np0-1,1\np0-0,2", "groups", "row 4"),
+        (b"MATLAB 5.0 cut", "distance", "cannot be read"),
+    ],
+    ids=range(9),
+)
+def test_what_is_unclear_is_refused_with_its_cause(full, data, kind, cause):
+    with pytest.raises(LaidlineError, match=cause):
+        read(full, data, kind)
+
+
+def test_an_unlabelled_matrix_needs_its_order_confirmed(cli, full, tmp_path):
+    np.savetxt(tmp_path / "m.csv", np.abs(np.arange(18)[:, None] - np.arange(18)), delimiter=",")
+    command = ("judgements", "import", tmp_path / "m.csv", "--name", "m", "--kind", "distance")
+    status, _, messages = cli(*command)
+    assert status == 1 and "p0-0, p0-1" in messages and not judgements.assessments(full, "papers")
+    assert cli(*command, "--catalogue-order")[1]["shape"] == [18, 18]
+
+
+def test_pertex_reads_as_334_by_334(cli, ctx):
+    add_catalogue(ctx, "id\n" + "\n".join(map(str, range(334, 0, -1))))
+    _, found, _ = cli(
+        "judgements",
+        "import",
+        shared("judgements/pertex-similarity.csv"),
+        "--name",
+        "p",
+        "--kind",
+        "similarity",
+    )
+    assert (found["shape"], found["matched"], found["judgements"]) == (
+        [334, 334],
+        334,
+        334 * 333 // 2,
+    )
+    assert judgements.load(ctx, "papers", "p")[0][2:6] == ("1", "2", "", 0.56649)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "task"),
+    [
+        ("judge,id,pile\nA,p0-0,=x\nA,p0-1,=x\nB,p0-0,y", "groups", Task.PILE),
+        ("judge,a,b,distance\nA,p0-0,p0-1,4", "pairs", Task.DISTANCE),
+        ("a,b,attribute,more\np0-0,p0-1,bumpy,B\np0-0,p1-1,bumpy,same", "pairs", Task.MORE),
+        ("file,name,rough,shiny\np0-0.png,x,-0.5,\np0-1.png,y,2,1", "ratings", Task.RATING),
+    ],
+)
+def test_exports_import_again_and_the_bin_gives_judgements_back(full, text, kind, task):
+    judgements.keep(full, "papers", "theirs", first := read(full, text, kind))
+    judgements.delete(full, "papers", "theirs")
+    assert not judgements.assessments(full, "papers")
+    deleting.restore(full, deleting.binned(full)[0].key)
+    exported = csv_bytes(rows_of(judgements.load(full, "papers", "theirs"), task))
+    assert sorted(read(full, exported, kind).judgements) == sorted(first.judgements)
+
+
+def test_a_pairs_distance_is_one_number_in_every_export(cli, full, six_sheets, tmp_path):
+    for suffix in ("csv", "npz", "mat"):
+        assert cli("distances", "--out", tmp_path / f"d.{suffix}")[0] == 0
+    packed, matlab = np.load(tmp_path / "d.npz"), loadmat(tmp_path / "d.mat", simplify_cells=True)
+    table = np.loadtxt(
+        tmp_path / "d.csv", delimiter=",", skiprows=1, usecols=range(1, 19), encoding="utf-8"
+    )
+    assert (packed["D"] == matlab["D"]).all() and (table == matlab["D"]).all()
+    assert matlab["f"].shape == (18, 144) and matlab["fnames"][1] == "p0-1.png"
+    for match in cli("search", six_sheets / "p0-0.png")[1][0]["matches"]:
+        assert match["distance"] == table[0, list(packed["ids"]).index(match["id"])]
+    assert read(full, (tmp_path / "d.mat").read_bytes(), "distance").matched == 18
