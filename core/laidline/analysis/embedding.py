@@ -13,31 +13,57 @@ NEIGHBOURS = 15
 KEPT_NEIGHBOURS = 10
 PLACED_BY = 5
 SMALL = 16
-"""Up to this many items, classical scaling: UMAP needs more to make sense."""
+"""Up to this many items are placed by classical scaling, since UMAP needs more to make sense."""
+_OFFSET = 0.012
+"""How far from its anchor a later item is put, as a share of the map's width."""
 
 
 def filled(distances: Floats) -> Floats:
-    """Pairs without a distance count as the farthest."""
+    """Return the distances with each missing one counted as the farthest."""
     known = np.isfinite(distances)
     return np.where(known, distances, distances[known].max(initial=1.0))
 
 
 def classical(distances: Floats, dimensions: int = 2) -> Floats:
-    """Torgerson's scaling of a square matrix. Exact for up to three items."""
+    """Return (items, dimensions) places for a square matrix, by Torgerson's scaling.
+
+    The places keep the distances exactly for up to `dimensions` + 1 items.
+    """
     centring = np.eye(len(distances)) - 1 / len(distances)
-    values, axes = np.linalg.eigh(-centring @ filled(distances) ** 2 @ centring / 2)
-    places = (axes * np.sqrt(values.clip(0)))[:, ::-1][:, :dimensions]
-    return np.pad(places, ((0, 0), (0, dimensions - places.shape[1])))
+    products = -centring @ filled(distances) ** 2 @ centring / 2
+    variances, axes = np.linalg.eigh(products)
+    places = axes * np.sqrt(variances.clip(0))
+    largest = places[:, ::-1][:, :dimensions]
+    return np.pad(largest, ((0, 0), (0, dimensions - largest.shape[1])))
+
+
+def landmark_places(to_landmarks: Floats, landmarks: Positions) -> Floats:
+    """Return (items, 2) places from each item's distances to a few of the items.
+
+    The landmarks are placed by classical scaling and the rest by triangulation (de Silva and
+    Tenenbaum's landmark MDS), so the time grows only in step with the number of items.
+    """
+    distances = filled(to_landmarks)
+    anchors = classical(distances[landmarks])
+    squares = distances**2
+    centred = squares - squares[landmarks].mean(0)
+    return np.asarray(-centred @ np.linalg.pinv(anchors, 1e-6).T / 2)
 
 
 def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> Floats:
-    """Seeded UMAP from exact neighbours. The distances to a few landmarks give it its start."""
+    """Return (items, 2) places by a seeded UMAP.
+
+    `nearest` and `distances` are each item's exact neighbours, as (items, count). The distances
+    to a few landmarks give the layout its start.
+    """
     os.environ.setdefault("NUMBA_CACHE_DIR", str(user_cache_path("laidline", False) / "numba"))
     from umap import UMAP  # slow to import, so only ever in a job
 
+    # UMAP expects each item as its own first neighbour, and -1 for a missing one.
     selves = np.arange(len(nearest))[:, None]
-    indices = np.hstack([selves, np.where(np.isfinite(distances), nearest, -1)]).astype(np.int32)
-    lengths = np.hstack([0.0 * selves, filled(distances)]).astype(np.float32)
+    others = np.where(np.isfinite(distances), nearest, -1)
+    indices = np.hstack([selves, others]).astype(np.int32)
+    lengths = np.hstack([np.zeros(selves.shape), filled(distances)]).astype(np.float32)
     reducer = UMAP(
         n_neighbors=indices.shape[1],
         min_dist=0.5,
@@ -46,28 +72,34 @@ def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> 
         force_approximation_algorithm=True,  # or it ignores the given neighbours below 4,096 items
         random_state=0,
     )
-    start = filled(to_landmarks) + np.random.default_rng(0).normal(0, 1e-9, to_landmarks.shape)
+    jitter = np.random.default_rng(0).normal(0, 1e-9, to_landmarks.shape)
     with warnings.catch_warnings(action="ignore"):
-        return np.asarray(reducer.fit_transform(start), np.float64)
+        return np.asarray(reducer.fit_transform(filled(to_landmarks) + jitter), np.float64)
 
 
 def kept_share(places: Floats, nearest: Positions) -> float:
-    """The share of each item's true nearest neighbours that are also its nearest on the map."""
+    """Return the share of the items' true nearest neighbours that are also nearest on the map."""
     count = min(KEPT_NEIGHBOURS, nearest.shape[1])
     if not count:
         return 1.0
-    return float(overlap(nearest[:, :count], KDTree(places).query(places, count + 1)[1]).mean())
+    _, nearest_on_map = KDTree(places).query(places, count + 1)
+    return float(overlap(nearest[:, :count], nearest_on_map).mean())
 
 
 def place(distances: Floats, places: Floats) -> Floats:
-    """For each row, beside the weighted medoid of its nearest on the map.
+    """Return (new items, 2) places, from the new items' distances to those on the map.
 
-    A mean could fall in the empty space between two clusters.
+    Each goes beside the weighted medoid of its nearest. Their mean could fall in the empty space
+    between two clusters.
     """
     nearest, lengths = smallest(distances, min(PLACED_BY, len(places)))
-    weights, spots = 1 / (filled(lengths) + 1e-12), places[nearest]
+    lengths = filled(lengths)
+    weights = 1 / (lengths + 1e-12)
+    spots = places[nearest]
     apart = np.linalg.norm(spots[:, :, None] - spots[:, None], axis=3)
-    medoids = spots[np.arange(len(spots)), (apart * weights[:, None]).sum(2).argmin(1)]
-    reach = 0.012 * (np.ptp(places, axis=0).max() or 10.0)
-    angle = 1000 * filled(lengths)[:, 0]  # arbitrary, but the item's own: the batch has no say
-    return np.asarray(medoids + reach * np.column_stack([np.cos(angle), np.sin(angle)]))
+    most_central = (apart * weights[:, None]).sum(2).argmin(1)
+    medoids = spots[np.arange(len(spots)), most_central]
+    width = np.ptp(places, axis=0).max() or 10.0
+    angle = 1000 * lengths[:, 0]  # arbitrary, but the item's own: the batch has no say
+    direction = np.column_stack([np.cos(angle), np.sin(angle)])
+    return np.asarray(medoids + _OFFSET * width * direction)

@@ -1,4 +1,4 @@
-"""P@1, MRR and MAP: how near the top a query's known matches are ranked."""
+"""P@1, MRR and MAP say how near the top a query's known matches are ranked."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,65 +10,85 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 BLOCK_CELLS = 2_000_000
+"""This many distances are held in memory at a time."""
 
 DistanceRows = Callable[[NDArray[np.intp]], NDArray[np.float64]]
-"""Given some items' positions, their distances to all items."""
+"""Given some items' positions, it returns their distances to all items."""
 
 
 @dataclass(frozen=True)
 class Retrieval:
-    """One entry for each query: an item with at least one match among its candidates."""
+    """Each field has one entry for each query, which is an item that has a match to find."""
 
     queries: NDArray[np.intp]
     ranks: list[NDArray[np.intp]]
     """Where the query's matches came, from 1, in rising order."""
     candidates: NDArray[np.intp]
+    """How many items the query was ranked against."""
 
     def scores(self) -> NDArray[np.float64]:
-        """(queries, 3): first is a match, reciprocal rank, average precision."""
+        """Return (queries, 3): whether the first is a match, 1 / its rank, average precision."""
         return self._scores
 
     @cached_property
     def _scores(self) -> NDArray[np.float64]:
-        rows = [(r[0] == 1, 1 / r[0], np.mean(np.arange(1, len(r) + 1) / r)) for r in self.ranks]
+        rows = []
+        for ranks in self.ranks:
+            precisions = np.arange(1, len(ranks) + 1) / ranks
+            rows.append((ranks[0] == 1, 1 / ranks[0], precisions.mean()))
         return np.array(rows, np.float64).reshape(-1, 3)
 
 
 def codes(labels: Sequence[object]) -> NDArray[np.intp]:
-    """The position of the first item with the same label. An empty label is like no other."""
-    seen: dict[object, int] = {}
-    numbers = [i if x in ("", None) else seen.setdefault(x, i) for i, x in enumerate(labels)]
-    return np.array(numbers, np.intp)
+    """Return, for each label, the position of its first use. An empty label is like no other."""
+    first_use: dict[object, int] = {}
+    numbers = np.arange(len(labels))
+    for position, label in enumerate(labels):
+        if label not in ("", None):
+            numbers[position] = first_use.setdefault(label, position)
+    return numbers
 
 
 def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
-    """One number for all items that any chain of the given `codes` ties together."""
+    """Return one number for all items that any chain of the given `codes` ties together."""
     count = len(groupings[0])
-    items, firsts = np.tile(np.arange(count), len(groupings)), np.concatenate(groupings)
+    items = np.tile(np.arange(count), len(groupings))
+    firsts = np.concatenate(groupings)
     ties = coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))
-    return np.asarray(connected_components(ties, directed=False)[1], np.intp)
+    _, numbers = connected_components(ties, directed=False)
+    return np.asarray(numbers, np.intp)
+
+
+def _ranks_among(matches: NDArray[np.float64], rivals: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Return the ranks, from 1, of the matches' distances. A rival wins a tie."""
+    matches = np.sort(matches)
+    near_rivals = np.sort(rivals[rivals <= matches[-1]])
+    rivals_ahead = np.searchsorted(near_rivals, matches, "right")
+    return rivals_ahead + np.arange(1, len(matches) + 1)
 
 
 def retrieve(
     rows: DistanceRows, groups: NDArray[np.intp], records: NDArray[np.intp] | None = None
 ) -> Retrieval:
-    """Rank every item against all those of other records, in blocks.
+    """Rank every item against all those of other records, a block of rows at a time.
 
     A tie counts against the match, so the order of the files can never raise a score.
     """
-    records = np.arange(len(groups)) if records is None else records
+    if records is None:
+        records = np.arange(len(groups))
     grouped = np.flatnonzero(np.bincount(groups)[groups] > 1)
     block = max(BLOCK_CELLS // max(len(groups), 1), 1)
-    queries, ranks, candidates = [], [], []
+    queries = []
+    ranks = []
+    candidates = []
     for start in range(0, len(grouped), block):
         items = grouped[start : start + block]
         for item, distances in zip(items, rows(items), strict=True):
-            other = (records != records[item]) & ~np.isnan(distances)
-            same = groups == groups[item]
-            matches = np.sort(distances[other & same])
+            is_candidate = (records != records[item]) & ~np.isnan(distances)
+            same_group = groups == groups[item]
+            matches = distances[is_candidate & same_group]
             if len(matches):
-                rest = np.sort(distances[other & ~same & (distances <= matches[-1])])
                 queries.append(item)
-                ranks.append(np.searchsorted(rest, matches, "right") + np.arange(len(matches)) + 1)
-                candidates.append(other.sum())
+                ranks.append(_ranks_among(matches, distances[is_candidate & ~same_group]))
+                candidates.append(is_candidate.sum())
     return Retrieval(np.array(queries, np.intp), ranks, np.array(candidates, np.intp))

@@ -1,4 +1,4 @@
-"""Retrieval scores with their uncertainty, their chance level, and precision against recall."""
+"""Retrieval scores are given with their uncertainty, their chance level, and as a curve."""
 
 from dataclasses import dataclass
 
@@ -13,9 +13,9 @@ RESAMPLES = 1000
 RECALLS = np.linspace(0.05, 1, 20)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Summary:
-    """Each array holds P@1, MRR and MAP."""
+    """The scores of some queries. Each array holds P@1, MRR and MAP, from 0 to 1."""
 
     queries: int
     groups: int
@@ -26,47 +26,66 @@ class Summary:
 
 
 def interval(totals: Floats, counts: Floats, groups: NDArray[np.intp]) -> tuple[Floats, Floats]:
-    """95% limits of Σ totals / Σ counts, by column, from resampling whole groups.
+    """Return the 95% limits of Σ totals / Σ counts for each column of (queries, columns).
 
-    The queries of one group succeed or fail together, so they are not separate evidence.
+    Whole groups are resampled: the queries of one group succeed or fail together, so they are not
+    separate evidence.
     """
-    numbers = np.unique(groups, return_inverse=True)[1]
-    size = int(numbers.max()) + 1
-    if size < 2:
+    _, numbers = np.unique(groups, return_inverse=True)
+    group_count = int(numbers.max()) + 1
+    if group_count < 2:
         return np.zeros(totals.shape[1]), np.ones(totals.shape[1])
-    tops, bottoms = ([np.bincount(numbers, column) for column in a.T] for a in (totals, counts))
-    rng, both, ratios = np.random.default_rng(0), np.array([tops, bottoms]), []
+    group_totals = np.array([np.bincount(numbers, column) for column in totals.T])
+    group_counts = np.array([np.bincount(numbers, column) for column in counts.T])
+    rng = np.random.default_rng(0)
+    ratios = []
     for _ in range(RESAMPLES):
-        top, bottom = both @ np.bincount(rng.integers(size, size=size), minlength=size)
-        ratios.append(top / np.maximum(bottom, 1))
+        drawn = rng.integers(group_count, size=group_count)
+        times_drawn = np.bincount(drawn, minlength=group_count)
+        ratios.append(group_totals @ times_drawn / np.maximum(group_counts @ times_drawn, 1))
     low, high = np.percentile(ratios, [2.5, 97.5], axis=0)
     return low, high
 
 
 def chance(matches: NDArray[np.intp], candidates: NDArray[np.intp]) -> Floats:
-    """(queries, 3): the expected scores of a ranking drawn at random."""
-    m, n = matches, candidates
-    harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, n.max() + 1))])
-    reciprocal = m / (n - m + 1) * (harmonic[n] - harmonic[m - 1])
-    precision = np.where(n > m, (m - 1 + harmonic[n] * (n - m) / n) / np.maximum(n - 1, 1), 1)
-    return np.column_stack([m / n, reciprocal, precision])
+    """Return (queries, 3): the expected P@1, RR and AP of a ranking drawn at random."""
+    harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, candidates.max() + 1))])
+    rivals = candidates - matches
+    first = matches / candidates
+    reciprocal = matches / (rivals + 1) * (harmonic[candidates] - harmonic[matches - 1])
+    precision_sum = matches - 1 + harmonic[candidates] * rivals / candidates
+    precision = np.where(rivals > 0, precision_sum / np.maximum(candidates - 1, 1), 1)
+    return np.column_stack([first, reciprocal, precision])
 
 
 def summarise(
     found: Retrieval, groups: NDArray[np.intp], among: NDArray[np.bool_] | None = None
 ) -> Summary:
-    """`groups` and `among` have an entry for every item, not only for the queries."""
-    keep = np.ones(len(found.queries), bool) if among is None else among[found.queries]
-    scores, own = found.scores()[keep], groups[found.queries[keep]]
-    luck = chance(np.array([len(ranks) for ranks in found.ranks])[keep], found.candidates[keep])
-    limits = interval(scores, np.ones_like(scores), own)
-    return Summary(len(scores), len(np.unique(own)), scores.mean(0), *limits, luck.mean(0))
+    """Return the scores of all queries, or of those that `among` marks.
+
+    `groups` and `among` have an entry for every item, not only for the queries.
+    """
+    kept = np.ones(len(found.queries), bool) if among is None else among[found.queries]
+    scores = found.scores()[kept]
+    query_groups = groups[found.queries[kept]]
+    match_counts = np.array([len(ranks) for ranks in found.ranks])
+    low, high = interval(scores, np.ones_like(scores), query_groups)
+    return Summary(
+        queries=len(scores),
+        groups=len(np.unique(query_groups)),
+        means=scores.mean(0),
+        low=low,
+        high=high,
+        chance=chance(match_counts[kept], found.candidates[kept]).mean(0),
+    )
 
 
 def precision_at_recalls(found: Retrieval) -> Floats:
-    """The mean over queries of the best precision at each of `RECALLS` or beyond."""
+    """Return the mean over queries of the best precision at each of `RECALLS` or beyond."""
     total = np.zeros(len(RECALLS))
     for ranks in found.ranks:
-        best = np.maximum.accumulate((np.arange(1, len(ranks) + 1) / ranks)[::-1])[::-1]
-        total += best[np.ceil(RECALLS * len(ranks) - 1e-9).astype(int) - 1]
+        precisions = np.arange(1, len(ranks) + 1) / ranks
+        best_from_here = np.maximum.accumulate(precisions[::-1])[::-1]
+        matches_needed = np.ceil(RECALLS * len(ranks) - 1e-9).astype(int)
+        total += best_from_here[matches_needed - 1]
     return total / len(found.ranks)

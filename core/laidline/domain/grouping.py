@@ -1,0 +1,116 @@
+"""The answer to "which of these prints are on the same paper?"."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from laidline.domain.verdict import Verdict
+
+
+class CutSource(StrEnum):
+    """What decided how alike two prints must be to share a group."""
+
+    REFERENCES = auto()
+    KNOWN_GROUPS = auto()
+    SUGGESTION = auto()
+    USER = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClosestReference:
+    """The reference that a search lists first for a print, with the verdict of that search."""
+
+    id: str
+    sample_key: int
+    distance: float
+    verdict: Verdict | None
+    date: str = ""
+    """The reference's date, as its catalogue gives it."""
+
+    @property
+    def standing(self) -> str:
+        """The verdict in a few words."""
+        words = {"match": "a match", "possible": "a possible match", "none": "not a match"}
+        return words.get(self.verdict or "", "no verdict")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Member:
+    """One print of a group."""
+
+    id: str
+    sample_key: int
+    doubt: str = ""
+    """Why its place is doubtful, as a sentence. It is empty where there is no doubt."""
+    moved_by: str = ""
+    """The person who put it here. It is empty where the method did."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Group:
+    """Prints that are taken to be on one paper. A print that is alone is a group of one."""
+
+    number: int
+    members: Sequence[Member]
+    given_name: str = ""
+    named_by: str = ""
+    reference: ClosestReference | None = None
+
+    @property
+    def name(self) -> str:
+        """The name that a person gave it, or else its number."""
+        return self.given_name or f"Group {self.number}"
+
+    @property
+    def ids(self) -> list[str]:
+        """The ids of its prints."""
+        return [member.id for member in self.members]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grouping:
+    """Every print of a collection in its group, the largest groups first."""
+
+    prints: str
+    references: str | None
+    method: str
+    cut: float
+    """Groups were joined while their mean distance was under this."""
+    cut_source: CutSource
+    basis: str
+    """Plain sentences on what set the cut, and on how far it can be trusted."""
+    groups: Sequence[Group]
+    notes: Sequence[str] = ()
+    """A sentence for each print that could not be compared."""
+
+    @property
+    def summary(self) -> str:
+        """The answer in one sentence."""
+        shared = [group for group in self.groups if len(group.members) > 1]
+        alone = len(self.groups) - len(shared)
+        together = sum(len(group.members) for group in shared)
+        if not shared:
+            return "No two of these prints are alike enough to be grouped."
+        groups = "one group" if len(shared) == 1 else f"{len(shared):,} groups"
+        if not alone:
+            return f"The {together:,} prints fall into {groups}."
+        rest = "one stands" if alone == 1 else f"{alone:,} stand"
+        return f"{together:,} prints fall into {groups}, and {rest} alone."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change:
+    """What a person did to the groups: moved one print, or named a group.
+
+    Prints are known by a sample's key, which outlives a corrected id. The group is known by the
+    prints that it then had, so that the change still holds after others are added.
+    """
+
+    key: int
+    moved: int | None
+    """The print that was moved. It is None where a group was named."""
+    members: Sequence[int]
+    """The group that was joined or named. It is empty for a print that was set apart."""
+    name: str
+    who: str
+    time: str
