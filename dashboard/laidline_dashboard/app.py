@@ -1,27 +1,57 @@
-"""Navigation. Every run of the dashboard starts here."""
+"""The menu. Every run of the dashboard starts here."""
 
-from collections import defaultdict
 from pathlib import Path
 
 import streamlit as st
 
 from laidline.jobs import control
+from laidline.workflows.context import Context
 from laidline_dashboard import hosting, pages, state
+from laidline_dashboard.pages import PAGES, Section
 from laidline_dashboard.widgets.common.messages import explained
 
 ASSETS = Path(__file__).with_name("assets")
 
 
+def _menu(ctx: Context) -> dict[str, list[st.Page]]:
+    """Return every page by its section. Those that the person may not open are not listed."""
+    sections: dict[str, list[st.Page]] = {section.value: [] for section in Section}
+    for name, entry in PAGES.items():
+        section = entry.section or Section.TOP
+        sections[section].append(pages.page(name, listed=ctx.may(entry.role)))
+    return sections
+
+
+def _style_of_open_section(ctx: Context, name: str) -> str:
+    """Return the CSS that marks the section that holds a page. Streamlit marks only the page."""
+    section = PAGES[name].section
+    listed = [entry.section for entry in PAGES.values() if ctx.may(entry.role)]
+    drop_downs = [each for each in Section if each is not Section.TOP and each in listed]
+    if section not in drop_downs:
+        return ""
+    place = listed.count(Section.TOP) + drop_downs.index(section) + 1
+    button = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"]'
+    return f"{button} {{ background: var(--current-page); font-weight: 600; }}"
+
+
+def _keep_history() -> None:
+    script = (ASSETS / "history.js").read_text("utf-8")
+    st.container(key="history").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+
+
 def main() -> None:
+    """Draw the menu and the page that the address names."""
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"))
     st.html(ASSETS / "page.css")
+    _keep_history()
     with explained():
-        ctx, sections = state.context(), defaultdict(list)
-        for name, entry in pages.PAGES.items():
-            sections[entry.section or ""].append(pages.page(name, listed=ctx.may(entry.role)))
-        current = st.navigation(sections, position="top")
+        ctx = state.context()
+        current = st.navigation(_menu(ctx), position="top")
         st.set_page_config(page_title=f"{current.title} · Laidline")
+        style = _style_of_open_section(ctx, current.url_path or "home")
+        if style:
+            st.html(f"<style>{style}</style>")
         control.note_use(ctx)
         try:
             current.run()

@@ -1,52 +1,164 @@
-"""The list of pages, and the ways to get from one to another."""
+"""The list of pages, their headings, and the ways to get from one to another."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from html import escape
 from importlib import import_module
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline_dashboard import state
+from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import explained
 
 
-class Entry(NamedTuple):
+class Section(StrEnum):
+    """A part of the menu, in the order in which the parts are shown."""
+
+    TOP = ""
+    MORE = "More"
+    ADVANCED = "Advanced"
+    MANAGE = "Manage"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One page, as the menu and the page's heading show it."""
+
     title: str
+    answers: str
+    """One line on what the page is for."""
     icon: str
-    section: str | None
+    section: Section | None = Section.TOP
     """None for a page that is reached only from another."""
     role: Role = Role.VIEWER
+    related: Sequence[str] = ()
+    """The pages that the heading links to, for the same collection."""
 
 
 PAGES = {
-    "home": Entry("Home", "home", ""),
-    "search": Entry("Search", "image_search", ""),
-    "browse": Entry("Browse", "grid_view", ""),
-    "examinations": Entry("Reports", "description", ""),
-    "map": Entry("Map", "scatter_plot", "Group"),
-    "heatmaps": Entry("Heatmaps", "gradient", "Group"),
-    "evaluate": Entry("Evaluate", "fact_check", "Check methods"),
-    "compare": Entry("Compare", "compare", "Check methods"),
-    "judge": Entry("Judge", "how_to_vote", "Teach", Role.EDITOR),
-    "perception": Entry("Perception", "psychology", "Teach"),
-    "train": Entry("Train", "model_training", "Teach", Role.EDITOR),
-    "collections": Entry("Collections", "inventory_2", "Manage", Role.EDITOR),
-    "team": Entry("Team and backup", "group", "Manage", Role.OWNER),
-    "pair": Entry("Pair", "compare", None),
-    "sample": Entry("Sample", "image", None),
+    "home": Entry(
+        title="Home",
+        answers="Which paper is this? Laidline compares a sheet's relief with your references.",
+        icon="home",
+    ),
+    "search": Entry(
+        title="Search",
+        answers="Which reference papers does this print resemble, and is any of them a match?",
+        icon="image_search",
+        related=("compare",),
+    ),
+    "browse": Entry(
+        title="Browse",
+        answers="What does this collection hold?",
+        icon="grid_view",
+    ),
+    "map": Entry(
+        title="Map",
+        answers="Which papers are alike? The more alike two are, the nearer they tend to lie.",
+        icon="scatter_plot",
+        related=("heatmaps", "compare"),
+    ),
+    "examinations": Entry(
+        title="Reports",
+        answers="What was found, written up for the object's file.",
+        icon="description",
+    ),
+    "heatmaps": Entry(
+        title="Heatmaps",
+        answers="How alike is every pair of papers, and where does a specialist disagree?",
+        icon="gradient",
+        section=Section.MORE,
+        related=("map", "compare"),
+    ),
+    "compare": Entry(
+        title="Compare",
+        answers="Do different methods find the same closest papers?",
+        icon="compare",
+        section=Section.MORE,
+        related=("map", "heatmaps"),
+    ),
+    "evaluate": Entry(
+        title="Evaluate",
+        answers="How often does each method find the right paper in your collection?",
+        icon="fact_check",
+        section=Section.ADVANCED,
+    ),
+    "judge": Entry(
+        title="Judge",
+        answers="Which papers look alike to you? Your answers test and teach the methods.",
+        icon="how_to_vote",
+        section=Section.ADVANCED,
+        role=Role.EDITOR,
+    ),
+    "perception": Entry(
+        title="Perception",
+        answers="Can Laidline learn to see papers as your judges do?",
+        icon="psychology",
+        section=Section.ADVANCED,
+    ),
+    "train": Entry(
+        title="Train",
+        answers="Would a method that has learned from your own papers find them more often?",
+        icon="model_training",
+        section=Section.ADVANCED,
+        role=Role.EDITOR,
+    ),
+    "collections": Entry(
+        title="Collections",
+        answers="Add papers, check how they were captured, and undo changes.",
+        icon="inventory_2",
+        section=Section.MANAGE,
+        role=Role.EDITOR,
+    ),
+    "team": Entry(
+        title="Team and backup",
+        answers="Who may open this workspace, and is it safely backed up?",
+        icon="group",
+        section=Section.MANAGE,
+        role=Role.OWNER,
+    ),
+    "pair": Entry(
+        title="Side by side",
+        answers="Do these two papers look the same at equal magnification?",
+        icon="compare",
+        section=None,
+    ),
+    "sample": Entry(
+        title="Paper",
+        answers="What is known about this paper, and which others are closest to it?",
+        icon="image",
+        section=None,
+    ),
 }
 
 
+def _heading(entry: Entry) -> None:
+    """Draw the title, the line on what the page answers and the related pages, in one row."""
+    row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading")
+    with row:
+        st.html(f"<hgroup><h1>{escape(entry.title)}</h1><p>{escape(entry.answers)}</p></hgroup>")
+        same_collection = {"c": url.get("c")} if url.get("c") else {}
+        for name in entry.related:
+            link(name, PAGES[name].title, **same_collection)
+
+
 def show(name: str) -> None:
+    """Draw a page under its heading, if the person may open it."""
     with explained():
         ctx = state.context()
+        _heading(PAGES[name])
         ctx.require(PAGES[name].role, "open this page")
+        state.remember_view(name, url.parameters())
         import_module(f"laidline_dashboard.views.{name}").show(ctx)
 
 
 def page(name: str, *, listed: bool = True) -> st.Page:
+    """Return a page as Streamlit's navigation takes it. Its name is its address."""
     entry = PAGES[name]
     return st.Page(
         lambda: show(name),
@@ -59,13 +171,23 @@ def page(name: str, *, listed: bool = True) -> st.Page:
 
 
 def address(name: str, **parameters: object) -> str:
-    """Relative, so that it holds under a proxy's sub-path."""
+    """Return a page's address. It is relative, so that it holds under a proxy's sub-path."""
     return f"{name}?{urlencode(parameters, doseq=True)}"
 
 
 def go(name: str, **parameters: str | Sequence[str]) -> NoReturn:
+    """Open another page. `assets/history.js` sees to it that Back returns to the present view."""
     st.switch_page(page(name), query_params=parameters)
 
 
 def link(name: str, label: str, **parameters: Any) -> None:
+    """Draw a link to a page, which opens with these parameters in its address."""
     st.page_link(page(name), label=label, query_params=parameters)
+
+
+def as_left(name: str, collection: str) -> dict[str, list[str]]:
+    """Return the parameters that open a page on a collection as this tab last showed it."""
+    view = state.last_view(name)
+    if view.get("c") == [collection]:
+        return view
+    return {"c": [collection]}

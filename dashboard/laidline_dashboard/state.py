@@ -1,4 +1,4 @@
-"""What one browser tab remembers: who it is, and its selection. Nothing here is shared."""
+"""What one browser tab remembers: who it is, its selection and its last views."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,7 +12,7 @@ from laidline_dashboard import hosting
 
 
 def context() -> Context:
-    """Asked afresh on every run, so that a revoked link stops working at once."""
+    """Return who is acting. It is asked on every run, so that a revoked link stops at once."""
     ctx = hosting.owner()
     if not hosting.is_sharing():
         return ctx
@@ -25,9 +25,20 @@ def context() -> Context:
 
 
 def selection() -> frozenset[int]:
-    """The keys of the selected samples, in whatever collection."""
+    """Return the keys of the selected samples, in whatever collection."""
     return frozenset(st.session_state.get("selection", ()))
 
 
 def select(keys: Iterable[int]) -> None:
+    """Make these samples the whole selection."""
     st.session_state["selection"] = frozenset(keys)
+
+
+def remember_view(page: str, parameters: dict[str, list[str]]) -> None:
+    """Note the parameters of the address with which a page is being shown."""
+    st.session_state[f"view.{page}"] = parameters
+
+
+def last_view(page: str) -> dict[str, list[str]]:
+    """Return the parameters with which a page was last shown, or none if it has not been."""
+    return dict(st.session_state.get(f"view.{page}", {}))

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from laidline.domain.actors import Role
+from laidline.domain.collection import Collection
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
@@ -16,6 +17,7 @@ from laidline_dashboard.widgets.common.jobs import await_job
 from laidline_dashboard.widgets.common.messages import plain
 
 LISTED_SAMPLES = 2000
+# The parameters of the address that mean nothing in another collection.
 _OF_ONE_COLLECTION = (
     "f",
     "page",
@@ -33,52 +35,66 @@ _OF_ONE_COLLECTION = (
     "queries",
     "rig",
     "attribute",
+    "assessment",
+    "judge",
 )
 
 
 def invite_to_add(ctx: Context, text: str) -> None:
+    """Say what is missing, and show an editor where to add papers."""
     st.info(text)
     if ctx.may(Role.EDITOR):
         pages.link("collections", "Add your papers")
 
 
+def _usefulness(collection: Collection) -> tuple[bool, bool, bool, int]:
+    """Return a sort key: one with images is best, then a real one, a calibrated one, the oldest."""
+    has_images = collection.frame is not None
+    is_real = not collection.simulated
+    is_calibrated = is_real and bool(collection.level)
+    return has_images, is_real, is_calibrated, -collection.key
+
+
+def collection_label(collection: Collection) -> str:
+    """Return a collection's name, with a word of warning if its papers are simulated."""
+    if collection.simulated:
+        return f"{collection.name} (simulated)"
+    return collection.name
+
+
 def collection(ctx: Context, label: str = "Collection", name: str = "c", **more: Any) -> Listing:
-    """The one in the address, else the one last used in this tab, else the first real one."""
-    every = ctx.collections()
-    if not every:
+    """Draw the choice of a collection, and return it. The page stops here if there is none.
+
+    The choice starts on the one in the address, or else on the one last used in this tab, or else
+    on the most useful one.
+    """
+    labels = {each.name: collection_label(each) for each in ctx.collections()}
+    if not labels:
         invite_to_add(ctx, "There are no collections yet.")
         st.stop()
-    names = [each.name for each in every]
-    if url.get(name) and url.get(name) not in names:
-        st.warning(
-            f"There is no collection called {plain(url.get(name))}. It may have been renamed."
-        )
-    first = max(
-        every,
-        key=lambda each: (
-            each.frame is not None,
-            not each.simulated,
-            bool(each.level) and not each.simulated,
-            -each.key,
-        ),
-    )
-    last = st.session_state.get(f"last.{name}")
-    shown = {each.name: each.name + " (simulated)" * each.simulated for each in every}
+    asked = url.get(name)
+    if asked and asked not in labels:
+        st.warning(f"There is no collection called {plain(asked)}. It may have been renamed.")
+    default = st.session_state.get(f"last.{name}")
+    if default not in labels:
+        default = max(ctx.collections(), key=_usefulness).name
 
     def forget_the_view() -> None:
         for key in list(st.query_params):
             if name == "c" and key.partition(".")[0] in _OF_ONE_COLLECTION:
                 del st.query_params[key]
 
-    default = last if last in names else first.name
-    chosen = url.select(label, name, names, default, forget_the_view, format_func=shown.get, **more)
+    chosen = url.select(
+        label, name, list(labels), default, forget_the_view, format_func=labels.get, **more
+    )
     st.session_state[f"last.{name}"] = chosen
-    if url.get(name) != chosen:
+    if asked != chosen:
         url.put(name, chosen)
     return derived_fields.listing(ctx, chosen)
 
 
 def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:
+    """Draw the choice of a method, which starts on the collection's default, and return it."""
     known = methods.choices(ctx)
     default = methods.choice(ctx, None, listing.collection).name
     return known[url.select("Method", "m", list(known), default, **more)]
@@ -87,7 +103,7 @@ def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:
 def space(
     ctx: Context, listing: Listing, name: str | None = None, fitted_to: str | None = None
 ) -> spaces.Space | None:
-    """The collection's vectors, or None while a job, which this shows, computes them."""
+    """Return the collection's vectors, or None while a job, which this shows, computes them."""
     collection = listing.collection.name
     if not listing.samples:
         invite_to_add(ctx, f"{plain(collection)} has no images yet.")
@@ -103,21 +119,37 @@ def space(
 
 
 def sample_label(sample: Sample) -> str:
-    return (
-        sample.record
-        if sample.record in sample.file and not sample.view
-        else f"{sample.record} ({sample.file})"
-    )
+    """Return a sample's id, with its file's name where that says more."""
+    if sample.record in sample.file and not sample.view:
+        return sample.record
+    return f"{sample.record} ({sample.file})"
+
+
+def _offered_samples(listing: Listing, name: str) -> list[Sample]:
+    """Return the samples to list. Where they are too many, a text box narrows them down."""
+    if len(listing.samples) <= LISTED_SAMPLES:
+        return list(listing.samples)
+    text = st.text_input("Find", key=f"find.{name}", width=160)
+    passing = listing.passing(Filters(text=text))[: len(listing.samples)]
+    positions = passing.nonzero()[0][:LISTED_SAMPLES]
+    return [listing.samples[at] for at in positions]
 
 
 def sample(listing: Listing, name: str = "s", label: str = "Sample") -> Sample | None:
-    offered = listing.samples
-    if len(offered) > LISTED_SAMPLES:
-        passing = listing.passing(Filters(st.text_input("Find", key=f"find.{name}", width=160)))
-        offered = [offered[at] for at in passing[: len(offered)].nonzero()[0][:LISTED_SAMPLES]]
+    """Draw the choice of one of a collection's samples, and return it, or None before a choice."""
+    offered = _offered_samples(listing, name)
     key = url.number(name)
-    current = listing.samples[listing.position(key)] if listing.has(key) else None
-    labels = {each.key: sample_label(each) for each in [*offered, *filter(None, [current])]}
-    bound = url.bound(name, current and current.key)
-    st.selectbox(label, list(labels), None, labels.__getitem__, placeholder="Type an id", **bound)
+    current = None
+    if listing.has(key):
+        current = listing.samples[listing.position(key)]
+        offered.append(current)
+    labels = {each.key: sample_label(each) for each in offered}
+    st.selectbox(
+        label,
+        list(labels),
+        index=None,
+        format_func=url.distinct(labels, labels.get),
+        placeholder="Type an id",
+        **url.bound(name, key if current else None),
+    )
     return current

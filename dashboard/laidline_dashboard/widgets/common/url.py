@@ -1,26 +1,41 @@
-"""Widgets whose value lives in the address, so that a copied URL restores the view.
+"""Widgets whose value lives in the address, which is the one way that a view is kept.
 
-Streamlit's own binding writes labels, and ours carry counts and names that change.
+A copied address, a reload and the browser's Back therefore all restore the view. Streamlit's own
+binding is not used: it writes labels, and ours carry counts and names that change.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
 
-T = TypeVar("T")
+from laidline.domain.text import unused
+
+T = TypeVar("T", bound=Hashable)
+
+_MAX_DIGITS = 17
 
 
 def get(name: str, default: str = "") -> str:
+    """Return a parameter of the address."""
     return st.query_params.get(name, default)
 
 
 def number(name: str, default: int = 0) -> int:
+    """Return a parameter of the address as a whole number, or the default if it is not one."""
     text = get(name)
-    return int(text) if text.isascii() and text.isdigit() and len(text) < 18 else default
+    if text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS:
+        return int(text)
+    return default
+
+
+def parameters() -> dict[str, list[str]]:
+    """Return every parameter of the address, each with all of its values."""
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def put(name: str, value: object) -> None:
+    """Write a value or a list of values to the address. An empty value removes the parameter."""
     if value is None or value is False or value in ("", [], ()):
         st.query_params.pop(name, None)
     elif isinstance(value, list | tuple):
@@ -30,22 +45,50 @@ def put(name: str, value: object) -> None:
 
 
 def bound(name: str, value: object, then: Callable[[], None] | None = None) -> dict[str, Any]:
-    """The arguments that start a widget at `value`, and write each change to the address."""
+    """Return the arguments that start a widget at `value` and write each change to the address.
+
+    A change also returns a paged view to its first page, and then calls `then`.
+    """
     key = f"url.{name}"
     st.session_state[key] = value
 
-    def changed() -> None:
+    def write_the_change() -> None:
         put("page", None)
         put(name, st.session_state[key])
         if then:
             then()
 
-    return {"key": key, "on_change": changed}
+    return {"key": key, "on_change": write_the_change}
+
+
+def distinct(options: Iterable[T], label_of: Callable[[T], object] = str) -> Callable[[T], str]:
+    """Return a `format_func` under which no two of the options have the same label.
+
+    Streamlit tells options apart by their labels alone, so it would take two equal labels for one
+    option. The second of them gets "(2)", and so on.
+    """
+    wanted = {option: " ".join(str(label_of(option)).split()) for option in options}
+    taken = set(wanted.values())
+    given: set[str] = set()
+    labels = {}
+    for option, label in wanted.items():
+        if label in given:
+            label = unused(label, taken)
+            taken.add(label)
+        given.add(label)
+        labels[option] = label
+    return lambda option: labels.get(option, str(option))
 
 
 def chosen(name: str, options: Sequence[T], default: T | None = None) -> T:
-    fallback = default if default is not None and default in options else options[0]
-    return next((option for option in options if str(option) == get(name)), fallback)
+    """Return the option that the address names, or else the default, or else the first."""
+    asked = get(name)
+    for option in options:
+        if str(option) == asked:
+            return option
+    if default is not None and default in options:
+        return default
+    return options[0]
 
 
 def select(
@@ -54,18 +97,34 @@ def select(
     options: Sequence[T],
     default: T | None = None,
     then: Callable[[], None] | None = None,
+    *,
+    format_func: Callable[[T], object] = str,
     **more: Any,
 ) -> T:
+    """Draw a select box that is kept in the parameter `name`, and return the chosen option."""
+    options = list(dict.fromkeys(options))
     value = chosen(name, options, default)
-    st.selectbox(label, options, **bound(name, value, then), **more)
+    labels = distinct(options, format_func)
+    st.selectbox(label, options, format_func=labels, **bound(name, value, then), **more)
     return value
 
 
 def segments(
-    label: str, name: str, options: Sequence[T], default: T | None = None, **more: Any
+    label: str,
+    name: str,
+    options: Sequence[T],
+    default: T | None = None,
+    *,
+    format_func: Callable[[T], object] = str,
+    **more: Any,
 ) -> T:
+    """Draw a row of choices that is kept in the parameter `name`, and return the chosen one."""
+    options = list(dict.fromkeys(options))
     value = chosen(name, options, default)
-    st.segmented_control(label, options, required=True, **bound(name, value), **more)
+    labels = distinct(options, format_func)
+    st.segmented_control(
+        label, options, required=True, format_func=labels, **bound(name, value), **more
+    )
     return value
 
 
@@ -75,16 +134,26 @@ def several(
     options: Sequence[T],
     default: Sequence[T] = (),
     then: Callable[[], None] | None = None,
+    *,
+    format_func: Callable[[T], object] = str,
     **more: Any,
 ) -> list[T]:
+    """Draw a multiple choice that is kept in the parameter `name`, and return what is chosen."""
+    options = list(dict.fromkeys(options))
     by_text = {str(option): option for option in options}
-    values = [
-        by_text[t] for t in dict.fromkeys(st.query_params.get_all(name)) if t in by_text
-    ] or list(default)
-    st.multiselect(label, options, select_all=False, **bound(name, values, then), **more)
+    asked = dict.fromkeys(st.query_params.get_all(name))
+    values = [by_text[text] for text in asked if text in by_text]
+    if not values:
+        values = list(default)
+    labels = distinct(options, format_func)
+    st.multiselect(
+        label, options, select_all=False, format_func=labels, **bound(name, values, then), **more
+    )
     return values
 
 
 def switch(label: str, name: str, **more: Any) -> bool:
-    st.toggle(label, **bound(name, bool(get(name))), **more)
-    return bool(get(name))
+    """Draw a switch that is kept in the parameter `name`, and return whether it is on."""
+    is_on = bool(get(name))
+    st.toggle(label, **bound(name, is_on), **more)
+    return is_on
