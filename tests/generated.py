@@ -3,9 +3,12 @@
 import hashlib
 from dataclasses import replace
 
+import numpy as np
+
 from laidline.domain.records import Record
 from laidline.methods import registry
 from laidline.methods.base import fingerprint
+from laidline.methods.signature import SIGNATURE
 from laidline.store import collections, contents, vectors
 from laidline.workflows.collections import manage
 
@@ -32,6 +35,9 @@ def generated(ctx, name, like, rows, by_method):
         collections.update(
             db, key, frame=source.collection.frame, fields=tuple(rows[0][2]), columns=columns
         )
+        signatures = np.random.default_rng(key).integers(2**16, size=(len(samples), 12))
+        windows = [sample.window for sample in samples]
+        vectors.save(db, fingerprint(SIGNATURE), windows, signatures.astype(np.float32))
         for method, matrix in by_method.items():
             vectors.save(
                 db,

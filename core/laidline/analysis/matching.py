@@ -1,4 +1,4 @@
-"""One sheet against many: which turn of it fits, and whether its views are mislabelled."""
+"""One sheet against many: its distance to each, its turn, and whether its views are mislabelled."""
 
 from collections.abc import Sequence
 from itertools import permutations
@@ -11,21 +11,35 @@ from laidline.analysis.sheets import Floats, Layout
 CLEARLY = 0.9
 """Another turn is taken only if it brings the nearest distance under this share."""
 CLEARLY_SWAPPED = 0.8
+_SHEETS_ASKED = 6
+
+
+def root_mean_square(distances: Floats) -> Floats:
+    """Reduce (rows, columns) to one number a column, leaving out NaN."""
+    return np.asarray(sheets.root_mean_square(distances[None])[0])
 
 
 def to_sheets(distances: Floats, views: Sequence[str], references: Layout) -> Floats:
-    """(captures, samples) to one distance for each reference sheet."""
-    return np.asarray(
-        sheets.root_mean_square(sheets.by_view(distances, sheets.one_sheet(views), references))[0]
-    )
+    """Reduce (captures, samples) to one distance for each reference sheet.
+
+    Several places in one view are averaged. Taking their best would give an absent paper one
+    more chance of a match with every place.
+    """
+    own_views = np.array(views)
+    by_view = [
+        root_mean_square(references.nearest(distances[own_views == view], view))
+        for view in dict.fromkeys(views)
+    ]
+    return root_mean_square(np.array(by_view))
 
 
 def least(distances: Floats) -> float:
+    """Return the least distance, or infinity if there is none."""
     return float(np.fmin.reduce(distances, initial=np.inf))
 
 
 def best_turn(turned: Floats, views: Sequence[str], references: Layout) -> tuple[int, Floats]:
-    """From (turns, captures, samples), NaN where left out: the turn, and each sheet's distance."""
+    """From (turns, captures, samples), return the turn that fits, and each sheet's distance."""
     each = [to_sheets(distances, views, references) for distances in turned]
     nearest = [least(distances) for distances in each]
     turn = int(np.argmin(nearest)) if min(nearest) < CLEARLY * nearest[0] else 0
@@ -35,7 +49,7 @@ def best_turn(turned: Floats, views: Sequence[str], references: Layout) -> tuple
 def better_views(
     distances: Floats, views: Sequence[str], references: Layout, *, trusted: bool = True
 ) -> list[str] | None:
-    """The same labels in another order, if the captures then fit the references clearly better.
+    """Return the same labels in another order, if the captures then fit clearly better.
 
     Where the references' own labels are not `trusted`, the closest may be the one that is wrong.
     So the sheets after it must not object. If they cannot tell, both twins are named.
@@ -43,14 +57,17 @@ def better_views(
     if not 2 <= len(views) <= 4 or len(set(views)) < len(views) or "" in views:
         return None
     fits = {
-        order: np.sort(to_sheets(distances, order, references))[:6] for order in permutations(views)
+        order: np.sort(to_sheets(distances, order, references))[:_SHEETS_ASKED]
+        for order in permutations(views)
     }
     given = fits[tuple(views)]
-    for judges in (slice(0, 1), slice(1, None))[: len(given)]:
-        best = min(
-            (np.nan_to_num(fit[judges].mean(), nan=np.inf), order) for order, fit in fits.items()
-        )[1]
-        clearly = fits[best][judges].mean() < CLEARLY_SWAPPED * given[judges].mean()
-        if clearly and (trusted or fits[best][1:].sum() < given[1:].sum() / CLEARLY):
+    the_closest = slice(0, 1)
+    the_rest = slice(1, None)
+    for judges in (the_closest, the_rest)[: len(given)]:
+        means = {order: fit[judges].mean() for order, fit in sorted(fits.items())}
+        best = min(means, key=lambda order: np.nan_to_num(means[order], nan=np.inf))
+        is_clearly_better = means[best] < CLEARLY_SWAPPED * given[judges].mean()
+        rest_agree = fits[best][the_rest].sum() < given[the_rest].sum() / CLEARLY
+        if is_clearly_better and (trusted or rest_agree):
             return list(best)
     return None

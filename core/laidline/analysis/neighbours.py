@@ -11,7 +11,7 @@ Positions = NDArray[np.intp]
 
 
 def smallest(distances: Floats, count: int) -> tuple[Positions, Floats]:
-    """The places and values of each row's `count` least, in order. NaN counts as infinite."""
+    """Return the places and values of each row's `count` least, in order. NaN is infinite."""
     distances = np.where(np.isnan(distances), np.inf, distances)
     places = np.argpartition(distances, count - 1, axis=1)[:, :count]
     values = np.take_along_axis(distances, places, 1)
@@ -19,11 +19,21 @@ def smallest(distances: Floats, count: int) -> tuple[Positions, Floats]:
     return np.take_along_axis(places, order, 1), np.take_along_axis(values, order, 1)
 
 
+def nearest(distances: Floats, count: int) -> list[int]:
+    """Return the places of the `count` least distances. Ties go by place, and NaN is left out."""
+    count = min(count, int(np.isfinite(distances).sum()))
+    if not count:
+        return []
+    near = np.flatnonzero(distances <= np.partition(distances, count - 1)[count - 1])
+    return list(near[np.argsort(distances[near], kind="stable")[:count]].tolist())
+
+
 def neighbours(
     rows: DistanceRows, queries: Positions, size: int, count: int, progress: Progress = silent
 ) -> tuple[Positions, Floats]:
-    """Each query's `count` nearest among the other `size` − 1 items."""
-    block, found = max(BLOCK_CELLS // size, 1), []
+    """Return each query's `count` nearest among the other `size` − 1 items."""
+    block = max(BLOCK_CELLS // size, 1)
+    found = []
     for start in range(0, len(queries), block):
         some = queries[start : start + block]
         distances = rows(some)
@@ -34,10 +44,10 @@ def neighbours(
 
 
 def overlap(a: Positions, b: Positions) -> Floats:
-    """For each row, the share of `a`'s entries that are also in `b`'s."""
+    """Return, for each row, the share of `a`'s entries that are also in `b`'s."""
     return np.asarray((a[:, :, None] == b[:, None, :]).any(2).mean(1))
 
 
 def ranks(distances: Floats) -> Positions:
-    """From 1 for the nearest. Ties go by position, as in a list of results; NaN comes last."""
+    """Return ranks from 1 for the nearest. Ties go by place, and NaN comes last."""
     return np.argsort(np.argsort(distances, kind="stable")) + 1

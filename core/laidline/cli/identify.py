@@ -71,7 +71,7 @@ def search(
         results = [examine.examine(ctx, space, query, question, progress) for query in queries]
     for finding, ranked, _ in results:
         found, fields = (
-            ranked.records(count) if one_sheet else ranked.samples(count),
+            ranked.records(count),
             space.listing.headline,
         )
         matches = [

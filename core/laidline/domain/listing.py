@@ -96,6 +96,11 @@ class Listing:
         return sample_key in self._positions
 
     @cached_property
+    def pictured_ids(self) -> list[str]:
+        """The ids of the records that have an image, in the catalogue's order."""
+        return [id for id in self.records if id in self.samples_of]
+
+    @cached_property
     def has_views(self) -> bool:
         return any(
             len(own) > 1 and len({s.view for s in own}) > 1 for own in self.samples_of.values()

@@ -50,7 +50,7 @@ def _shown(ctx: Context, listing: Listing, query: Capture, turn: int) -> QueryIm
 
 
 def _searched(
-    space: Space, ranked: ranking.Ranked, rig: str | None, question: Question
+    space: Space, ranked: ranking.Ranking, rig: str | None, question: Question
 ) -> SearchSettings:
     listing, frame, own = space.listing, frame_of(space.listing), space.listing.collection
     return SearchSettings(
@@ -76,7 +76,7 @@ def _searched(
 
 def _calibrated(
     ctx: Context,
-    ranked: ranking.Ranked,
+    ranked: ranking.Ranking,
     shown: Sequence[QueryImage],
     rig: str | None,
     question: Question,
@@ -121,7 +121,7 @@ def _calibrated(
         return str(error) + " They must be captured on both rigs." * (rig != closest.sample.rig)
 
 
-def _place(ctx: Context, ranked: ranking.Ranked, distance: float) -> str:
+def _place(ctx: Context, ranked: ranking.Ranking, distance: float) -> str:
     usual = np.array(calibration.usual_nearest(ctx, ranked.space, ranked.views[0]))
     if len(usual) < 5:
         return ""
@@ -133,13 +133,13 @@ def _place(ctx: Context, ranked: ranking.Ranked, distance: float) -> str:
 
 class Examined(NamedTuple):
     finding: Finding
-    ranked: ranking.Ranked
+    ranked: ranking.Ranking
     waiting: trials.Case | None
     """The case that has to be calibrated before there is a verdict."""
 
 
 def _judged(
-    finding: Finding, fitted: Calibration, ranked: ranking.Ranked, closest: ranking.Match
+    finding: Finding, fitted: Calibration, ranked: ranking.Ranking, closest: ranking.Match
 ) -> tuple[Finding, list[Record]]:
     """With its verdict, and the records that are convincing matches."""
     listing, verdict = ranked.space.listing, fitted.verdict(closest.distance)

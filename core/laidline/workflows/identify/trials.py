@@ -110,8 +110,13 @@ class Trial:
         for done, (query, others) in enumerate(
             zip(self.queries, np.split(turned, len(self.queries)), strict=True), 1
         ):
-            distances = space.method.distances(
-                np.vstack([space.vectors[query], others]), space.vectors
+            distances = space.between(
+                space.place(
+                    np.vstack([space.vectors[query], others]),
+                    space.measured.signatures[query * (1 + len(others) // len(query))],
+                    space.layout.sheets[query[0]],
+                ),
+                space.points,
             )
             distances = distances.reshape(-1, len(query), len(every))
             same = self.groups == self.groups[query[0]]

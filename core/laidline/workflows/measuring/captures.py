@@ -16,6 +16,7 @@ from laidline.domain.text import find
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph, Source
 from laidline.methods.base import Method, Vectors, Windows
+from laidline.methods.signature import SIGNATURE
 from laidline.store.files import sha256_of
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import vectors
@@ -92,6 +93,19 @@ def capture_of_sample(
     if sample.rig or references.has(sample.key):  # a rig that has a name is never guessed
         made = replace(made, rig=named_rig(references, sample.rig))
     return replace(made, view=sample.view, sample=sample)
+
+
+def sheet_of(
+    ctx: Context, references: Listing, home: Listing, id: str, scale: Scale | None = None
+) -> list[Capture]:
+    """Return a stored record as a query: every view of it, and every place in each view."""
+    samples = sorted(home.samples_of[id], key=lambda sample: sample.view)
+    return [capture_of_sample(ctx, references, home, s, scale or Scale()) for s in samples]
+
+
+def measured_on_import() -> list[Method]:
+    """Return what every search needs of each reference, whatever its method."""
+    return [measurer(), SIGNATURE]
 
 
 def by_sheet(queries: Sequence[Capture]) -> list[list[Capture]]:
