@@ -21,7 +21,7 @@ from support import ROOT, add, add_catalogue, contents, encoded, paper, write_fi
 def nearest(ctx, pixels, scale=None, name="papers"):
     space = spaces.space(ctx, name)
     query = captures.capture(space.listing, "q", encoded(pixels), scale or Scale())
-    return ranking.rank(space, [query]).samples(3)
+    return ranking.rank(space, [query]).records(3)
 
 
 def test_bad_files_are_named_and_the_rest_go_in(ctx, tmp_path):
@@ -51,7 +51,7 @@ def test_adding_again_changes_nothing_even_from_another_place(full, six_sheets, 
 def test_a_vector_is_never_computed_twice(full, six_sheets, monkeypatch):
     monkeypatch.setattr(Relief, "describe", None)
     add(full, six_sheets, to="again")
-    assert spaces.space(Context.open(), "again").vectors.shape == (18, 144)
+    assert spaces.space(Context.open(), "again").vectors.shape[0] == 18
 
 
 def test_namesakes_stay_apart_with_their_own_catalogues(ctx, tmp_path):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from laidline.cli import options as o
-from laidline.cli import output
+from laidline.cli import output, remedies
 from laidline.domain.collection import Columns
 
 app = typer.Typer()
@@ -48,10 +48,16 @@ def add(
     with output.progress_bars() as progress:
         options = request.Options(Columns(id=id_column), sheet, scale, rig, link)
         outcome = write.add(ctx, name, batches, options, progress)
-    for line in [*outcome.notes, *(f"Refused {file}: {why}" for file, why in outcome.refused)]:
-        output.warn(line)
+    refused = [
+        {"file": each.file, "reason": remedies.worded(each.reason, each.remedy)}
+        for each in outcome.refused
+    ]
+    for note in outcome.notes:
+        output.warn(note)
+    for each in refused:
+        output.warn(f"Refused {each['file']}: {each['reason']}")
     if as_json:
-        output.emit({**vars(outcome), "refused": [each._asdict() for each in outcome.refused]})
+        output.emit({**vars(outcome), "refused": refused})
     else:
         output.say(f"{name}: {outcome.summary}")
     raise typer.Exit(1 if outcome.refused else 0)

@@ -20,6 +20,9 @@ IMAGE_SUFFIXES = (
     "j2k",
     "jpf",
     "jpx",
+    "heic",
+    "heif",
+    "avif",
 )
 VIEWS = ("rr", "rt", "vr", "vt", "recto", "verso")
 

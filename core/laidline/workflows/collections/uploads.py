@@ -2,7 +2,7 @@
 
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
-from laidline.errors import ImageError, LaidlineError
+from laidline.errors import ImageError
 from laidline.imaging.decode import Photograph
 from laidline.imaging.window import own_scale
 from laidline.workflows.collections.adding import request, write
@@ -26,4 +26,4 @@ def keep_upload(
     options = request.Options(scale=Scale(um_per_px, same=same_rig and um_per_px is None))
     batch = request.from_uploads([(name, content)], None)
     for refusal in write.add(ctx, collection, [batch], options, wait_s=3).refused:
-        raise LaidlineError(": ".join(refusal))
+        raise refusal.error

@@ -4,6 +4,7 @@ import streamlit as st
 
 from laidline.domain.text import counted
 from laidline.workflows.collections.adding.plan import Plan
+from laidline_dashboard import remedies
 from laidline_dashboard.widgets.common.table import table
 
 
@@ -14,7 +15,10 @@ def _size(count: int) -> str:
 def _lists(plan: Plan) -> None:
     records, unlisted = plan.records, set(plan.records.without_row)
     lists: dict[str, tuple[list[str], list[list[str]]]] = {
-        "Problems": (["File", "Cause"], [list(each) for each in plan.refused]),
+        "Problems": (
+            ["File", "Cause"],
+            [[each.file, remedies.worded(each.reason, each.remedy)] for each in plan.refused],
+        ),
         "Rows that found images": (
             ["Id", "File", "View"],
             [

@@ -118,7 +118,7 @@ def plan_images(
     for done, (file, size) in enumerate(zip(files, in_threads(_size, files), strict=True), 1):
         progress("Reading headers", done, len(files))
         if isinstance(size, ImageError):
-            refused.append(Refusal(file.name, str(size)))
+            refused.append(Refusal.of(file.name, size))
         else:
             sized.append((file, size))
     known = listing.collection.frame if listing.samples else None
@@ -136,7 +136,7 @@ def plan_images(
                 um_per_px = window.own_scale(frame, *size, options.scale)
             box = window.place(frame, *size, um_per_px, alike.box.centre if alike else None)
         except ImageError as error:
-            refused.append(Refusal(file.name, str(error)))
+            refused.append(Refusal.of(file.name, error))
             unknown_scale += isinstance(error, UnknownScaleError)
         else:
             images.append(Planned(file, name, *size, um_per_px, box, old, same))

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
 
 from laidline.domain.actors import Role
 from laidline.domain.collection import Columns
@@ -20,12 +19,30 @@ CATALOGUE_NAMES = tuple(
     f"{stem}.{suffix}" for stem in ("catalogue", "catalog") for suffix in ("csv", "tsv", "xlsx")
 )
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
-_UNREADABLE_PICTURES = (".heic", ".gif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".avif")
+_UNREADABLE_PICTURES = (".gif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw")
 
 
-class Refusal(NamedTuple):
+@dataclass(frozen=True)
+class Refusal:
+    """A file or a row that was left out: the cause, and what the user can do about it."""
+
     file: str
     reason: str
+    remedy: Remedy | None = None
+
+    @classmethod
+    def of(cls, file: str, error: LaidlineError) -> "Refusal":
+        """Return the refusal of a file for this error, which may already name the file."""
+        return cls(file, error.cause.removeprefix(f"{file}: "), error.remedy)
+
+    @property
+    def error(self) -> LaidlineError:
+        """The same failure, as an error that names the file."""
+        return LaidlineError(self.reason, self.remedy).about(self.file)
+
+    def __iter__(self) -> Iterator[str]:
+        """Let a notebook write `for file, reason in outcome.refused`."""
+        return iter((self.file, self.reason))
 
 
 @dataclass(frozen=True)

@@ -122,7 +122,7 @@ class _Writer:
             with _one_large_image if image.width * image.height > LARGE_PIXELS else nullcontext():
                 pixels = window.cut(Photograph(incoming.content), image.box, frame)
         except ImageError as error:
-            return Refusal(incoming.name, str(error))
+            return Refusal.of(incoming.name, error)
         except OSError as error:
             return Refusal(incoming.name, f"the file cannot be read ({error.strerror}).")
         linked = self.options.link and bool(incoming.source)
@@ -197,7 +197,7 @@ class _Writer:
             return
         from laidline.device import one_thread_each
 
-        for method in (*self._quick_methods(), captures.measurer()):
+        for method in (*self._quick_methods(), *captures.measured_on_import()):
             self._methods[fingerprint(method)] = (
                 method,
                 vectors.windows(self.ctx.workspace, fingerprint(method)),
@@ -245,7 +245,7 @@ def add(
                 TableError
             ) as error:  # the images still go in; a mended catalogue joins them later
                 table = batch.catalogue.name if batch.catalogue else ""
-                outcome.refused.append(Refusal(table, str(error).removeprefix(f"{table}: ")))
+                outcome.refused.append(Refusal.of(table, error))
                 planned = plan(
                     ctx,
                     name,
