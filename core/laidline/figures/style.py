@@ -1,11 +1,13 @@
-"""What all figures share."""
+"""What all figures share: their colours, their layout, and users' text kept as text."""
 
 from html import escape
 from typing import Any
 
 from plotly import graph_objects as go
 
-BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#8c8c8c"
+BLUE = "#0072b2"
+ORANGE = "#e69f00"
+GREY = "#8c8c8c"
 COLOURS = (
     BLUE,
     ORANGE,
@@ -22,11 +24,12 @@ COLOURS = (
 
 
 def literal(text: object) -> str:
-    """Plotly reads labels as HTML, as TeX and as templates. This keeps them as typed."""
+    """Return a label that shows as typed, although Plotly reads HTML, TeX and templates."""
     return escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
 def figure(height: int, **layout: Any) -> go.Figure:
+    """Return an empty figure, `height` pixels high, with any other settings of Plotly's layout."""
     margin = {"l": 10, "r": 10, "t": 30, "b": 10}
     legend = {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0}
     return go.Figure(
@@ -35,5 +38,5 @@ def figure(height: int, **layout: Any) -> go.Figure:
 
 
 def warm_up() -> None:
-    """Plotly loads each kind of trace, slowly, when it is first drawn."""
+    """Load each kind of trace now, since Plotly does so slowly when one is first drawn."""
     figure(100).add_scatter().add_scattergl().add_heatmap().add_bar().add_shape().to_json()
