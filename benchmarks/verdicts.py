@@ -15,7 +15,7 @@ from laidline.domain.filters import Filters
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.tables.write import csv_bytes
-from laidline.workflows.identify import calibration, examine
+from laidline.workflows.identify import calibration, search
 from laidline.workflows.measuring import captures, ranking, spaces
 from support import add, add_catalogue, encoded
 
@@ -39,7 +39,7 @@ def verdicts(half):
                 space.listing, r["file"], DATA / "surfaces" / r["file"], Scale()
             )
             counts[r["material"] in known][
-                examine.examine(ctx, space, [query], Question()).finding.verdict
+                search.finding_for(ctx, space, [query], Question()).verdict
             ] += 1
     return counts
 

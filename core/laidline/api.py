@@ -17,7 +17,7 @@ from laidline.workflows.collections.adding import request, write
 from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
-from laidline.workflows.identify import examine
+from laidline.workflows.identify import search
 from laidline.workflows.measuring import captures, panels, spaces
 
 AnyPath: TypeAlias = str | PathLike[str]
@@ -84,7 +84,7 @@ class Collection:
                 )
             except ImageError as error:
                 raise error.about(path) from error
-        return examine.examine(self._ctx, space, query, Question(count=count)).finding
+        return search.finding_for(self._ctx, space, query, Question(count=count))
 
     def vectors(self, method: str | None = None) -> NDArray[np.float32]:
         return spaces.space(self._ctx, self.name, method).vectors.copy()

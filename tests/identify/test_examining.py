@@ -14,7 +14,7 @@ from laidline.domain.question import Question
 from laidline.workflows.collections import relabel
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
-from laidline.workflows.identify import calibration, examinations, examine, trials
+from laidline.workflows.identify import calibration, examinations, search, trials
 from laidline.workflows.measuring import captures, panels, spaces
 from support import add, add_catalogue, encoded, paper, shared, sheets, write_files
 
@@ -40,7 +40,7 @@ def ask(ctx, pixels, scale=None, method=None, **question):
     query = captures.capture(
         space.listing, "q.png", encoded(np.ascontiguousarray(pixels)), scale or Scale()
     )
-    return examine.examine(ctx, space, [query], Question(**question)).finding
+    return search.finding_for(ctx, space, [query], Question(**question))
 
 
 def test_present_and_absent_papers_get_their_verdicts(calibrated, cli, tmp_path):
@@ -150,13 +150,13 @@ def test_planted_swaps_are_found_and_stay_mended(ctx, tmp_path):
         captures.capture(space.listing, f"q_{v}.png", encoded(demo.sheet(3, 9).image(v)), Scale())
         for v in ("rr", "vr")
     ]
-    finding = examine.examine(ctx, space, query, Question()).finding
+    finding = search.finding_for(ctx, space, query, Question())
     assert {m.id for m in finding.matches[:2]} == {
         "R04a",
         "R04b",
     } and "2 of its 2 views" in finding.observations[0]
     swapped = [replace(query[0], view="vr"), replace(query[1], view="rr")]
-    assert examine.examine(ctx, space, swapped, Question()).finding.better_views == ["rr", "vr"]
+    assert search.finding_for(ctx, space, swapped, Question()).better_views == ["rr", "vr"]
 
 
 def test_matisse_is_too_hard_for_confident_verdicts(full):

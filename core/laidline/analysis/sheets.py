@@ -22,10 +22,19 @@ class Layout:
 
     @cached_property
     def known_views(self) -> set[str]:
+        """Every view that some sample has."""
         return set(np.unique(self.views).tolist())
 
+    def of_sheets(self, numbers: Positions) -> tuple[Positions, "Layout"]:
+        """Return the samples of some sheets, and their layout with those sheets in that order."""
+        starts = np.searchsorted(self.sheets, numbers)
+        counts = np.searchsorted(self.sheets, numbers, side="right") - starts
+        own = np.repeat(np.arange(len(numbers)), counts)
+        at = np.arange(len(own)) + (starts - counts.cumsum() + counts)[own]
+        return at, Layout(own, self.views[at], len(numbers))
+
     def nearest(self, distances: Floats, view: str) -> Floats:
-        """(rows, samples) to (rows, sheets): each sheet's closest capture in that view, or NaN.
+        """Reduce (rows, samples) to (rows, sheets): each sheet's closest in that view, or NaN.
 
         A capture whose view is not stated may be of any view, on either side.
         """
@@ -34,6 +43,8 @@ class Layout:
             at = at[np.argsort(self.sheets[at], kind="stable")]
             self._runs[view] = (at, *np.unique(self.sheets[at], return_index=True))
         at, sheets, starts = self._runs[view]
+        if len(at) == len(sheets) == self.count == distances.shape[1]:
+            return distances[:, at]
         closest = np.full((len(distances), self.count), np.nan)
         if len(at):
             closest[:, sheets] = np.fmin.reduceat(distances[:, at], starts, axis=1)
@@ -41,7 +52,7 @@ class Layout:
 
 
 def by_view(distances: Floats, rows: Layout, columns: Layout) -> Floats:
-    """(row sheets, views, column sheets), from the distances between their samples."""
+    """Return (row sheets, views, column sheets), from the distances between their samples."""
     views = np.unique(rows.views)
     result = np.full((rows.count, len(views), columns.count), np.nan)
     for number, view in enumerate(views):
@@ -54,11 +65,14 @@ def by_view(distances: Floats, rows: Layout, columns: Layout) -> Floats:
 
 
 def root_mean_square(per_view: Floats) -> Floats:
-    """Over the views that two sheets share. NaN where they share none."""
+    """Reduce (rows, views, columns) over the views that two sheets share. NaN if there is none."""
+    if per_view.shape[1] == 1:
+        return per_view[:, 0]
     shared = np.isfinite(per_view).sum(1)
     total = np.nansum(per_view**2, axis=1)
     return np.asarray(np.sqrt(np.where(shared, total, np.nan) / np.maximum(shared, 1)))
 
 
 def one_sheet(views: Sequence[str]) -> Layout:
+    """Return the layout of a single sheet that has these views."""
     return Layout(np.zeros(len(views), np.intp), np.array(views, np.str_), 1)

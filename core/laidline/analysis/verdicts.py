@@ -1,11 +1,12 @@
 """Thresholds for "match" and "none", and how often they err on groups that they have not seen."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from laidline.analysis.summary import interval
+from laidline.domain.positions import Mask, Positions
 from laidline.domain.verdict import Calibration, Rate
 
 Floats = NDArray[np.float64]
@@ -15,52 +16,88 @@ MIN_GROUPS = 20
 FOLDS = 10
 
 
-class Trials(NamedTuple):
-    """One entry a query of known group."""
+@dataclass(frozen=True, kw_only=True)
+class Trials:
+    """Searches of papers whose answer is known. Each array has one entry a search."""
 
     present: Floats
     """The nearest distance with its group among the references."""
     absent: Floats
-    """And with its group left out."""
-    right: NDArray[np.bool_]
+    """The nearest distance with its group left out."""
+    right: Mask
     """Whether the nearest, with its group present, was of its group."""
-    groups: NDArray[np.intp]
+    groups: Positions
+
+
+def _rank(count: int) -> int:
+    """Counting from n + 1 makes the error rate hold for the next paper too."""
+    return max(int(ERROR * (count + 1)), 1)
+
+
+def match_threshold(absent: Floats) -> float:
+    """Return the distance under which at most 5% of absent papers find their nearest."""
+    return float(np.sort(absent)[_rank(len(absent)) - 1])
 
 
 def thresholds(present: Floats, absent: Floats) -> tuple[float, float]:
-    """At most 5% of absent papers lie under the first, and of present ones over the second.
+    """Return the limits of "match" and of "none". Each errs on at most 5% of papers.
 
-    Counting from n + 1 makes that hold for the next paper too. Where the two ranges overlap,
-    the overlap is "possible".
+    Between them lies "possible": the overlap of the two kinds of distance, or the gap.
     """
-    rank = max(int(ERROR * (len(present) + 1)), 1)
-    ends = float(np.sort(absent)[rank - 1]), float(np.sort(present)[-rank])
+    ends = match_threshold(absent), float(np.sort(present)[-_rank(len(present))])
     return min(ends), max(ends)
 
 
-def _rate(hits: Floats, tries: Floats, groups: NDArray[np.intp]) -> Rate:
-    if not tries.sum():
+def _rate(hits: NDArray[np.generic], groups: Positions, tries: Floats | None = None) -> Rate:
+    counts = np.ones(len(groups)) if tries is None else tries
+    if not counts.sum():
         return Rate(0.0, 0.0, 1.0)
-    low, high = (float(end[0]) for end in interval(hits[:, None], tries[:, None], groups))
-    value, unseen = float(hits.sum() / tries.sum()), min(3 / len(np.unique(groups[tries > 0])), 1.0)
+    totals = hits.astype(np.float64)
+    lows, highs = interval(totals[:, None], counts[:, None], groups)
+    value = float(totals.sum() / counts.sum())
     # Resampling cannot show what never happened. The rule of three can.
-    return Rate(value, 1 - unseen if value == 1 else low, unseen if value == 0 else high)
+    unseen = min(3 / len(np.unique(groups[counts > 0])), 1.0)
+    low = 1 - unseen if value == 1 else float(lows[0])
+    high = unseen if value == 0 else float(highs[0])
+    return Rate(value, low, high)
+
+
+def _folds(groups: Positions) -> Positions:
+    return np.unique(groups, return_inverse=True)[1] % FOLDS
+
+
+def calibrate_without_repeats(absent: Floats, groups: Positions) -> Calibration:
+    """Set the limit of "match" from references that were each left out in turn."""
+    folds = _folds(groups)
+    held_out = np.array([match_threshold(absent[folds != fold]) for fold in range(FOLDS)])
+    return Calibration(
+        groups=len(np.unique(groups)),
+        match_below=match_threshold(absent),
+        absent=absent.tolist(),
+        present=[],
+        false_match=_rate(absent < held_out[folds], groups),
+    )
 
 
 def calibrate(trials: Trials) -> Calibration:
-    present, absent, right, groups = trials
-    folds = np.unique(groups, return_inverse=True)[1] % FOLDS
-    below, above = np.array(
-        [thresholds(present[folds != f], absent[folds != f]) for f in range(FOLDS)]
-    )[folds].T
-    false_match, found, each = 1.0 * (absent < below), 1.0 * (present < below), np.ones(len(groups))
+    """Set both limits from known groups."""
+    present = trials.present
+    absent = trials.absent
+    groups = trials.groups
+    folds = _folds(groups)
+    held_out = [thresholds(present[folds != f], absent[folds != f]) for f in range(FOLDS)]
+    below, above = np.array(held_out)[folds].T
+    false_match = absent < below
+    found = present < below
+    match_below, none_above = thresholds(present, absent)
     return Calibration(
-        len(np.unique(groups)),
-        *thresholds(present, absent),
-        present.tolist(),
-        absent.tolist(),
-        _rate(false_match, each, groups),
-        _rate(1.0 * (present > above), each, groups),
-        _rate(found, each, groups),
-        _rate(found * right, found + false_match, groups),
+        groups=len(np.unique(groups)),
+        match_below=match_below,
+        none_above=none_above,
+        present=present.tolist(),
+        absent=absent.tolist(),
+        false_match=_rate(false_match, groups),
+        false_none=_rate(present > above, groups),
+        found=_rate(found, groups),
+        right=_rate(found & trials.right, groups, found.astype(np.float64) + false_match),
     )

@@ -60,50 +60,50 @@ def search(
     scale = o.scale(um_per_px, same_scale)
     from laidline.domain.finding import distance_text, false_matches_expected
     from laidline.domain.question import Question
-    from laidline.workflows.identify import examine
+    from laidline.workflows.identify import search as searching
     from laidline.workflows.measuring import spaces
 
     ctx, name = o.opened(workspace, collection)
-    question, answers = Question(count=1, turns=not no_turn), []
+    question = Question(count=count, turns=not no_turn)
     with output.progress_bars() as progress:
         space = spaces.space(ctx, name, method, progress)
         queries = sheets_from(space.listing, images, scale, rig, one_sheet)
-        results = [examine.examine(ctx, space, query, question, progress) for query in queries]
-    for finding, ranked, _ in results:
-        found, fields = (
-            ranked.records(count),
-            space.listing.headline,
+        results = [searching.finding_for(ctx, space, query, question) for query in queries]
+    if as_json:
+        output.emit(
+            [
+                {
+                    "query": f.title,
+                    "matches": [
+                        {"id": m.id, "file": m.file, "distance": m.distance} for m in f.matches
+                    ],
+                    "verdict": f.verdict,
+                    "sentence": f.sentence,
+                    "turn": f.turn,
+                    "notes": f.observations,
+                }
+                for f in results
+            ]
         )
-        matches = [
-            {"id": m.record.id, "file": m.sample.file, "distance": m.distance} for m in found
-        ]
-        said = {"sentence": finding.sentence, "turn": finding.turn, "notes": finding.observations}
-        answers.append(
-            {"query": finding.title, "matches": matches, "verdict": finding.verdict, **said}
-        )
-        if not as_json:
+    else:
+        for finding in results:
             for line in (
                 f"{finding.title}: {finding.headline}. {finding.sentence}",
                 *finding.observations,
             ):
                 output.say(line)
+            fields = finding.searched.headline
             rows = (
-                [
-                    distance_text(m.distance),
-                    m.record.id,
-                    *(m.record.fields.get(f, "") for f in fields),
-                ]
-                for m in found
+                [distance_text(m.distance), m.id, *(m.fields.get(f, "") for f in fields)]
+                for m in finding.matches
             )
             output.table(["distance", "id", *fields], rows)
     output.warn(
         f"Method: {space.choice.name}. {space.choice.about}"
         + " The references are simulated." * space.listing.collection.simulated
     )
-    if sum(each.finding.verdict is not None for each in results) > 1:
-        output.warn(false_matches_expected([each.finding for each in results]))
-    if as_json:
-        output.emit(answers)
+    if sum(each.verdict is not None for each in results) > 1:
+        output.warn(false_matches_expected([each for each in results]))
     raise typer.Exit(1 if sum(map(len, queries)) < len(images) else 0)
 
 

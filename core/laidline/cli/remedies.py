@@ -16,8 +16,11 @@ WORDS = {
     Remedy.ADD_PAPERS: "Run `laidline add FOLDER` or `laidline demo`.",
     Remedy.STATE_SCORES: "Name the column similarity or distance, or use --scores.",
     Remedy.CONFIRM_ORDER: "If they are, confirm that with --catalogue-order. Otherwise label them.",
-    Remedy.NAME_RIG: "If it does, name the rig (--rig).",
-    Remedy.CALIBRATE: "If you have such repeats, run `laidline calibrate`.",
+    Remedy.NAME_RIG: "If you know that it does, name the rig (--rig).",
+    Remedy.MOVE_IMAGES: "If the image is to change its record, add --move-images.",
+    Remedy.CHOOSE_DATE_COLUMN: "To make it the date, add --date-column.",
+    Remedy.CHOOSE_SCALE: "If the file is right, give its scale or none (--um-per-px). If it is wrong, add "
+    "--ignore-file-scale.",
     Remedy.RUN_CHECK: "Run `laidline check`.",
     Remedy.RESTORE_BACKUP: (
         "Restore your latest backup into a new folder: `laidline restore FILE --workspace DIR`."

@@ -12,6 +12,8 @@ from laidline.domain.records import Sample
 
 @dataclass(frozen=True)
 class Fault:
+    """Something wrong with a capture, with its cause and remedy in `text`."""
+
     name: str
     blocks: bool
     """The capture cannot be compared, and gets no verdict."""
@@ -20,7 +22,7 @@ class Fault:
 
 @dataclass(frozen=True, eq=False)
 class Capture:
-    """Nothing of it is stored."""
+    """A query's window, cut at the references' scale. Nothing of it is stored."""
 
     name: str
     window: NDArray[np.uint16]
@@ -34,3 +36,5 @@ class Capture:
     """The references' rig that it was captured on. None if it is another, or is not known."""
     sample: Sample | None = None
     source: Path | bytes | None = None
+    rig_is_assumed: bool = False
+    """It has the scale of `rig` but not its size, as a cropped image does."""

@@ -1,4 +1,8 @@
-"""The answer to one query, complete in itself, so that it can be kept and printed as it was."""
+"""The answer to one query, complete in itself, so that it can be kept and printed as it was.
+
+Saved examinations are JSON of these classes. So a field keeps its name, and a new one has a
+default.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -6,8 +10,9 @@ from dataclasses import dataclass, field
 from laidline.domain.capture import Fault
 from laidline.domain.claims import ClaimResult
 from laidline.domain.geometry import Box
-from laidline.domain.verdict import Calibration, Verdict
+from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 from laidline.domain.years import Years
+from laidline.errors import Remedy
 
 HEADLINES: dict[Verdict | None, str] = {
     "match": "Match",
@@ -32,7 +37,7 @@ CREDITS = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class QueryImage:
     """One capture of the query. Pictures are JPEGs."""
 
@@ -44,13 +49,15 @@ class QueryImage:
     box: Box
     um_per_px: float | None
     picture: bytes
+    """The window, which covers as much paper as a reference's does."""
     faults: list[Fault]
     marked: list[tuple[float, float, float]]
+    """The left, top and side of each tile that was left out, as shares of the window."""
     sample_key: int | None = None
     overview: bytes = b""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Neighbour:
     """A reference record, by its closest image."""
 
@@ -62,11 +69,13 @@ class Neighbour:
     distance: float
     views_used: int
     convincing: bool
+    """Whether it is close enough to be a match."""
     fields: dict[str, str]
+    """Its fields that are not hidden."""
     picture: bytes = b""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class DatedMatch:
     """A convincing match, for the timeline."""
 
@@ -77,9 +86,42 @@ class DatedMatch:
     years: Years | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Magnification:
+    """A paper that fits if the query was captured at another magnification."""
+
+    times: float
+    """The query's magnification, as a multiple of the references'."""
+    closest: Neighbour
+    convincing: bool
+    picture: bytes
+    """The query's window, brought to the references' magnification."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Places:
+    """How well several captures of one view of a sheet agree with one another."""
+
+    count: int
+    spread: float
+    """The root mean square of the distances between them."""
+    agree: bool | None
+    """None where the references are too few to tell."""
+
+    @property
+    def sentence(self) -> str:
+        """The agreement in plain words."""
+        together = f"The {self.count} places were searched as one sheet"
+        if self.agree is None:
+            return f"{together}. They lie {distance_text(self.spread)} apart."
+        if self.agree:
+            return f"{together}, and they agree with one another."
+        return f"{together}, but they differ from one another as much as different papers do."
+
+
+@dataclass(frozen=True, kw_only=True)
 class SearchSettings:
-    """All that is needed to repeat a search."""
+    """All that is needed to repeat a search, and to show its references as they were shown."""
 
     collection: str
     collection_key: int
@@ -94,120 +136,160 @@ class SearchSettings:
     reduction: int
     window_mm: float | None
     headline: list[str]
+    """The few fields that are shown under a picture."""
     level: str | None
     rig: str | None
     turns_tried: bool
     version: str
+    labels: dict[str, str] = field(default_factory=dict)
+    """The words under which a field is shown, where they are not its name."""
+    credit: str = ""
+    """The title, credit and licence of references that came from another lab."""
+
+    def label(self, name: str) -> str:
+        """Return the words under which a field is shown."""
+        return self.labels.get(name, name)
 
     def lines(self) -> list[tuple[str, str]]:
-        window = f"{self.window_px} pixels, reduced {self.reduction}×" + (
-            f", {self.window_mm:.2f} mm" if self.window_mm else ""
-        )
+        """Return each setting under its name, for a report's appendix."""
+        collection = f"{self.collection} (simulated)" if self.simulated else self.collection
+        window = f"{self.window_px} pixels, reduced {self.reduction}×"
+        if self.window_mm:
+            window += f", {self.window_mm:.2f} mm"
+        rig = "not one of the collection's" if self.rig is None else self.rig or "the collection's"
         return [
-            (
-                "References",
-                f"{self.collection}{' (simulated)' * self.simulated}, revision "
-                f"{self.revision}: {self.references:,} records",
-            ),
+            ("References", f"{collection}, revision {self.revision}: {self.references:,} records"),
             ("Filters", self.filters or "none"),
             ("Method", f"{self.method}. {self.about}"),
             ("Method version and weights", self.fingerprint),
             ("Window", window),
             ("Quarter turns", "tried" if self.turns_tried else "not tried"),
-            (
-                "Rig of the query",
-                "not one of the collection's"
-                if self.rig is None
-                else self.rig or "the collection's",
-            ),
+            ("Rig of the query", rig),
             ("Laidline", self.version),
         ]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Finding:
+    """The whole answer to one query in one collection of references."""
+
     title: str
     captures: list[QueryImage]
     searched: SearchSettings
     turn: int
-    """Quarter turns anticlockwise."""
+    """The quarter turns anticlockwise at which the query was compared."""
     matches: list[Neighbour]
+    """The closest records, in order."""
     verdict: Verdict | None
     sentence: str
+    """The conclusion in plain words."""
+    reason: NoVerdict | None = None
     calibration: Calibration | None = None
     convincing: list[DatedMatch] = field(default_factory=list)
     claims: list[ClaimResult] = field(default_factory=list)
     better_views: list[str] | None = None
+    magnification: Magnification | None = None
+    places: Places | None = None
+    notes: list[str] = field(default_factory=list)
+    """Other things that were observed, such as a contrast unlike the closest paper's."""
 
     @property
     def headline(self) -> str:
+        """The verdict in a word or two."""
         return HEADLINES[self.verdict]
 
     @property
+    def remedy(self) -> Remedy | None:
+        """What the user can do to get a verdict, for a page or a command to word."""
+        return Remedy.NAME_RIG if self.reason is NoVerdict.OTHER_RIG else None
+
+    @property
+    def error_rate(self) -> str:
+        """How often a verdict like this one is wrong, in one sentence. Empty without a verdict."""
+        limits = self.calibration
+        if limits is None or self.verdict is None:
+            return ""
+        if self.verdict == "none" and limits.false_none:
+            rate = limits.false_none
+            mistake = 'A paper that is among these references is wrongly called "no match"'
+        else:
+            rate = limits.false_match
+            mistake = 'A paper that is not among these references is wrongly called a "match"'
+        most = max(round(100 * rate.high), 1)
+        if round(100 * rate.value) == 0:
+            return f"{mistake} rarely: at most {most} in 100, judging by {limits.groups} papers."
+        return (
+            f"{mistake} in about {100 * rate.value:.0f} of 100 searches (at most {most}), judging "
+            f"by {limits.groups} papers."
+        )
+
+    @property
     def observations(self) -> list[str]:
-        several, notes = len(self.captures) > 1, []
+        """What was noticed about the captures and the search, a sentence each."""
+        notes = []
         if self.turn:
             notes.append(
                 f"The query fitted clearly better turned {90 * self.turn}° anticlockwise, "
                 "and was searched so."
             )
-        if several and self.matches:
+        view_count = len({capture.view for capture in self.captures})
+        if view_count > 1 and self.matches:
             notes.append(
-                f"{self.matches[0].views_used} of its {len(self.captures)} views were "
+                f"{self.matches[0].views_used} of its {view_count} views were "
                 "compared with the closest paper."
             )
+        if self.places:
+            notes.append(self.places.sentence)
         if self.better_views:
-            swaps = (
-                f"{c.name} as {v}"
-                for c, v in zip(self.captures, self.better_views, strict=True)
-                if c.view != v
-            )
-            notes.append(
-                f"The views may be mislabelled. They fit clearly better with {', '.join(swaps)}."
-            )
-        return notes + [
-            f"{f'{c.name}: ' * several}{fault.text}" for c in self.captures for fault in c.faults
-        ]
+            pairs = zip(self.captures, self.better_views, strict=True)
+            swaps = ", ".join(f"{own.name} as {view}" for own, view in pairs if own.view != view)
+            notes.append(f"The views may be mislabelled. They fit clearly better with {swaps}.")
+        for capture in self.captures:
+            whose = f"{capture.name}: " if len(self.captures) > 1 else ""
+            notes += [f"{whose}{fault.text}" for fault in capture.faults]
+        return notes + self.notes
 
     @property
     def range_of_dates(self) -> str:
-        """Of the convincing matches. Even one dated paper gives a period, never a year."""
-        makers = ", ".join(dict.fromkeys(each.maker for each in self.convincing if each.maker))
+        """The period and makers of the convincing matches. Even one gives a period, not a year."""
         spans = [each.years for each in self.convincing if each.years]
-        firsts, lasts = [s.first for s in spans], [s.last for s in spans]
-        start = (
-            "an unknown date"
-            if None in firsts or not spans
-            else f"the {min(filter(None, firsts)) // 10}0s"
-        )
-        end = (
-            "an unknown date"
-            if None in lasts or not spans
-            else f"the {max(filter(None, lasts)) // 10}0s"
-        )
-        period = (
-            "are undated" if not spans else f"date from {start}" + f" to {end}" * (end != start)
-        )
-        return f"The matching references {period}." + f" Makers: {makers}." * bool(makers)
+        start = _decade([span.first for span in spans], earliest=True)
+        end = _decade([span.last for span in spans], earliest=False)
+        if not spans:
+            sentence = "The matching references are undated."
+        elif start == end:
+            sentence = f"The matching references date from {start}."
+        else:
+            sentence = f"The matching references date from {start} to {end}."
+        makers = ", ".join(dict.fromkeys(each.maker for each in self.convincing if each.maker))
+        return f"{sentence} Makers: {makers}." if makers else sentence
+
+
+def _decade(years: Sequence[int | None], *, earliest: bool) -> str:
+    known = [year for year in years if year is not None]
+    if not known or len(known) < len(years):
+        return "an unknown date"
+    year = min(known) if earliest else max(known)
+    return f"the {year // 10}0s"
 
 
 def false_matches_expected(findings: Sequence[Finding]) -> str:
-    """One sentence for a batch. Every search with a verdict is one more chance to err."""
+    """Return one sentence for a batch. Every search with a verdict is one more chance to err."""
     rates = [
-        f.calibration.false_match
-        for f in findings
-        if f.calibration and f.verdict and f.calibration.can_say_match
+        finding.calibration.false_match
+        for finding in findings
+        if finding.calibration and finding.verdict and finding.calibration.can_say_match
     ]
     if not rates:
         return 'None of these searches could be called a "match".'
-    expected, most = sum(rate.value for rate in rates), sum(rate.high for rate in rates)
+    expected = sum(rate.value for rate in rates)
+    most = sum(rate.high for rate in rates)
     return (
         f"If none of these papers were among the references, about {expected:.1f} of the "
-        f"{len(rates)} searches would "
-        f'still be called a "match" (up to {most:.1f}).'
+        f'{len(rates)} searches would still be called a "match" (up to {most:.1f}).'
     )
 
 
 def distance_text(distance: float) -> str:
-    """The one way in which every page and report writes a distance."""
+    """Write a distance in the one way that every page and report does."""
     return f"{distance:#.4g}".rstrip(".") if 0 < distance < 1e4 else f"{distance:.0f}"

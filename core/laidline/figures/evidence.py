@@ -20,9 +20,11 @@ def histograms(
     calibration: Calibration, distances: Sequence[float]
 ) -> tuple[Floats, Floats, Floats]:
     """Edges and two counts. The last bin takes the far tail, so that the overlap has room."""
-    top = max(float(np.quantile(calibration.absent, 0.9)), 1.3 * calibration.none_above)
+    top = max(float(np.quantile(calibration.absent, 0.9)), 1.3 * (calibration.none_above or 0))
     top = max(top, min(1.05 * max(distances), 2 * top)) or 1.0
-    edges = np.linspace(0.9 * min(*calibration.present, *distances, top / 2), top, 41)
+    edges = np.linspace(
+        0.9 * min(*calibration.present, *calibration.absent, *distances, top / 2), top, 41
+    )
     present, absent = (
         np.histogram(np.minimum(x, top), edges)[0]
         for x in (calibration.present, calibration.absent)
@@ -62,7 +64,7 @@ def distributions(calibration: Calibration, distance: float) -> go.Figure:
     drawn.add_shape(
         type="rect",
         x0=calibration.match_below,
-        x1=calibration.none_above,
+        x1=calibration.none_above or edges[-1],
         y0=0,
         y1=1,
         yref="paper",

@@ -14,7 +14,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.question import Question
 from laidline.reports.results import result_rows
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examine, trials
+from laidline.workflows.identify import search
 from laidline.workflows.measuring import captures
 from laidline.workflows.measuring.spaces import Space
 from laidline_dashboard import pages
@@ -22,7 +22,6 @@ from laidline_dashboard.widgets.common import filters, pickers, selection, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.identify import (
-    calibrating,
     findings,
     queries,
     reporting,
@@ -69,21 +68,6 @@ def _question(ctx: Context, listing: Listing) -> tuple[Question, str]:
             help="A verdict holds only for a rig that was calibrated.",
         )
     return Question(narrowing, count, not as_it_is, *claim), rig
-
-
-def _finding(
-    ctx: Context,
-    space: Space,
-    sheet: Sequence[Capture],
-    question: Question,
-    asked: list[trials.Case],
-) -> Finding:
-    """The ranking never waits for a calibration."""
-    finding, _, waiting = examine.examine(ctx, space, sheet, question, None)
-    if waiting and waiting not in asked:
-        asked.append(waiting)
-        calibrating.await_calibration(ctx, space.listing, space.choice.name, waiting)
-    return finding
 
 
 def _actions(space: Space, sheet: Sequence[Capture], finding: Finding, key: int) -> None:
@@ -144,9 +128,9 @@ def show(ctx: Context) -> None:
                 "unless you save it."
             )
             return
-        sheets, asked = captures.by_sheet(found), list[trials.Case]()
+        sheets = captures.by_sheet(found)
         with st.container():
-            results = [_finding(ctx, space, sheet, question, asked) for sheet in sheets]
+            results = [search.finding_for(ctx, space, sheet, question) for sheet in sheets]
             if sum(result.verdict is not None for result in results) > 1:
                 st.caption(false_matches_expected(results))
         for number, (sheet, result) in enumerate(zip(sheets, results, strict=True)):

@@ -7,7 +7,7 @@ from laidline.domain.question import Question
 from laidline.methods import registry
 from laidline.methods.base import Windows
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examine
+from laidline.workflows.identify import search
 from laidline.workflows.measuring import captures, spaces
 
 COLLECTIONS = 3
@@ -24,4 +24,4 @@ def warm_up(ctx: Context) -> None:
         listing = ctx.listing(collection.name)
         if listing.samples and spaces.is_ready(ctx, collection.name):
             query = captures.capture_of_sample(ctx, listing, listing, listing.samples[0], Scale())
-            examine.examine(ctx, spaces.space(ctx, collection.name), [query], Question(), None)
+            search.finding_for(ctx, spaces.space(ctx, collection.name), [query], Question())

@@ -1,122 +1,139 @@
-"""Calibrate a search by running it, as it really runs, on the collection's known groups."""
+"""Find a collection's thresholds by searching it with its own papers."""
 
-import hashlib
 from collections import Counter
 
 import numpy as np
-from pydantic import TypeAdapter
 
-from laidline.analysis import matching, verdicts
+from laidline.analysis import verdicts
 from laidline.analysis.retrieval import codes
 from laidline.analysis.verdicts import MIN_GROUPS
+from laidline.cache import derived
 from laidline.domain.actors import Role
 from laidline.domain.listing import Listing
+from laidline.domain.positions import Positions
 from laidline.domain.text import find, folded
 from laidline.domain.verdict import Calibration
 from laidline.errors import LaidlineError
-from laidline.methods.base import fingerprint
 from laidline.progress import Progress, silent
-from laidline.store import calibrations, collections, history
+from laidline.store import collections, history
 from laidline.workflows.context import Context
-from laidline.workflows.identify.trials import BY_RECORD, Case, Trial, level_groups
-from laidline.workflows.measuring import ranking, spaces, vectors
+from laidline.workflows.identify.trials import Case, TrialSearches
+from laidline.workflows.measuring import known_groups, methods, spaces
 from laidline.workflows.measuring.spaces import Space
 
-AT_ONCE = 1_000_000
-"""As many pairs of trial and reference as a page compares while the user waits."""
-_STORED = TypeAdapter(Calibration)
-
-
-CASES = TypeAdapter(Case)
+BY_RECORD = "id"
+"""As a level: a record's repeated captures are its known group."""
 
 
 class TooFewGroupsError(LaidlineError):
-    """There are too few known groups to say how often a verdict would err."""
+    """There are too few papers to say how often a verdict would err."""
 
 
-class NotYetError(LaidlineError):
-    """The case has to be calibrated first, and that takes more than a moment."""
-
-    def __init__(self, case: Case) -> None:
-        super().__init__("This kind of search is being calibrated.")
-        self.case = case
+def level_of(listing: Listing) -> str | None:
+    """Return the field by which the collection was calibrated, if it still has that field."""
+    level = listing.collection.level
+    return level if level == BY_RECORD or level in listing.fields else None
 
 
-def _digests(ctx: Context, space: Space, level: str, case: Case) -> tuple[str, str]:
-    """Of all in the collection that a calibration depends on, and of that with the case."""
-    listing = space.listing
-
-    def state() -> str:
-        facts = [
-            level,
-            level_groups(listing, level).tolist(),
-            [(s.record, s.view, s.rig) for s in listing.samples],
-        ]
-        return hashlib.sha256(repr([listing.digest, facts]).encode()).hexdigest()
-
-    own = state()
-    asked = repr(
-        (own, fingerprint(space.method), case.views, case.rig, case.reference_rig, case.turns)
-    )
-    return own, hashlib.sha256(
-        asked.encode() + ranking.allowed_by(listing, case.filters).tobytes()
-    ).hexdigest()
+def _is_by_record(listing: Listing, level: str | None) -> bool:
+    return level is None or (level == BY_RECORD and level not in listing.collection.fields)
 
 
-def for_case(
-    ctx: Context, space: Space, level: str, case: Case, progress: Progress | None = silent
-) -> Calibration:
-    """Made when first needed, and kept. With `progress` None, only if that takes a moment."""
-    state, digest = _digests(ctx, space, level, case)
-    if (stored := calibrations.calibration(ctx.workspace, digest)) is not None:
-        return _STORED.validate_json(stored)
-    trials = Trial(space, level, case)
-    if trials.group_count < MIN_GROUPS:
+def _groups(listing: Listing, level: str | None) -> Positions:
+    if level is None or _is_by_record(listing, level):
+        return codes([sample.record for sample in listing.samples])
+    return known_groups.known_groups(listing, level)
+
+
+def _trials(space: Space, level: str | None, case: Case) -> TrialSearches:
+    by_record = _is_by_record(space.listing, level)
+    return TrialSearches(space, case, _groups(space.listing, level), by_record=by_record)
+
+
+@derived
+def _from_repeats(space: Space, level: str, case: Case) -> Calibration | int:
+    """Return the calibration, or how many groups there are if they are too few."""
+    trials = _trials(space, level, case)
+    queries = trials.queries(with_repeats=True)
+    count = len(np.unique(trials.groups_of(queries)))
+    if count < MIN_GROUPS:
+        return count
+    return verdicts.calibrate(trials.present_and_absent(queries))
+
+
+@derived
+def _absent_trials(space: Space, level: str | None, case: Case) -> tuple[list[float], list[int]]:
+    """Return the nearest distance and the group of each reference that was left out."""
+    trials = _trials(space, level, case)
+    queries = trials.queries(with_repeats=False)
+    nearest = trials.absent(queries)
+    compared = np.isfinite(nearest)
+    return nearest[compared].tolist(), trials.groups_of(queries)[compared].tolist()
+
+
+@derived
+def _without_repeats(space: Space, level: str | None, case: Case) -> Calibration:
+    nearest, groups = _absent_trials(space, level, case)
+    if len(set(groups)) < MIN_GROUPS:
         raise TooFewGroupsError(
-            f'A verdict needs {MIN_GROUPS} groups by "{level}" that were captured twice in '
-            f"this way, and there are {trials.group_count}. Capture "
-            f"{MIN_GROUPS - trials.group_count} more of the reference sheets twice."
+            f"A verdict takes {MIN_GROUPS} different reference papers that were captured in this "
+            f"way, and there are {len(set(groups))}."
         )
-    if progress is None:
-        pairs = (
-            len(trials.queries)
-            * len(case.views)
-            * len(space.vectors)
-            * (20_000 / space.choice.largest) ** 2
-        )
-        if pairs > AT_ONCE or (
-            case.turns
-            and vectors.count_missing(ctx, space.listing, space.method, trials.turned_windows)
-        ):
-            raise NotYetError(case)
-    made = verdicts.calibrate(trials.run(ctx, progress or silent))
-    calibrations.save_calibration(
-        ctx.workspace, space.listing.collection.key, state, digest, _STORED.dump_json(made)
+    return verdicts.calibrate_without_repeats(np.array(nearest), np.array(groups))
+
+
+def with_repeats(space: Space, level: str, case: Case) -> Calibration:
+    """Calibrate on the known groups of a field, or raise `TooFewGroupsError`."""
+    made = _from_repeats(space, level, case)
+    if isinstance(made, Calibration):
+        return made
+    raise TooFewGroupsError(
+        f'To say "no match", Laidline needs {MIN_GROUPS} groups by "{level}" that were captured '
+        f"twice, and there are {made}. Capture {MIN_GROUPS - made} more of the reference sheets "
+        "twice, at different places."
     )
-    return made
 
 
+def for_case(space: Space, case: Case) -> Calibration:
+    """Return the best calibration that the collection allows, or raise `TooFewGroupsError`.
+
+    That is one from known groups if there are enough, else one from leaving each reference out.
+    """
+    level = level_of(space.listing)
+    made = _from_repeats(space, level, case) if level else None
+    if isinstance(made, Calibration):
+        return made
+    if len(case.views) > 1 and len(set(_absent_trials(space, level, case)[1])) < MIN_GROUPS:
+        # Several views agree by chance less often than one does, so one view's limit is safe.
+        case = Case(views=case.views[:1], rig=case.rig, reference_rig=case.reference_rig)
+    return _without_repeats(space, level, case)
+
+
+def usual_nearest(space: Space, case: Case) -> list[float]:
+    """Return how near the collection's papers come to any other, however few they are."""
+    return _absent_trials(space, level_of(space.listing), case)[0]
+
+
+def learned_from_labels(space: Space) -> bool:
+    """Say whether the model learned from these images' labels, which then flatter any trial."""
+    labelled = space.choice.labelled
+    marks = map(methods.image_mark, space.listing.samples)
+    return bool(labelled) and not labelled.isdisjoint(marks)
+
+
+@derived
 def usual_case(listing: Listing) -> Case:
-    """The commonest rig, and the commonest set of views of a record."""
+    """Return the commonest rig, with the commonest set of views of a record."""
     rig = Counter(sample.rig for sample in listing.samples).most_common(1)[0][0]
     views = Counter(tuple(sorted({s.view for s in own})) for own in listing.samples_of.values())
-    return Case(views.most_common(1)[0][0], rig, rig)
+    return Case(views=views.most_common(1)[0][0], rig=rig, reference_rig=rig)
 
 
-def set_level(ctx: Context, collection: str, group_by: str) -> str:
-    """Choose what a match means here. Verdicts begin as soon as there are enough groups."""
-    ctx.require(Role.EDITOR, "calibrate a collection")
-    listing = ctx.listing(collection)
-    by_record = folded(group_by) in (BY_RECORD, folded(listing.collection.columns.id or BY_RECORD))
-    level = (
-        BY_RECORD if by_record and not find(group_by, listing.fields) else listing.field(group_by)
-    )
-    level_groups(listing, level)
-    if level != listing.collection.level:
-        with ctx.workspace.writing() as db:
-            collections.update(db, listing.collection.key, level=level)
-            history.note(db, ctx.actor.name, listing.collection.key, f'Calibrated by "{level}"')
-    return level
+def _level_named(listing: Listing, group_by: str) -> str:
+    names_the_id = folded(group_by) in (BY_RECORD, folded(listing.collection.columns.id or ""))
+    if group_by and names_the_id and not find(group_by, listing.fields):
+        return BY_RECORD
+    return listing.field(group_by)
 
 
 def calibrate(
@@ -126,29 +143,19 @@ def calibrate(
     method: str | None = None,
     progress: Progress = silent,
 ) -> Calibration:
-    """Set the level, and calibrate the collection's usual search."""
-    level, space = (
-        set_level(ctx, collection, group_by),
-        spaces.space(ctx, collection, method, progress),
-    )
-    return for_case(ctx, space, level, usual_case(space.listing), progress)
+    """Make a field's groups what a match means here. If they are too few, nothing changes."""
+    ctx.require(Role.EDITOR, "calibrate a collection")
+    level = _level_named(ctx.listing(collection), group_by)
+    space = spaces.space(ctx, collection, method, progress)
+    made = with_repeats(space, level, usual_case(space.listing))
+    stored = space.listing.collection
+    if level != stored.level:
+        with ctx.workspace.writing() as db:
+            collections.update(db, stored.key, level=level)
+            history.note(db, ctx.actor.name, stored.key, f'Calibrated by "{level}"')
+    return made
 
 
-def usual_nearest(ctx: Context, space: Space, view: str) -> list[float]:
-    """Without known groups: how near some of the collection's images are to their nearest."""
-
-    def measure() -> list[float]:
-        layout, images = space.layout, codes(space.listing.windows)
-        own = np.flatnonzero((layout.views == view) | (view == ""))
-        count = int(np.clip(space.choice.largest * 100 // len(images), 12, 200))
-        found = []
-        for at, row in zip(some := own[:: -(-len(own) // count)], space.rows(some), strict=True):
-            others = (layout.sheets != layout.sheets[at]) & (images != images[at])
-            found.append(
-                matching.least(
-                    matching.to_sheets(np.where(others, row[None], np.nan), [view], layout)
-                )
-            )
-        return [distance for distance in found if np.isfinite(distance)]
-
-    return measure()
+def set_level(ctx: Context, collection: str, group_by: str) -> str:
+    calibrate(ctx, collection, group_by)
+    return group_by

@@ -1,133 +1,174 @@
-"""Run a search on papers whose answer is known, with their group present and left out."""
+"""Trial searches: a collection's own papers as queries, with their group present or left out."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import TypeAlias
 
 import numpy as np
 
-from laidline.analysis import matching, verdicts
-from laidline.analysis.retrieval import codes
-from laidline.domain.filters import Filters
-from laidline.domain.listing import Listing
+from laidline.analysis import matching, neighbours, scaling, verdicts
 from laidline.domain.positions import Mask, Positions
-from laidline.progress import Progress
-from laidline.workflows.context import Context
-from laidline.workflows.measuring import known_groups, ranking, vectors
+from laidline.methods.base import Distances
+from laidline.methods.signature import same_capture
+from laidline.workflows.measuring import neighbourhood
 from laidline.workflows.measuring.spaces import Space
 
-BY_RECORD = "id"
-"""As a level: a record's repeated captures are its known group."""
-MAX_QUERIES = 400
+Query: TypeAlias = list[int]
+"""The positions of one record's samples, one for each view of a case."""
+
+MOST_QUERIES = 400
+LEAST_QUERIES = 100
+"""A large collection or a slow method gets fewer trials, so that the first search is quick."""
+_BLOCK_PAIRS = 1_000_000
+_RECORDS_RESCALED = 12
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Case:
-    """Thresholds hold for one of these, one method and one level, and for nothing else."""
+    """A kind of search. Thresholds hold for one case and one method, and for nothing else."""
 
     views: tuple[str, ...] = ("",)
     rig: str = ""
+    """The rig of the query."""
     reference_rig: str = ""
-    filters: Filters = field(default_factory=Filters)
-    turns: bool = True
+    """The rig of the reference that it finds."""
 
 
-def level_groups(listing: Listing, level: str) -> Positions:
-    if level == BY_RECORD and level not in listing.collection.fields:
-        return codes([sample.record for sample in listing.samples])
-    return known_groups.known_groups(listing, level)
+class TrialSearches:
+    """The trial searches of one case. `groups` has a number for each sample."""
 
+    def __init__(self, space: Space, case: Case, groups: Positions, *, by_record: bool) -> None:
+        """With `by_record`, a record's other captures are what a query should find."""
+        self._space = space
+        self._case = case
+        self._groups = groups
+        self._by_record = by_record
+        self._sheets = space.layout.sheets
+        self._signatures = space.measured.signatures
+        self._anchors = neighbourhood.anchors(space.measured)
+        rigs = np.array([sample.rig for sample in space.listing.samples])
+        self._askable = (rigs == case.rig) & ~self._anchors.copies
+        self._findable = (rigs == case.reference_rig) & ~self._anchors.copies
+        affordable = space.choice.largest**2 // (40 * len(groups))
+        self._most = int(np.clip(affordable, LEAST_QUERIES, MOST_QUERIES))
 
-class Trial:
-    def __init__(self, space: Space, level: str, case: Case) -> None:
-        listing = space.listing
-        self.space, self.case, self.groups = space, case, level_groups(listing, level)
-        self._allowed, self._images = (
-            ranking.allowed_by(listing, case.filters),
-            codes(listing.windows),
+    def _members(self) -> Iterator[Positions]:
+        """Yield each group's samples, in an order that is random but the same every time."""
+        order = np.argsort(self._groups, kind="stable")
+        starts = np.flatnonzero(np.diff(self._groups[order], prepend=-1))
+        ends = [*starts[1:].tolist(), len(order)]
+        for number in np.argsort(self._signatures[order[starts], 2], kind="stable"):
+            yield order[starts[number] : ends[number]]
+
+    def _queries_among(self, members: Positions) -> list[Query]:
+        """Return every set of one record's samples that has the case's views."""
+        positions = members[self._askable[members]].tolist()
+        if self._case.views == ("",):
+            return [[at] for at in positions]
+        by_record: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for at in positions:
+            by_record[int(self._sheets[at])][str(self._space.layout.views[at])].append(at)
+        return [
+            list(query)
+            for by_view in by_record.values()
+            for query in zip(*(by_view[view] for view in self._case.views), strict=False)
+        ]
+
+    def _is_own(self, query: Query, among: Positions | slice) -> Mask:
+        """Mark the samples that a query must never find: its copies, and usually its record."""
+        copies = same_capture(self._signatures[query], self._signatures[among]).any(0)
+        if self._by_record:
+            return np.asarray(copies)
+        return np.asarray(copies | (self._sheets[among] == self._sheets[query[0]]))
+
+    def _has_a_repeat(self, query: Query, members: Positions) -> bool:
+        others = members[self._findable[members] & ~self._is_own(query, members)]
+        views = set(self._space.layout.views[others].tolist())
+        return bool(views if "" in self._case.views else views & {"", *self._case.views})
+
+    def _queries_by_group(self, *, with_repeats: bool) -> Iterator[list[Query]]:
+        for members in self._members():
+            if with_repeats and len(members) < 2:
+                continue
+            queries = self._queries_among(members)
+            if with_repeats:
+                repeated = (query for query in queries if self._has_a_repeat(query, members))
+                queries = list(islice(repeated, self._most))
+            if queries:
+                yield queries
+
+    def queries(self, *, with_repeats: bool) -> list[Query]:
+        """Take one query from each group in turn, so that no large group sets the thresholds."""
+        by_group = islice(self._queries_by_group(with_repeats=with_repeats), self._most)
+        in_turn = (query for turn in zip_longest(*by_group) for query in turn if query)
+        return list(islice(in_turn, self._most))
+
+    def groups_of(self, queries: Sequence[Query]) -> Positions:
+        """Return the group of each query."""
+        return self._groups[[query[0] for query in queries]]
+
+    def _unscaled(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Distances]]:
+        """Yield each query with the method's (views, samples) distances from it."""
+        vectors = self._space.vectors
+        step = max(_BLOCK_PAIRS // len(vectors), 8)
+        for start in range(0, len(queries), step):
+            some = queries[start : start + step]
+            distances = self._space.method.distances(vectors[np.ravel(some)], vectors)
+            yield from zip(some, np.split(distances, len(some)), strict=True)
+
+    def _closest(self, unscaled: Distances, left_out: Mask) -> tuple[float, int]:
+        """Return the nearest distance and its record, as if `left_out` had never been added."""
+        layout = self._space.layout
+        views = self._case.views
+        distances = np.where(left_out | self._anchors.copies, np.nan, unscaled)
+        if not self._space.is_scaled:
+            return _least(matching.to_sheets(distances, views, layout), np.arange(layout.count))
+
+        measured = self._space.measured
+        anchors = self._anchors.positions
+        to_anchors = np.where(left_out[anchors], np.inf, unscaled[:, anchors])
+        radii = scaling.nearest_records(to_anchors, self._sheets[anchors]).radii()
+        roughly = scaling.scaled(distances, radii, neighbourhood.own_radii(measured))
+        near = neighbours.nearest(matching.to_sheets(roughly, views, layout), _RECORDS_RESCALED)
+        if not near:
+            return np.inf, -1
+
+        # What is left out was also a neighbour of these references, which narrowed their radii.
+        at, near_layout = layout.of_sheets(np.array(near))
+        gone = self._sheets[left_out]
+        near_radii = neighbourhood.own_nearest(measured)[at].radii(without=gone)
+        exactly = scaling.scaled(distances[:, at], radii, near_radii)
+        return _least(matching.to_sheets(exactly, views, near_layout), np.array(near))
+
+    def absent(self, queries: Sequence[Query]) -> Distances:
+        """Return each query's nearest distance with its whole group left out."""
+        nearest = []
+        for query, unscaled in self._unscaled(queries):
+            same_group = self._groups == self._groups[query[0]]
+            left_out = self._is_own(query, slice(None)) | same_group
+            nearest.append(self._closest(unscaled, left_out)[0])
+        return np.array(nearest)
+
+    def present_and_absent(self, queries: Sequence[Query]) -> verdicts.Trials:
+        """Search each query twice: with the rest of its group among the references, and without."""
+        present = []
+        right = []
+        for query, unscaled in self._unscaled(queries):
+            same_group = self._groups == self._groups[query[0]]
+            left_out = self._is_own(query, slice(None)) | (same_group & ~self._findable)
+            distance, record = self._closest(unscaled, left_out)
+            present.append(distance)
+            right.append(bool(same_group[self._sheets == record].any()))
+        return verdicts.Trials(
+            present=np.array(present),
+            absent=self.absent(queries),
+            right=np.array(right),
+            groups=self.groups_of(queries),
         )
-        self._by_record = level == BY_RECORD and level not in listing.collection.fields
-        rigs = np.array([sample.rig for sample in listing.samples])
-        self._findable = self._allowed & (rigs == case.reference_rig)
-        members: dict[int, list[int]] = defaultdict(list)
-        for at in np.flatnonzero(self._findable).tolist():
-            members[int(self.groups[at])].append(at)
-        by_group: dict[int, list[list[int]]] = defaultdict(list)
-        for query in self._candidates(
-            np.flatnonzero((rigs == case.rig) & (np.bincount(self.groups)[self.groups] > 1))
-        ):
-            if self._can_find(query, np.array(members[int(self.groups[query[0]])], np.intp)):
-                by_group[int(self.groups[query[0]])].append(query)
-        self.group_count = len(by_group)
-        # One from each group in turn, so that a few large groups do not set the thresholds.
-        order = np.random.default_rng(0).permutation(len(self.groups))
-        ranked = sorted(
-            (n, order[group], query)
-            for group, own in by_group.items()
-            for n, query in enumerate(own)
-        )
-        self.queries = [query for *_, query in ranked[:MAX_QUERIES]]
 
-    def _candidates(self, positions: Positions) -> list[list[int]]:
-        """Sets of one record's samples that have the case's views."""
-        layout = self.space.layout
-        if set(self.case.views) == {""} and len(self.case.views) == 1:
-            return [[at] for at in positions.tolist()]
-        own: dict[int, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for at in positions.tolist():
-            own[int(layout.sheets[at])][str(layout.views[at])].append(at)
-        sets = []
-        for by_view in own.values():
-            while True:
-                query = [by_view[view].pop(0) for view in self.case.views if by_view[view]]
-                if len(query) < len(self.case.views):
-                    break
-                sets.append(query)
-        return sets
 
-    def _own(self, query: list[int], among: Positions) -> Mask:
-        sheets = self.space.layout.sheets
-        copies = np.isin(self._images[among], self._images[query])
-        return copies if self._by_record else copies | (sheets[among] == sheets[query[0]])
-
-    def _can_find(self, query: list[int], members: Positions) -> bool:
-        views = self.space.layout.views[members[~self._own(query, members)]]
-        return bool(len(views)) and (
-            "" in self.case.views or bool(np.isin(views, [*self.case.views, ""]).any())
-        )
-
-    @property
-    def turned_windows(self) -> list[str]:
-        windows, turns = self.space.listing.windows, range(1, 4 if self.case.turns else 1)
-        return [f"{windows[at]}@{turn}" for query in self.queries for turn in turns for at in query]
-
-    def run(self, ctx: Context, progress: Progress) -> verdicts.Trials:
-        space, views, every, rows = self.space, self.case.views, np.arange(len(self.groups)), []
-        turned = np.empty((0, space.vectors.shape[1]), np.float32)
-        if self.case.turns:
-            turned = vectors.matrix_of(
-                ctx, space.listing, space.method, progress, self.turned_windows
-            )
-        for done, (query, others) in enumerate(
-            zip(self.queries, np.split(turned, len(self.queries)), strict=True), 1
-        ):
-            distances = space.between(
-                space.place(
-                    np.vstack([space.vectors[query], others]),
-                    space.measured.signatures[query * (1 + len(others) // len(query))],
-                    space.layout.sheets[query[0]],
-                ),
-                space.points,
-            )
-            distances = distances.reshape(-1, len(query), len(every))
-            same = self.groups == self.groups[query[0]]
-            left = self._allowed & ~self._own(query, every)
-            present, absent = (
-                matching.best_turn(np.where(mask, distances, np.nan), views, space.layout)[1]
-                for mask in (left & (~same | self._findable), left & ~same)
-            )
-            right = same[np.searchsorted(space.layout.sheets, np.nanargmin(present))]
-            rows.append(
-                (matching.least(present), matching.least(absent), right, self.groups[query[0]])
-            )
-            progress("Trying the known groups", done, len(self.queries))
-        return verdicts.Trials(*map(np.array, zip(*rows, strict=True)))
+def _least(distances: Distances, records: Positions) -> tuple[float, int]:
+    at = np.argmin(np.nan_to_num(distances, nan=np.inf))
+    return matching.least(distances), int(records[at])

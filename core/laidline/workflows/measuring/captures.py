@@ -58,7 +58,12 @@ def capture(
     window.check_size(*size)
     own = window.own_scale(frame, *size, scale)
     box = window.place(frame, *size, own, centre)
-    pixels, rig = window.cut(photograph, box, frame), implied_rig(references, *size, own)
+    pixels = window.cut(photograph, box, frame)
+    rig = implied_rig(references, *size, own)
+    rigs_at_its_scale = {name for name, _, _, um_per_px in references.rigs if um_per_px == own}
+    rig_is_assumed = rig is None and len(rigs_at_its_scale) == 1
+    if rig_is_assumed:
+        rig = rigs_at_its_scale.pop()
     return Capture(
         name,
         pixels,
@@ -69,6 +74,7 @@ def capture(
         view_of(name),
         rig,
         source=source,
+        rig_is_assumed=rig_is_assumed,
     )
 
 
@@ -91,7 +97,7 @@ def capture_of_sample(
             references, sample.file, ctx.workspace.files.source_of(sample), scale, sample.box.centre
         )
     if sample.rig or references.has(sample.key):  # a rig that has a name is never guessed
-        made = replace(made, rig=named_rig(references, sample.rig))
+        made = replace(made, rig=named_rig(references, sample.rig), rig_is_assumed=False)
     return replace(made, view=sample.view, sample=sample)
 
 

@@ -89,7 +89,7 @@ def own_record(space: Space, sheet: Sequence[Capture]) -> int:
     return -1
 
 
-def _turned_points(space: Space, sheet: Sequence[Capture], turns: int) -> Points:
+def _turned_points(space: Space, sheet: Sequence[Capture], turns: int, own: int) -> Points:
     """Return (turns × captures) points. A stored sample's own vector is used as it is."""
     listing = space.listing
     reduction = frame_of(listing).reduction
@@ -104,22 +104,29 @@ def _turned_points(space: Space, sheet: Sequence[Capture], turns: int) -> Points
     if not known.all():
         vectors[~known] = space.method.describe(Windows(turned[~known], reduction))
     signatures = SIGNATURE.describe(Windows(turned, reduction))
-    return space.place(vectors, signatures, own_record(space, sheet))
+    return space.place(vectors, signatures, own)
 
 
 def rank(
-    space: Space, sheet: Sequence[Capture], filters: Filters | None = None, *, turns: bool = True
+    space: Space,
+    sheet: Sequence[Capture],
+    filters: Filters | None = None,
+    *,
+    turns: bool = True,
+    without_record: int = -1,
 ) -> Ranking:
     """Compare a sheet with every reference. A stored sample never finds its own record.
 
     Each capture is compared with the references' same view. Filters only narrow the list: they
-    change neither the turn nor any distance.
+    change neither the turn nor any distance. `without_record` leaves one more record out, by
+    its number.
     """
     layout = space.layout
     views = tuple(c.view if c.view in layout.known_views else "" for c in sheet)
-    points = _turned_points(space, sheet, QUARTER_TURNS if turns else 1)
+    own = max(own_record(space, sheet), without_record)
+    points = _turned_points(space, sheet, QUARTER_TURNS if turns else 1, own)
     distances = space.between(points, space.points)
-    distances[:, layout.sheets == own_record(space, sheet)] = np.nan
+    distances[:, layout.sheets == own] = np.nan
     turned = distances.reshape(-1, len(sheet), distances.shape[1])
     turn, to_records = matching.best_turn(turned, views, layout)
 

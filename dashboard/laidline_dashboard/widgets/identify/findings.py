@@ -1,6 +1,7 @@
 """Show a finding: the verdict, the query beside its closest papers, and the evidence."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 import streamlit as st
 
@@ -48,7 +49,7 @@ def _trial_rows(finding: Finding) -> Rows:
     assert finding.calibration is not None
     return [
         ["paper in the collection", "paper left out"],
-        *zip(finding.calibration.present, finding.calibration.absent, strict=True),
+        *zip_longest(finding.calibration.present, finding.calibration.absent),
     ]
 
 

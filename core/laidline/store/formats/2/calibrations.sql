@@ -1,2 +1,2 @@
--- Thresholds of format 1 were in distances that are no longer used. They are made again.
-DELETE FROM calibrations;
+-- Calibrations are derived in memory from the images, so none is stored.
+DROP TABLE calibrations;

@@ -1,0 +1,132 @@
+"""From a ranking to a verdict, or to the reason why there is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from laidline.domain.capture import Capture, Fault
+from laidline.domain.filters import Filters
+from laidline.domain.finding import Places
+from laidline.domain.verdict import Calibration, NoVerdict, Verdict
+from laidline.workflows.identify import calibration, explanations
+from laidline.workflows.identify.explanations import Rescaled
+from laidline.workflows.identify.trials import Case
+from laidline.workflows.measuring.ranking import Match, Ranking
+
+CLEARLY_CLOSER = 0.9
+"""Another magnification explains a query only if it brings its distance under this share."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    """Either `verdict` or `reason` is set."""
+
+    verdict: Verdict | None = None
+    reason: NoVerdict | None = None
+    detail: str = ""
+    """What the reason is about, such as the names of a capture's faults."""
+    calibration: Calibration | None = None
+    rescaled: Rescaled | None = None
+    """Set if the query fits clearly better at another magnification."""
+    places: Places | None = None
+
+
+def rig_of(sheet: Sequence[Capture]) -> str | None:
+    """Return the references' rig that took all of these captures, if one did."""
+    rigs = {capture.rig for capture in sheet}
+    return rigs.pop() if len(rigs) == 1 else None
+
+
+def case_of(ranked: Ranking, rig: str, closest: Match) -> Case:
+    """Return the kind of search that this was. Several places in one view count as one."""
+    views = tuple(sorted(set(ranked.views) - {""})) or ("",)
+    return Case(views=views, rig=rig, reference_rig=closest.sample.rig)
+
+
+def _obstacle(ranked: Ranking, faults: Sequence[Fault]) -> Decision | None:
+    """Find what rules out any verdict, however close the closest paper is."""
+    choice = ranked.space.choice
+    if blocking := dict.fromkeys(fault.name for fault in faults if fault.blocks):
+        return Decision(reason=NoVerdict.POOR_CAPTURE, detail=", ".join(blocking))
+    if choice.kind not in ("relief", "combined") and any(f.name == "marks" for f in faults):
+        return Decision(reason=NoVerdict.MARKED_WINDOW, detail=choice.name)
+    if ranked.better_views:
+        return Decision(reason=NoVerdict.MISLABELLED_VIEWS)
+    if calibration.learned_from_labels(ranked.space):
+        return Decision(reason=NoVerdict.LEARNED_FROM_LABELS, detail=choice.name)
+    return None
+
+
+def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
+    """Say whether several places in one view lie as close together as one paper's should."""
+    views = np.array(ranked.views)
+    pairs = np.triu(views[:, None] == views, 1)
+    if not pairs.any():
+        return None
+    apart = ranked.space.between(ranked.points, ranked.points)[pairs]
+    spread = float(np.sqrt(np.mean(apart**2)))
+    count = int((pairs.any(0) | pairs.any(1)).sum())
+    if limits is None:
+        return Places(count=count, spread=spread, agree=None)
+    limit = limits.none_above or float(np.quantile(limits.absent, 0.5))
+    return Places(count=count, spread=spread, agree=spread <= limit)
+
+
+def _second_thoughts(
+    decision: Decision, ranked: Ranking, sheet: Sequence[Capture], filters: Filters, unlike: str
+) -> Decision:
+    """Where nothing matched, look for a cause in the capture before blaming the paper."""
+    assert decision.calibration is not None
+    limits = decision.calibration
+    rescaled = explanations.best_magnification(ranked, sheet, filters)
+    distance = rescaled.closest.distance
+    is_closer = distance < CLEARLY_CLOSER * ranked.records(1)[0].distance
+    if is_closer and distance < limits.match_limit(turned=True):
+        return replace(decision, verdict="possible", rescaled=rescaled)
+    if decision.verdict != "none":
+        return decision
+    if is_closer and limits.verdict(distance) != "none":
+        return replace(decision, verdict="possible", rescaled=rescaled)
+    if unlike:
+        reason = NoVerdict.UNLIKE_EVERY_REFERENCE
+        return replace(decision, verdict=None, reason=reason, detail=unlike)
+    if any(capture.rig_is_assumed for capture in sheet):
+        return replace(decision, verdict=None, reason=NoVerdict.OTHER_RIG)
+    return decision
+
+
+def decide(
+    ranked: Ranking,
+    sheet: Sequence[Capture],
+    filters: Filters,
+    *,
+    faults: Sequence[Fault],
+    unlike: str,
+) -> Decision:
+    """Give a verdict on a sheet's closest paper, where its error rate can be known.
+
+    `unlike` names the ways in which the capture differs from every reference, as rigs do.
+    """
+    if not (nearest := ranked.records(1)):
+        return Decision(reason=NoVerdict.NOTHING_TO_COMPARE)
+    closest = nearest[0]
+    rig = rig_of(sheet)
+    refusal = _obstacle(ranked, faults)
+    if refusal or rig is None:
+        refusal = refusal or Decision(reason=NoVerdict.OTHER_RIG)
+        return replace(refusal, places=_places(ranked, None))
+    try:
+        limits = calibration.for_case(ranked.space, case_of(ranked, rig, closest))
+    except calibration.TooFewGroupsError as error:
+        reason = NoVerdict.TOO_FEW_REFERENCES
+        return Decision(reason=reason, detail=error.cause, places=_places(ranked, None))
+
+    places = _places(ranked, limits)
+    verdict = limits.verdict(closest.distance, turned=bool(ranked.turn))
+    decision = Decision(verdict=verdict, calibration=limits, places=places)
+    if verdict == "none" and places and not places.agree:
+        return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
+    if closest.distance < limits.match_below:
+        return decision
+    return _second_thoughts(decision, ranked, sheet, filters, unlike)
