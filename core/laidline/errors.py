@@ -19,7 +19,7 @@ class Remedy(StrEnum):
     NAME_RIG = auto()
     MOVE_IMAGES = auto()
     CHOOSE_DATE_COLUMN = auto()
-    CHOOSE_SCALE = auto()
+    SETTLE_SCALE = auto()
     RUN_CHECK = auto()
     RESTORE_BACKUP = auto()
     USE_NEW_WORKSPACE = auto()
@@ -45,6 +45,10 @@ class ImageError(LaidlineError):
 
 class UnknownScaleError(ImageError):
     """An image's size is not the collection's, and nobody has said what its scale is."""
+
+
+class ScaleConflictError(UnknownScaleError):
+    """The scale that a file states contradicts the user's, or that of the rig of its size."""
 
 
 class TableError(LaidlineError):

@@ -16,10 +16,12 @@ WORDS = {
     Remedy.STATE_SCORES: "Name the column similarity or distance, or choose what a score means.",
     Remedy.CONFIRM_ORDER: "If they are, tick the box that says so. Otherwise label them.",
     Remedy.NAME_RIG: "If you know that it does, choose the rig under Options.",
-    Remedy.MOVE_IMAGES: 'If the image is to change its record, tick "Move images to the records that the '
-    'catalogue names".',
+    Remedy.MOVE_IMAGES: (
+        'If the image is to change its record, tick "Move images to the records that the '
+        'catalogue names".'
+    ),
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, choose it as the date column.",
-    Remedy.CHOOSE_SCALE: "Say which scale is right.",
+    Remedy.SETTLE_SCALE: "Say whether the file's own scale is right.",
     Remedy.RUN_CHECK: "The owner can mend this by checking the workspace, under Team and backup.",
     Remedy.RESTORE_BACKUP: "The owner can restore the latest backup into a new workspace.",
     Remedy.USE_NEW_WORKSPACE: "Restore into a new workspace.",

@@ -103,7 +103,7 @@ def search(
         + " The references are simulated." * space.listing.collection.simulated
     )
     if sum(each.verdict is not None for each in results) > 1:
-        output.warn(false_matches_expected([each for each in results]))
+        output.warn(false_matches_expected(results))
     raise typer.Exit(1 if sum(map(len, queries)) < len(images) else 0)
 
 

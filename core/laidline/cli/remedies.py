@@ -19,8 +19,9 @@ WORDS = {
     Remedy.NAME_RIG: "If you know that it does, name the rig (--rig).",
     Remedy.MOVE_IMAGES: "If the image is to change its record, add --move-images.",
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, add --date-column.",
-    Remedy.CHOOSE_SCALE: "If the file is right, give its scale or none (--um-per-px). If it is wrong, add "
-    "--ignore-file-scale.",
+    Remedy.SETTLE_SCALE: (
+        "Say whether the file is right (--stated-scale use) or wrong (--stated-scale ignore)."
+    ),
     Remedy.RUN_CHECK: "Run `laidline check`.",
     Remedy.RESTORE_BACKUP: (
         "Restore your latest backup into a new folder: `laidline restore FILE --workspace DIR`."
