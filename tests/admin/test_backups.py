@@ -22,7 +22,7 @@ def test_a_backup_restores_whole_and_holds_no_link(cli, full, tmp_path):
     assert cli("restore", tmp_path / "b.zip", "--workspace", tmp_path / "new")[0] == 0
     restored = Context.open(tmp_path / "new")
     assert contents(restored) == contents(full) and team.actor_for(restored, token) is None
-    assert checking.check(restored) == checking.Checked(18)
+    assert checking.check(restored) == checking.Checkup(18)
     assert len(spaces.space(restored, "papers", "mine").vectors) == 18
 
 
@@ -77,7 +77,7 @@ def test_check_rebuilds_what_it_can_and_names_the_rest(cli, full, six_sheets):
 def test_a_workspace_can_be_moved(full, tmp_path):
     before = contents(full)
     moved = Context.open(shutil.move(full.workspace.root, tmp_path / "é moved"))
-    assert contents(moved) == before and checking.check(moved) == checking.Checked(18)
+    assert contents(moved) == before and checking.check(moved) == checking.Checkup(18)
 
 
 def test_a_migration_first_saves_a_copy_and_a_failed_one_changes_nothing(full, monkeypatch):

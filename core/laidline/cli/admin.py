@@ -12,26 +12,30 @@ app = typer.Typer()
 
 @app.command()
 def backup(file: Path, workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
-    """Write the whole workspace to one zip file. The server may keep running."""
+    """Verify the workspace and write it to one .zip file. The server may keep running."""
     from laidline.workflows.admin import backups
 
     with output.progress_bars() as progress:
-        files, linked = backups.backup(o.context(workspace), file, progress)
-    if linked:
-        output.warn(f"{linked:,} originals were added with --link, and are not in the backup.")
+        made = backups.back_up_folder(workspace, file, progress)
+    for note in made.notes:
+        output.warn(note)
     if as_json:
-        return output.emit({"file": str(file), "files": files, "linked": linked})
-    return output.say(f"Backed up {files:,} files to {file}.")
+        output.emit({"file": str(file), "files": made.files, "linked": made.linked})
+    else:
+        output.say(f"Backed up {made.files:,} files to {file}.")
 
 
 @app.command()
 def restore(file: Path, workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
-    """Fill an empty workspace from a backup."""
+    """Fill a new or empty workspace from a backup."""
     from laidline.workflows.admin import backups
 
     with output.progress_bars() as progress:
-        files = backups.restore(o.context(workspace), file, progress)
-    return output.emit({"files": files}) if as_json else output.say(f"Restored {files:,} files.")
+        files = backups.restore_folder(workspace, file, progress)
+    if as_json:
+        output.emit({"files": files})
+    else:
+        output.say(f"Restored {files:,} files.")
 
 
 @app.command()
@@ -41,7 +45,7 @@ def check(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
 
     with output.progress_bars() as progress:
         found = checking.check(o.context(workspace), progress)
-    for line in [*(f"Rebuilt {each}" for each in found.rebuilt), *found.problems]:
+    for line in found.lines:
         output.warn(line)
     if as_json:
         output.emit({"ok": not found.problems, **vars(found)})

@@ -34,6 +34,7 @@ Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbo
 
 
 def scale(um_per_px: float | None, same: bool) -> Scale:
+    """Return what --um-per-px and --same-scale say, which must not contradict each other."""
     if um_per_px is not None and same:
         raise BadParameter("give --um-per-px or --same-scale, not both.")
     if um_per_px is not None and not 0 < um_per_px < float("inf"):
@@ -41,13 +42,26 @@ def scale(um_per_px: float | None, same: bool) -> Scale:
     return Scale(um_per_px, same)
 
 
-def context(workspace: Path | None) -> "Context":
+def context(workspace: Path | None, *, create: bool = True) -> "Context":
+    """Open the workspace as its owner. Only a command that adds something may `create` it."""
+    from laidline.store.workspace import Workspace
     from laidline.workflows.context import Context
 
-    return Context.open(workspace)
+    return Context(Workspace(workspace, create=create))
+
+
+def is_first_start(workspace: Path | None) -> bool:
+    """Return whether the workspace has yet to be made, as opposed to having a mistyped name."""
+    from laidline.store import location
+
+    root = location.root_of(workspace)
+    if location.holds_workspace(root):
+        return False
+    return workspace is None or (root.is_dir() and not any(root.iterdir()))
 
 
 def opened(workspace: Path | None, collection: str | None) -> tuple["Context", str]:
+    """Open the workspace, and return it with the name of the collection that is meant."""
     from laidline.workflows.collections import manage
 
     ctx = context(workspace)

@@ -3,107 +3,140 @@
 import logging
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from laidline.domain.actors import Actor, Role
-from laidline.errors import CancelledError, LaidlineError
-from laidline.jobs import control
+from laidline.errors import CancelledError, LaidlineError, Remedy
+from laidline.jobs.job import Job, State, must_wait, read, read_every
+from laidline.jobs.tasks import Line, Run, named
 from laidline.store.files import Files
 from laidline.store.jobs import JobFolder
+from laidline.store.workspace import Folder, Workspace
 from laidline.workflows.context import Context
 
 REPORT_EVERY_S = 0.3
+LOOK_FOR_TURN_EVERY_S = 0.25
+PAGE_IN_USE_FOR_S = 2
+LONGEST_REST_S = 5
+REST_FOR_WORK = 3
+"""A job rests for at most this many times as long as it has just worked."""
+
 log = logging.getLogger("laidline.job")
 
 
 class Reporter:
     """The job's `Progress`. It is also where a cancel takes effect."""
 
-    def __init__(self, folder: JobFolder, files: Files) -> None:
-        self._in_use, self._rested = files.in_use, time.monotonic()
-        self.folder, self.queued_at = folder, folder.read("status")["queued_at"]
-        self._stage, self._began, self._done_then, self._reported = "", 0.0, 0, 0.0
+    def __init__(self, folder: JobFolder, files: Files, job: Job) -> None:
+        self._folder = folder
+        self._in_use = files.in_use
+        self._queued_at = job.queued_at
+        self._rested_at = time.monotonic()
+        self._reported_at = 0.0
+        self._stage = ""
+        self._stage_began_at = 0.0
+        self._done_at_beginning = 0
 
-    def say(self, state: control.State, **status: Any) -> None:
-        self.folder.write("status", {"state": state, "queued_at": self.queued_at, **status})
+    def say(self, state: State, **status: Any) -> None:
+        """Write the job's state, and any other fields of `Job`, for the pages to read."""
+        self._folder.write("status", {"state": state, "queued_at": self._queued_at, **status})
 
     def check_cancel(self) -> None:
-        if self.folder.cancel_mark.exists():
+        """Raise `CancelledError` if someone has asked the job to stop."""
+        if self._folder.cancel_mark.exists():
             raise CancelledError("Cancelled. What it had done is kept.")
 
+    def _is_page_in_use(self) -> bool:
+        try:
+            return time.time() - self._in_use.stat().st_mtime < PAGE_IN_USE_FOR_S
+        except FileNotFoundError:
+            return False
+
     def _give_way(self) -> None:
-        """Rest while someone is using a page, for up to three quarters of the time.
+        """Rest while someone is using a page.
 
         Not by a low priority: a job starved while it holds the database would stall every page.
         """
-        until = time.monotonic() + min(3 * (time.monotonic() - self._rested), 5)
-        with suppress(FileNotFoundError):
-            while time.monotonic() < until and time.time() - self._in_use.stat().st_mtime < 2:
-                time.sleep(0.1)
-        self._rested = time.monotonic()
+        worked_s = time.monotonic() - self._rested_at
+        until = time.monotonic() + min(REST_FOR_WORK * worked_s, LONGEST_REST_S)
+        while time.monotonic() < until and self._is_page_in_use():
+            time.sleep(0.1)
+        self._rested_at = time.monotonic()
+
+    def _seconds_left(self, done: int, total: int) -> float | None:
+        steps = done - self._done_at_beginning
+        if steps <= 0:
+            return None
+        return (time.monotonic() - self._stage_began_at) / steps * (total - done)
 
     def __call__(self, stage: str, done: int, total: int) -> None:
+        """Report progress, after giving way to people and to a cancel."""
         self.check_cancel()
         self._give_way()
         now = time.monotonic()
         if stage != self._stage:
             log.info(stage)
-            self._stage, self._began, self._done_then, self._reported = stage, now, done, 0.0
-        if now - self._reported > REPORT_EVERY_S:
-            steps = done - self._done_then
-            left = (now - self._began) / steps * (total - done) if steps > 0 else None
-            with suppress(PermissionError):  # Windows, while a page reads the file
-                self.say("running", stage=stage, done=done, total=total, seconds_left=left)
-            self._reported = now
+            self._stage = stage
+            self._stage_began_at = now
+            self._done_at_beginning = done
+        elif now - self._reported_at < REPORT_EVERY_S:
+            return
+        seconds_left = self._seconds_left(done, total)
+        with suppress(PermissionError):  # a report that is missed must not end the work
+            self.say("running", stage=stage, done=done, total=total, seconds_left=seconds_left)
+        self._reported_at = now
 
 
-def _others_are_ahead(files: Files, own: JobFolder, queued_at: float) -> bool:
-    for folder in JobFolder.every(files):
-        with suppress(FileNotFoundError):
-            if (
-                folder.id != own.id
-                and (job := control.read(folder)).active
-                and job.queued_at < queued_at
-            ):
-                return True
-    return False
+def _remedy_of(line: Line) -> Remedy | None:
+    return line.remedy if isinstance(line, LaidlineError) else None
+
+
+def _finish(reporter: Reporter, state: State, lines: Sequence[Line]) -> None:
+    for line in lines:
+        log.info(line)
+    summary, *details = lines
+    reporter.say(
+        state,
+        message=str(summary),
+        remedy=_remedy_of(summary),
+        details=[str(line) for line in details],
+        detail_remedies=[_remedy_of(line) for line in details],
+    )
+
+
+def _await_turn(reporter: Reporter, job: Job, files: Files) -> None:
+    reporter.say("waiting")
+    while must_wait(job, read_every(files)):
+        reporter.check_cancel()
+        time.sleep(LOOK_FOR_TURN_EVERY_S)
+    reporter.say("running", stage="Starting")
+    reporter.check_cancel()
 
 
 def run(root: Path, id: str) -> None:
-    files = Files(root)
+    """Do the job with this id, in the workspace at `root`."""
+    files = Folder(root, create=False).files
     folder = JobFolder(files.jobs / id)
     with folder.life:
-        order, reporter = folder.read("order"), Reporter(folder, files)
+        job = read(folder)
+        reporter = Reporter(folder, files, job)
         try:
-            reporter.say("waiting")
-            while _others_are_ahead(files, folder, reporter.queued_at):
-                reporter.check_cancel()
-                time.sleep(0.5)
-            reporter.say("running", stage="Starting")
-            reporter.check_cancel()
-            from laidline.jobs.tasks import Run, named
-
-            allowed = None if order["allowed"] is None else frozenset(order["allowed"])
-            ctx = Context.open(root, Actor(order["who"], Role(order["role"]), allowed))
-            message, *details = named(order["task"])(
-                Run(ctx, reporter, folder.inputs), **order["arguments"]
-            )
+            _await_turn(reporter, job, files)
+            ctx = Context(Workspace(root, create=False), job.actor)
+            lines = named(job.task)(Run(ctx, reporter, folder.inputs), **job.arguments)
+        except CancelledError as error:
+            _finish(reporter, "cancelled", [error])
         except LaidlineError as error:
-            log.info(error)
-            reporter.say(
-                "cancelled" if isinstance(error, CancelledError) else "failed", message=str(error)
-            )
+            _finish(reporter, "failed", [error])
         except Exception:
             log.exception("An unexpected fault")
             reporter.say(
                 "failed", message="An unexpected fault stopped it. The log has the details."
             )
         else:
-            for line in (message, *details):
-                log.info(line)
-            reporter.say("done", message=message, details=details)
+            _finish(reporter, "done", lines)
             folder.drop_inputs()
 
 

@@ -7,76 +7,64 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from laidline.domain.actors import Role
+from laidline.domain.actors import Actor, Role
+from laidline.domain.collection import Collection
 from laidline.errors import NotAllowedError
+from laidline.jobs.job import Job as Job
+from laidline.jobs.job import read_every
 from laidline.store.jobs import JobFolder
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 
-State = Literal["waiting", "running", "done", "failed", "cancelled"]
-
-STARTING_S = 30
-"""How long a new process may take to show that it is alive."""
 KEPT = 30
+"""How many finished jobs are remembered."""
+LOG_LINES = 200
 
 
-@dataclass(frozen=True)
-class Job:
-    id: str
-    task: str
-    title: str
-    arguments: Mapping[str, Any]
-    who: str
-    state: State
-    queued_at: float
-    stage: str = ""
-    done: int = 0
-    total: int = 0
-    seconds_left: float | None = None
-    message: str = ""
-    details: Sequence[str] = ()
-    """What was refused, and other things that the user should read."""
-
-    @property
-    def active(self) -> bool:
-        return self.state in ("waiting", "running")
-
-
-def read(folder: JobFolder) -> Job:
-    order, status = folder.read("order"), folder.read("status")
-    starting = status.pop("starting", False) and time.time() - status["queued_at"] < STARTING_S
-    if status["state"] in ("waiting", "running") and not starting and not folder.is_alive():
-        status = folder.read("status")  # it may have finished since the first look
-        if status["state"] in ("waiting", "running"):
-            message = "It stopped before it finished. What it had done is kept."
-            status = {"state": "failed", "queued_at": status["queued_at"], "message": message}
-    return Job(folder.id, order["task"], order["title"], order["arguments"], order["who"], **status)
+def _may_see(viewer: Actor, job: Job) -> bool:
+    """A job's words may name anything that its starter could see, such as another's model."""
+    if viewer.collections is None:
+        return True
+    return job.actor.collections is not None and job.actor.collections <= viewer.collections
 
 
 def every(ctx: Context) -> list[Job]:
-    """The jobs that this person may see, newest first."""
-    jobs = []
-    for folder in reversed(JobFolder.every(ctx.workspace.files)):
-        with suppress(FileNotFoundError):  # dismissed meanwhile
-            job = read(folder)
-            names = job.arguments.get("collections", [job.arguments.get("collection")])
-            if ctx.actor.collections is None or all(name and ctx.find(name) for name in names):
-                jobs.append(job)
-    return jobs
+    """Return the jobs that this person may see, the newest first."""
+    return [job for job in read_every(ctx.workspace.files) if _may_see(ctx.actor, job)]
+
+
+def _named_collections(arguments: Mapping[str, Any]) -> list[str]:
+    names = [arguments.get("collection"), *arguments.get("collections", ())]
+    return [name for name in names if isinstance(name, str)]
+
+
+def concerns(job: Job, collection: Collection) -> bool:
+    """Return whether a job works on this collection, even if that has been renamed since."""
+    if job.collection_keys:
+        return collection.key in job.collection_keys
+    return collection.name in _named_collections(job.arguments)  # the job itself made it
+
+
+def may_control(ctx: Context, job: Job) -> bool:
+    """Return whether this person may cancel, resume or dismiss a job, and read its log."""
+    return ctx.may(Role.OWNER) or job.who == ctx.actor.name
 
 
 def note_use(ctx: Context) -> None:
-    """Tell the running job that a person is waiting, so that it gives way."""
+    """Tell the running jobs that a person is waiting, so that they give way."""
     with suppress(OSError):
         ctx.workspace.files.in_use.touch()
 
 
-def _spawn(ctx: Context, folder: JobFolder) -> None:
+def _mark_starting(folder: JobFolder) -> None:
     folder.cancel_mark.unlink(missing_ok=True)
     folder.write("status", {"state": "waiting", "queued_at": time.time(), "starting": True})
+
+
+def _spawn(ctx: Context, folder: JobFolder) -> None:
+    """Start a process that outlives the server, and that its Ctrl+C does not reach."""
     apart: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -93,55 +81,82 @@ def _spawn(ctx: Context, folder: JobFolder) -> None:
     threading.Thread(target=child.wait, daemon=True).start()
 
 
+def _order(ctx: Context, task: str, title: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    actor = ctx.actor
+    named = [ctx.find(name) for name in _named_collections(arguments)]
+    return {
+        "task": task,
+        "title": title,
+        "arguments": arguments,
+        "collection_keys": [collection.key for collection in named if collection],
+        "who": actor.name,
+        "role": actor.role,
+        "allowed": None if actor.collections is None else sorted(actor.collections),
+    }
+
+
+def _folder(ctx: Context, job: Job) -> JobFolder:
+    return JobFolder(ctx.workspace.files.jobs / job.id)
+
+
 def start(
     ctx: Context, task: str, title: str, arguments: Mapping[str, Any], inputs: Sequence[bytes] = ()
 ) -> str:
-    """Queue a task from `laidline.jobs.tasks`, unless the same work is already under way."""
+    """Queue a task of `laidline.jobs.tasks`, and return the job's id.
+
+    If the same work is already under way, that job's id is returned instead.
+    """
+    order = _order(ctx, task, title, arguments)
     with explained(ctx.workspace.root), ctx.workspace.lock("jobs"):
         jobs = every(ctx)
         for job in jobs:
-            if job.active and (job.task, job.arguments) == (task, arguments) and not inputs:
+            if job.active and job.task == task and job.arguments == arguments and not inputs:
                 return job.id
-        for job in [job for job in jobs if job.state == "done"][KEPT:]:
-            JobFolder(ctx.workspace.files.jobs / job.id).remove()
-        folder, actor = JobFolder.new(ctx.workspace.files), ctx.actor
+        finished = [job for job in jobs if job.state == "done"]
+        for job in finished[KEPT:]:
+            _folder(ctx, job).remove()
+        folder = JobFolder.new(ctx.workspace.files)
         for number, content in enumerate(inputs):
             (folder.inputs / str(number)).write_bytes(content)
-        folder.write("status", {"state": "waiting", "queued_at": time.time(), "starting": True})
-        allowed = None if actor.collections is None else sorted(actor.collections)
-        order = {"task": task, "title": title, "arguments": arguments}
-        folder.write("order", {**order, "who": actor.name, "role": actor.role, "allowed": allowed})
+        _mark_starting(folder)
+        folder.write("order", order)
         _spawn(ctx, folder)
     return folder.id
 
 
-def _own(ctx: Context, id: str) -> tuple[JobFolder, Job]:
+def _controlled(ctx: Context, id: str) -> Job:
     job = next((job for job in every(ctx) if job.id == id), None)
-    if job is None or not (ctx.may(Role.OWNER) or job.who == ctx.actor.name):
+    if job is None or not may_control(ctx, job):
         raise NotAllowedError("Only the owner, or whoever started a job, can do that to it.")
-    return JobFolder(ctx.workspace.files.jobs / id), job
+    return job
 
 
 def cancel(ctx: Context, id: str) -> None:
-    _own(ctx, id)[0].cancel_mark.touch()
+    """Ask a job to stop at its next report of progress."""
+    _folder(ctx, _controlled(ctx, id)).cancel_mark.touch()
 
 
 def resume(ctx: Context, id: str) -> None:
-    """Every task picks up where it stopped when it is run again."""
-    with ctx.workspace.lock("jobs"):
-        folder, job = _own(ctx, id)
+    """Run a failed or cancelled job again. Every task picks up where it stopped."""
+    with explained(ctx.workspace.root), ctx.workspace.lock("jobs"):
+        job = _controlled(ctx, id)
         if job.state in ("failed", "cancelled"):
+            folder = _folder(ctx, job)
+            _mark_starting(folder)
             _spawn(ctx, folder)
 
 
 def dismiss(ctx: Context, id: str) -> None:
-    folder, job = _own(ctx, id)
+    """Forget a job that has ended."""
+    job = _controlled(ctx, id)
     if not job.active:
-        folder.remove()
+        _folder(ctx, job).remove()
 
 
 def log(ctx: Context, id: str) -> str:
-    """The end of the log. It may name paths on the server."""
-    folder, _ = _own(ctx, id)
-    lines = folder.log.read_text("utf-8", "replace").splitlines()[-200:]
-    return "\n".join(line for line in lines if ctx.may(Role.OWNER) or line.startswith("["))
+    """Return the end of a job's log. Only the owner gets tracebacks, which name paths."""
+    path = _folder(ctx, _controlled(ctx, id)).log
+    lines = path.read_text("utf-8", "replace").splitlines()[-LOG_LINES:]
+    if not ctx.may(Role.OWNER):
+        lines = [line for line in lines if line.startswith("[")]
+    return "\n".join(lines)

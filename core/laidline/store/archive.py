@@ -1,102 +1,101 @@
-"""A workspace as one zip file, with the hash of everything in it."""
+"""The zip file of a backup: a database and images, with the hash of each."""
 
 import hashlib
 import json
 import re
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import IO, BinaryIO
 
 from laidline.errors import LaidlineError
 from laidline.progress import Progress
-from laidline.store.workspace import Workspace, format_of
+from laidline.store.files import synced
+from laidline.store.location import DATABASE
 
-MANIFEST, DATABASE = "manifest.json", "laidline.duckdb"
+MANIFEST = "manifest.json"
+DAMAGED_DATABASE = "laidline.damaged.duckdb"
 MAX_MANIFEST_BYTES = 200_000_000
-_OURS = re.compile(r"(originals|windows|thumbnails)/[0-9a-f]{2}/[0-9a-f]{32,64}(\.npy\.zst|\.jpg)?")
-"""No other name is ever written, so no archive can reach outside the workspace."""
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError)
+"""What `zipfile` and `json` raise for a file that is damaged, or is of another kind."""
+
+_IMAGE = re.compile(
+    r"(originals|windows|thumbnails)/[0-9a-f]{2}/[0-9a-f]{32,64}(\.npy\.zst|\.jpg)?"
+)
 
 
-def _copy(source: IO[bytes], target: IO[bytes]) -> str:
+def belongs(name: str) -> bool:
+    """Return whether a backup may hold this name. None that may leads out of the workspace."""
+    return name in (DATABASE, DAMAGED_DATABASE) or bool(_IMAGE.fullmatch(name))
+
+
+def copy_hashing(source: IO[bytes], target: IO[bytes]) -> str:
+    """Copy an open file in pieces, and return the SHA-256 of what was copied."""
     digest = hashlib.sha256()
-    while piece := source.read(2**20):
+    for piece in iter(lambda: source.read(2**20), b""):
         digest.update(piece)
         target.write(piece)
     return digest.hexdigest()
 
 
-def write(workspace: Workspace, file: BinaryIO, progress: Progress) -> int:
-    """The database is copied first. Each file that it names is by then whole, and final."""
-    with (
-        workspace.lock("backup", wait_s=-1),
-        tempfile.TemporaryDirectory(prefix=".backup", dir=workspace.root) as scratch,
-        zipfile.ZipFile(file, "w") as archive,
-    ):
-        workspace.copy_database(Path(scratch, DATABASE))
-        named = (
-            (path.relative_to(workspace.root).as_posix(), path)
-            for _, path in workspace.files.stored()
-        )
-        paths = {DATABASE: Path(scratch, DATABASE)} | {n: p for n, p in named if _OURS.fullmatch(n)}
-        hashes = {}
+def names_in(file: Path) -> list[str] | None:
+    """Return the names of the files in a backup, or None if the file is not a backup."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            names = archive.namelist()
+    except (*UNREADABLE, OSError):
+        return None
+    if MANIFEST not in names or not {DATABASE, DAMAGED_DATABASE} & set(names):
+        return None
+    return [name for name in names if name != MANIFEST]
+
+
+def write(file: BinaryIO, paths: Mapping[str, Path], progress: Progress) -> None:
+    """Write files to a backup, each under its name in the workspace."""
+    hashes: dict[str, str] = {}
+    with zipfile.ZipFile(file, "w") as archive:
         for name, path in paths.items():
             entry = zipfile.ZipInfo(name)
-            entry.compress_type = zipfile.ZIP_DEFLATED if name == DATABASE else zipfile.ZIP_STORED
+            if name.endswith(".duckdb"):  # the images are compressed already
+                entry.compress_type = zipfile.ZIP_DEFLATED
             with path.open("rb") as source, archive.open(entry, "w", force_zip64=True) as target:
-                hashes[name] = _copy(source, target)
+                hashes[name] = copy_hashing(source, target)
             progress("Backing up", len(hashes), len(paths))
         archive.writestr(MANIFEST, json.dumps(hashes))
-    return len(hashes)
 
 
-def _unpack(archive: zipfile.ZipFile, scratch: Path, progress: Progress) -> list[str]:
+def _hashes(archive: zipfile.ZipFile, free_bytes: int) -> dict[str, str]:
+    """Return the manifest, after checking it against the zip's own list of files."""
     entries = [entry for entry in archive.infolist() if entry.filename != MANIFEST]
-    if odd := [
-        e.filename for e in entries if e.filename != DATABASE and not _OURS.fullmatch(e.filename)
-    ]:
-        raise LaidlineError(f'it holds "{odd[0]}", which has no place in a workspace.')
-    if sum(entry.file_size for entry in entries) > shutil.disk_usage(scratch).free:
-        raise LaidlineError("the disk has too little room for it.")
     if archive.getinfo(MANIFEST).file_size > MAX_MANIFEST_BYTES:
-        raise ValueError(MANIFEST)
-    hashes = dict(json.loads(archive.read(MANIFEST)))
-    if DATABASE not in hashes or sorted(hashes) != sorted(entry.filename for entry in entries):
+        raise ValueError("the manifest is too large")
+    for entry in entries:
+        if not belongs(entry.filename):
+            raise LaidlineError(f'it holds "{entry.filename}", which has no place in a workspace.')
+    if sum(entry.file_size for entry in entries) > free_bytes:
+        raise LaidlineError("the disk has too little room for it.")
+    hashes = json.loads(archive.read(MANIFEST))
+    if not isinstance(hashes, dict) or sorted(hashes) != sorted(e.filename for e in entries):
         raise ValueError("files are missing")
-    for done, entry in enumerate(entries, 1):
-        (path := scratch / entry.filename).parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(entry) as source, path.open("wb") as target:
-            if _copy(source, target) != hashes[entry.filename]:
-                raise ValueError(entry.filename)
-        progress("Restoring", done, len(entries))
-    return [name for name in hashes if name != DATABASE]
+    if DATABASE not in hashes:
+        raise LaidlineError("it holds the images of a damaged workspace, but no usable database.")
+    return hashes
 
 
-def restore(workspace: Workspace, file: Path, progress: Progress) -> int:
-    """All of it is unpacked and verified before any is put in place, the database last."""
-    with tempfile.TemporaryDirectory(prefix=".restore", dir=workspace.root) as scratch:
-        try:
-            with zipfile.ZipFile(file) as archive:
-                names = _unpack(archive, Path(scratch), progress)
-        except (
-            zipfile.BadZipFile,
-            zlib.error,
-            EOFError,
-            KeyError,
-            RuntimeError,
-            TypeError,
-            ValueError,
-        ) as error:
-            raise LaidlineError("it is damaged, or is not a backup of Laidline's.") from error
-        format_of(Path(scratch, DATABASE))
-        for name in names:
-            (workspace.root / name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).replace(workspace.root / name)
-        workspace.adopt_database(Path(scratch, DATABASE))
-    return len(names) + 1
-
-
-def is_empty(workspace: Workspace) -> bool:
-    return not workspace.fetch("SELECT 1 FROM collections UNION ALL SELECT 1 FROM models LIMIT 1")
+def unpack(file: Path, to: Path, progress: Progress) -> int:
+    """Unpack a backup into an empty folder, verifying every hash. Return the number of files."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            hashes = _hashes(archive, shutil.disk_usage(to).free)
+            for done, (name, expected) in enumerate(hashes.items(), 1):
+                path = to / name
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with archive.open(name) as source, synced(path) as target:
+                    if copy_hashing(source, target) != expected:
+                        raise ValueError(f"{name} has changed")
+                progress("Restoring", done, len(hashes))
+    except UNREADABLE as error:
+        raise LaidlineError("it is damaged, or is not a backup of Laidline's.") from error
+    return len(hashes)

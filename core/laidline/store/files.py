@@ -5,10 +5,11 @@ import io
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -16,89 +17,150 @@ from numpy.typing import NDArray
 
 from laidline.domain.records import Sample
 from laidline.errors import LaidlineError, Remedy
+from laidline.store.location import long_path, ordinary_text
+
+T = TypeVar("T")
+
+PATIENCE_S = 5.0
+_PAUSE_S = 0.01
+
+
+def patiently(act: Callable[[], T]) -> T:
+    """Do something to a file, and try again for a few seconds while the system denies it.
+
+    Windows refuses to replace a file that is being read, and to read one that is being replaced.
+    Pages poll a job's files, and virus scanners open every new file.
+    """
+    give_up_at = time.monotonic() + PATIENCE_S
+    while True:
+        try:
+            return act()
+        except PermissionError:
+            if time.monotonic() > give_up_at:
+                raise
+            time.sleep(_PAUSE_S)
+
+
+def move(source: Path, to: Path) -> None:
+    """Put a file in the place of another in one step. Both must lie on one disk."""
+    patiently(lambda: source.replace(to))
+
+
+@contextmanager
+def synced(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """Give a new file, and see that all of it is on the disk when the block ends."""
+    path.touch(0o600 if private else 0o666)
+    with path.open("wb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager
 def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole and on the disk."""
+    """Give a file that takes the place of `path` only once it is whole and on the disk."""
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        draft.touch(0o600 if private else 0o666)
-        with draft.open("wb") as file:
+        with synced(draft, private=private) as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        move(draft, path)
     finally:
         draft.unlink(missing_ok=True)
 
 
 def path_text(path: Path) -> str:
-    """A path as text that the database can hold, whatever the locale."""
-    return os.fsencode(path).decode(errors="backslashreplace")
+    """Return a path as text that the database can hold, whatever the locale."""
+    return ordinary_text(os.fsencode(path).decode(errors="backslashreplace"))
 
 
 def sha256_of(source: Path | bytes) -> str:
+    """Return the SHA-256 of a file or of bytes, in hexadecimal."""
     if isinstance(source, bytes):
         return hashlib.sha256(source).hexdigest()
     with source.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def has_no_original(sample: Sample) -> bool:
+    """Return whether the sample came in a pack that held its window but not its image."""
+    return sample.linked and not sample.source
+
+
 class Files:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.jobs = root / "jobs"
-        self.in_use = root / "in-use"
+    """The paths of a workspace's files, and the reading and writing of its images.
+
+    `state` is the folder for what changes while people only look, such as jobs. It is the
+    workspace's own folder, unless that is read-only.
+    """
+
+    def __init__(self, root: Path, state: Path | None = None) -> None:
+        self.root = long_path(root)
+        self.state = long_path(state or root)
+        self.jobs = self.state / "jobs"
+        self.in_use = self.state / "in-use"
         """Touched whenever someone opens a page or acts on one."""
 
     def original(self, sha256: str) -> Path:
+        """Return where the image file with this hash is kept."""
         return self.root / "originals" / sha256[:2] / sha256
 
     def window(self, key: str) -> Path:
+        """Return where the window with this key is kept."""
         return self.root / "windows" / key[:2] / f"{key}.npy.zst"
 
     def thumbnail(self, key: str) -> Path:
+        """Return where the JPEG of the window with this key is kept."""
         return self.root / "thumbnails" / key[:2] / f"{key}.jpg"
 
     def stored(self) -> Iterator[tuple[str, Path]]:
-        """Every original, window and thumbnail, with the hash or key that names it."""
+        """Yield every original, window and thumbnail, with the hash or key that names it."""
         for folder in ("originals", "windows", "thumbnails"):
             for path in (self.root / folder).glob("*/*"):
                 yield path.name.partition(".")[0], path
 
     def source_of(self, sample: Sample) -> Path:
-        """The sample's image file. A linked one is checked, since anything may have replaced it."""
+        """Return a sample's image file. A linked one is checked, since anything may replace it."""
         path = self.original(sample.sha256)
         if path.is_file():
             return path
-        path = Path(os.fsdecode(sample.source.encode()))
+        if has_no_original(sample):
+            raise LaidlineError(
+                f"{sample.file}: this collection was passed on without its original images, so "
+                "there is only the analysed window."
+            )
+        path = long_path(Path(os.fsdecode(sample.source.encode())))
         if sample.linked and path.is_file() and sha256_of(path) == sample.sha256:
             return path
         raise LaidlineError(f"{sample.file}: the original has moved or changed. Add it again.")
 
     def copy(self, source: Path | bytes, to: Path) -> None:
+        """Write a file or bytes to `to`, whole or not at all, making its folder if need be."""
         to.parent.mkdir(parents=True, exist_ok=True)
         reader = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
         with reader, replacing(to) as file:
             shutil.copyfileobj(reader, file, 2**20)
 
     def save_window(self, key: str, window: NDArray[np.uint16], thumbnail: bytes) -> None:
-        plain, packed = io.BytesIO(), pa.BufferOutputStream()
+        """Keep a square window of 16-bit grey levels, and its JPEG."""
+        plain = io.BytesIO()
         np.save(plain, window)
+        packed = pa.BufferOutputStream()
         with pa.CompressedOutputStream(packed, "zstd") as stream:
             stream.write(plain.getbuffer())
         self.copy(packed.getvalue().to_pybytes(), self.window(key))
         self.copy(thumbnail, self.thumbnail(key))
 
     def load_window(self, key: str) -> NDArray[np.uint16]:
+        """Return a stored window, of shape (side, side), with 65535 for white."""
         try:
-            with pa.CompressedInputStream(pa.py_buffer(self.window(key).read_bytes()), "zstd") as s:
-                return np.asarray(np.load(io.BytesIO(s.read())), np.uint16)
+            packed = pa.py_buffer(self.window(key).read_bytes())
+            with pa.CompressedInputStream(packed, "zstd") as stream:
+                return np.asarray(np.load(io.BytesIO(stream.read())), np.uint16)
         except (OSError, ValueError, EOFError) as error:
             raise LaidlineError(
                 "A stored window is missing or damaged.", Remedy.RUN_CHECK
             ) from error
 
     def free_bytes(self) -> int:
+        """Return how much room is left on the workspace's disk."""
         return shutil.disk_usage(self.root).free

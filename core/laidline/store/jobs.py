@@ -9,12 +9,15 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from laidline.store.files import Files, replacing
+from laidline.store.files import Files, patiently, replacing
 
 
 class JobFolder:
+    """The order, status, log and uploads of one job."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self.id = path, path.name
+        self.path = path
+        self.id = path.name
         self.log = path / "log.txt"
         self.inputs = path / "inputs"
         self.cancel_mark = path / "cancel"
@@ -23,15 +26,21 @@ class JobFolder:
 
     @classmethod
     def new(cls, files: Files) -> "JobFolder":
-        folder = cls(files.jobs / str(time.time_ns()))
+        """Make the folder of a new job. Hold the lock on jobs."""
+        number = time.time_ns()
+        while (files.jobs / str(number)).exists():  # the clock of Windows moves in steps
+            number += 1
+        folder = cls(files.jobs / str(number))
         folder.inputs.mkdir(parents=True)
         return folder
 
     @classmethod
     def every(cls, files: Files) -> list["JobFolder"]:
+        """Return the folder of every job, the oldest first."""
         return [cls(path.parent) for path in sorted(files.jobs.glob("*/order.json"))]
 
     def is_alive(self) -> bool:
+        """Return whether the job's process is running."""
         try:
             with self.life.acquire(blocking=False):
                 return False
@@ -39,15 +48,19 @@ class JobFolder:
             return True
 
     def write(self, name: str, value: Mapping[str, Any]) -> None:
+        """Replace the job's "order" or its "status"."""
         with replacing(self.path / f"{name}.json") as file:
             file.write(json.dumps(value).encode())
 
     def read(self, name: str) -> dict[str, Any]:
-        return dict(json.loads((self.path / f"{name}.json").read_bytes()))
+        """Return the job's "order" or its "status"."""
+        return dict(json.loads(patiently((self.path / f"{name}.json").read_bytes)))
 
     def drop_inputs(self) -> None:
+        """Remove the uploads, once the job has no more need of them."""
         shutil.rmtree(self.inputs, ignore_errors=True)
 
     def remove(self) -> None:
-        (self.path / "order.json").unlink(missing_ok=True)
+        """Forget the job. The order goes first, so that no reader finds half a job."""
+        patiently(lambda: (self.path / "order.json").unlink(missing_ok=True))
         shutil.rmtree(self.path, ignore_errors=True)

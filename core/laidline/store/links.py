@@ -3,31 +3,49 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from laidline.domain.actors import Actor, Role
-from laidline.store.files import replacing
-from laidline.store.workspace import Workspace
+from laidline.store.files import patiently, replacing
+from laidline.store.workspace import Folder, explained
+
+FILE = "links.json"
 
 
 @dataclass(frozen=True)
 class Link:
+    """A secret token, and who its holder is."""
+
     token: str
     actor: Actor
 
 
-def every(workspace: Workspace) -> list[Link]:
-    path = workspace.root / "links.json"
-    return [
-        Link(token, Actor(name, Role[role], None if keys is None else frozenset(keys)))
-        for token, name, role, keys in (json.loads(path.read_bytes()) if path.exists() else [])
-    ]
+def _path(folder: Folder) -> Path:
+    """A read-only workspace that was never shared keeps its links with its caches."""
+    own = folder.files.root / FILE
+    return own if own.exists() else folder.files.state / FILE
 
 
-def save(workspace: Workspace, links: Sequence[Link]) -> None:
-    rows = [
-        (link.token, a.name, a.role.name, None if a.collections is None else sorted(a.collections))
-        for link in links
-        for a in [link.actor]
-    ]
-    with replacing(workspace.root / "links.json", private=True) as file:
+def every(folder: Folder) -> list[Link]:
+    """Return the links that are in force."""
+    path = _path(folder)
+    if not path.exists():
+        return []
+    with explained(folder.root):
+        rows = json.loads(patiently(path.read_bytes))
+    links = []
+    for token, name, role, keys in rows:
+        collections = None if keys is None else frozenset(keys)
+        links.append(Link(token, Actor(name, Role[role], collections)))
+    return links
+
+
+def save(folder: Folder, links: Sequence[Link]) -> None:
+    """Make these the only links, in a file that only this user can read."""
+    rows = []
+    for link in links:
+        actor = link.actor
+        keys = None if actor.collections is None else sorted(actor.collections)
+        rows.append((link.token, actor.name, actor.role.name, keys))
+    with explained(folder.root), replacing(_path(folder), private=True) as file:
         file.write(json.dumps(rows).encode())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,52 +12,35 @@ from typing import Any, TypeAlias
 
 import duckdb
 from filelock import FileLock, Timeout
-from platformdirs import user_data_path
 
 from laidline.cache import Version, current, derived
-from laidline.errors import LaidlineError
-from laidline.store import schema
-from laidline.store.files import Files
+from laidline.errors import LaidlineError, NotAllowedError, NotFoundError, Remedy
+from laidline.store import database, location, scratch
+from laidline.store.files import Files, path_text
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 LOCK_WAIT_S = 120
-_CONFIG: dict[str, Any] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "python_enable_replacements": False,
-    "enable_external_access": False,
-    "memory_limit": "1GB",
-}
-
-
-def default_root() -> Path:
-    """Never the current folder, so that every way of starting finds the same workspace."""
-    if named := os.environ.get("LAIDLINE_WORKSPACE"):
-        return Path(named)
-    checkout = Path(__file__).resolve().parents[3]
-    if (checkout / "dashboard" / "Home.py").is_file():
-        return checkout / "data" / "workspace"
-    return user_data_path("laidline", appauthor=False) / "workspace"
+_DISK_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 
 def now() -> str:
+    """Return the present time in UTC, to the second, as ISO 8601 text."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 @contextmanager
 def explained(root: Path) -> Iterator[None]:
-    """Turn the failures of a disk into messages."""
+    """Turn the failures of a disk, and a damaged database, into messages."""
     try:
         yield
     except Timeout as error:
         raise LaidlineError("The workspace is busy with other work. Try again shortly.") from error
-    except (
-        OSError,
-        duckdb.IOException,
-        duckdb.TransactionException,
-        duckdb.FatalException,
-    ) as error:
+    except (OSError, duckdb.Error) as error:
+        if database.shows_damage(error):
+            raise database.damaged(root) from error
+        if not isinstance(error, _DISK_FAILURES):
+            raise
         if getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error):
             raise LaidlineError(
                 "The disk is full. All that was already in is safe: free some space and try again."
@@ -66,88 +48,95 @@ def explained(root: Path) -> Iterator[None]:
         raise LaidlineError(f"The workspace in {root} cannot be used: {error}") from error
 
 
-def format_of(database: Path) -> int:
-    """0 where there is none yet. One from a newer release is refused without being written to."""
-    if not database.exists():
-        return 0
-    with duckdb.connect(database, read_only=True, config=_CONFIG) as db:
-        try:
-            version = int(db.sql("SELECT version FROM format").fetchall()[0][0])
-        except duckdb.CatalogException as error:
-            raise LaidlineError(f"{database.name} is not a database of Laidline's.") from error
-    if version > len(schema.MIGRATIONS):
-        raise LaidlineError("This workspace was written by a newer Laidline. Upgrade to open it.")
-    return version
+class Folder:
+    """A workspace's files and locks. Its database is not opened, so it may be in any state.
 
+    A read-only folder keeps its locks, jobs and caches in the user's cache folder.
+    """
 
-class Workspace:
-    def __init__(self, root: Path | None = None) -> None:
-        self.root = (root or default_root()).expanduser().resolve()
-        self.database = self.root / "laidline.duckdb"
-        self.files = Files(self.root)
-        self._stamp = self.root / "stamp"
+    def __init__(self, root: Path | None = None, *, create: bool = True) -> None:
+        self.root = location.root_of(root)
         with explained(self.root):
-            self.root.mkdir(parents=True, exist_ok=True, mode=0o700)
-            with self.lock("database"):
-                self._migrate()
+            if not create and not location.holds_workspace(self.root):
+                raise NotFoundError(f"There is no workspace in {self.root}.", Remedy.ADD_PAPERS)
+            location.long_path(self.root).mkdir(parents=True, exist_ok=True, mode=0o700)
+            self.read_only = location.is_read_only(self.root)
+            state = location.cache_folder(self.root) if self.read_only else self.root
+            self.files = Files(self.root, state)
+            scratch.sweep(self.files.state)
+        self.database = self.files.root / location.DATABASE
 
     def lock(self, name: str, wait_s: float = LOCK_WAIT_S) -> FileLock:
-        """A lock between threads and processes, which ends with the process that holds it."""
-        return FileLock(self.root / f"{name}.lock", timeout=wait_s, poll_interval=0.005)
+        """Return a lock between threads and processes, which ends with the process holding it."""
+        return FileLock(self.files.state / f"{name}.lock", timeout=wait_s, poll_interval=0.005)
 
-    def _migrate(self) -> None:
-        """Migrate a copy, then put it in place, so that a kill leaves the old database whole."""
-        version, latest = format_of(self.database), len(schema.MIGRATIONS)
-        if version == latest:
+    def require_writable(self) -> None:
+        """Refuse a change that could not be kept."""
+        if self.read_only:
+            raise NotAllowedError(
+                "This workspace is read-only. It can be browsed, searched and backed up, but not "
+                "changed."
+            )
+
+    def stamp(self) -> bytes:
+        """Return bytes that change with every write by any process, without a connection."""
+        path = self.files.state / "stamp"
+        return path.read_bytes() if path.exists() else b""
+
+    def renew_stamp(self) -> None:
+        """Tell every process that what it remembers of the database is out of date."""
+        (self.files.state / "stamp").write_bytes(secrets.token_bytes(16))
+
+
+class Workspace(Folder):
+    """A workspace whose database is in the latest format, and ready for use.
+
+    Where the folder is read-only, connections go to a copy of the database that takes the caches.
+    """
+
+    def __init__(self, root: Path | None = None, *, create: bool = True) -> None:
+        super().__init__(root, create=create)
+        self._in_use = self.files.state / location.DATABASE
+        with explained(self.root), self.lock("database"):
+            if not self.database.exists():
+                if location.holds_workspace(self.root):
+                    raise database.damaged(self.root, "is missing, though its images are there")
+                self.require_writable()
+            if self.read_only:
+                self._refresh_copy()
+            database.migrate(self._in_use, keep_old=not self.read_only)
+
+    def _refresh_copy(self) -> None:
+        """Copy the read-only database, unless the last copy was made from the same one."""
+        parts = [path for path in (self.database, database.log_of(self.database)) if path.exists()]
+        state = repr([(part.stat().st_size, part.stat().st_mtime_ns) for part in parts])
+        note = self.files.state / "copied-from"
+        if self._in_use.exists() and note.exists() and note.read_text() == state:
             return
-        draft = self.root / "migrating.duckdb"
-        for leftover in self.root.glob("migrating.duckdb*"):
-            leftover.unlink()
-        if version:
-            duckdb.connect(self.database, config=_CONFIG).close()  # folds in the write-ahead log
-            self.files.copy(self.database, self.root / f"laidline.format-{version}.duckdb")
-            self.files.copy(self.database, draft)
-        with duckdb.connect(draft, config=_CONFIG) as db:
-            for migration in schema.MIGRATIONS[version:]:
-                db.execute(migration)
-            db.execute(f"CREATE OR REPLACE TABLE format AS SELECT {latest} AS version")
-        draft.replace(self.database)
+        note.unlink(missing_ok=True)
+        database.copy(self.database, self._in_use)
+        self.renew_stamp()
+        note.write_text(state)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Keep it short, and compute outside it: every other process waits meanwhile."""
+        """Give a connection. Keep it short, and compute outside it: all others wait meanwhile."""
         with explained(self.root), self.lock("database"):
-            if not self.database.exists():
-                raise LaidlineError(f"The workspace in {self.root} is gone. Start Laidline again.")
-            with duckdb.connect(self.database, config=_CONFIG) as db:
+            if not self._in_use.exists():
+                raise LaidlineError(
+                    f"The workspace in {path_text(self.root)} is gone. Start Laidline again."
+                )
+            with database.connect(self._in_use) as db:
                 yield db
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
-        """One transaction: all of it is kept, or none."""
+        """Give a connection in one transaction: all that it writes is kept, or none."""
         with self.reading() as db:
-            self._stamp.write_bytes(secrets.token_bytes(16))
+            self.renew_stamp()
             db.begin()
             yield db
             db.commit()
-
-    def copy_database(self, to: Path) -> None:
-        """Under the lock but with no connection open: closing the file would drop DuckDB's own."""
-        with self.lock("database"):
-            duckdb.connect(self.database, config=_CONFIG).close()  # folds in the write-ahead log
-            self.files.copy(self.database, to)
-
-    def adopt_database(self, database: Path) -> None:
-        """Put a restored database in the place of this one."""
-        with self.lock("database"):
-            duckdb.connect(self.database, config=_CONFIG).close()
-            self._stamp.write_bytes(secrets.token_bytes(16))
-            database.replace(self.database)
-            self._migrate()
-
-    def stamp(self) -> bytes:
-        """Changes with every write by any process. Reading it needs no connection."""
-        return self._stamp.read_bytes() if self._stamp.exists() else b""
 
     @property
     def version(self) -> Version:
@@ -168,6 +157,6 @@ def _rows(
 
 
 def new_keys(db: Connection, count: int) -> list[int]:
-    """Numbers that nothing else in the workspace has had."""
+    """Return numbers that nothing else in the workspace has had."""
     rows = db.execute("SELECT nextval('keys') FROM range(?)", [count]).fetchall()
     return sorted(row[0] for row in rows)

@@ -1,16 +1,19 @@
 """What a job can do. A task takes JSON arguments and gives lines for the user, a summary first."""
 
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
 
+from laidline.errors import LaidlineError
 from laidline.progress import Progress
 from laidline.workflows.context import Context
 
-Task: TypeAlias = Callable[..., list[str]]
+Line: TypeAlias = str | LaidlineError
+"""A line for the user. An error stands for its cause, followed by its remedy in a page's words."""
+Task: TypeAlias = Callable[..., Sequence[Line]]
 
 _TASKS: dict[str, Task] = {}
 
@@ -39,4 +42,6 @@ def named(name: str) -> Task:
     """Return the task of that name, from whichever module of this package holds it."""
     for module in pkgutil.iter_modules(__path__):
         import_module(f"{__name__}.{module.name}")
+    if name not in _TASKS:
+        raise LaidlineError("An earlier Laidline started this work, which is no longer needed.")
     return _TASKS[name]

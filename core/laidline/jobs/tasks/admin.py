@@ -14,14 +14,11 @@ def _demo(run: Run) -> list[str]:
 
 @task("backup")
 def _backup(run: Run, file: str) -> list[str]:
-    files, linked = backups.backup(run.ctx, Path(file), run.progress)
-    return [
-        f"Backed up {files:,} files.",
-        *[f"{linked:,} linked originals are not in it."] * bool(linked),
-    ]
+    made = backups.backup(run.ctx, Path(file), run.progress)
+    return [f"Verified {made.files:,} files, and saved them in {made.file}.", *made.notes]
 
 
 @task("check")
 def _check(run: Run) -> list[str]:
     found = checking.check(run.ctx, run.progress)
-    return [found.summary, *found.problems, *(f"Rebuilt {each}" for each in found.rebuilt)]
+    return [found.summary, *found.lines]

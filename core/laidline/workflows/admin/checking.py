@@ -1,8 +1,9 @@
 """Verify a workspace, rebuild what can be derived, and name what cannot."""
 
 import io
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 from PIL import Image
@@ -14,98 +15,188 @@ from laidline.errors import LaidlineError
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
+from laidline.imaging.window import Window
 from laidline.methods import weights_file
 from laidline.progress import Progress, silent
 from laidline.store import integrity, models
-from laidline.store.files import Files, sha256_of
+from laidline.store.files import Files, has_no_original, sha256_of
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 from laidline.workflows.threads import in_threads
 
+DECODERS_DIFFER_BY = 1024
+"""In levels of 65535. Decoders differ a little between systems, most of all for JPEG."""
+
 
 @dataclass
-class Checked:
+class Checkup:
+    """What a check of the workspace looked at, mended, and could not mend."""
+
     samples: int = 0
     rebuilt: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
     @property
     def summary(self) -> str:
+        """One sentence with the three counts."""
         return (
             f"Checked {self.samples:,} images: {len(self.rebuilt):,} things rebuilt, "
             f"{len(self.problems):,} that cannot be."
         )
 
+    @property
+    def lines(self) -> list[str]:
+        """A line for each problem, and then for each thing that was rebuilt."""
+        return [*self.problems, *(f"Rebuilt {each}" for each in self.rebuilt)]
+
+
+class _Part(StrEnum):
+    WINDOW = "window"
+    THUMBNAIL = "thumbnail"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Entry:
+    collection: str
+    frame: Frame
+    sample: Sample
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Condition:
+    """Which part of a sample has to be made again and from what, and what of it is lost."""
+
+    faulty: _Part | None
+    pixels: Window | None
+    loss: str | None
+
 
 def _has_thumbnail(files: Files, sample: Sample) -> bool:
-    with suppress(OSError):
-        return (
-            Image.open(io.BytesIO(files.thumbnail(sample.window).read_bytes())).load() is not None
-        )
-    return False
-
-
-def _check_sample(files: Files, frame: Frame, sample: Sample) -> tuple[str | None, str | None]:
-    """What was rebuilt, and what is lost. The window is cut afresh and compared."""
-    stored = fresh = lost = None
-    with suppress(LaidlineError):
-        stored = files.load_window(sample.window)
     try:
-        source = files.source_of(sample)
-        if sha256_of(source) != sample.sha256:
-            raise LaidlineError("The original has changed.")
-        fresh = window.cut(Photograph(source), sample.box, frame)
+        Image.open(io.BytesIO(files.thumbnail(sample.window).read_bytes())).load()
+    except OSError:
+        return False
+    return True
+
+
+def _stored_window(files: Files, sample: Sample) -> Window | None:
+    try:
+        return files.load_window(sample.window)
     except LaidlineError:
-        lost = "the original is missing or changed" + (
-            ", and so is its window" if stored is None else ""
-        )
-    # Decoders differ a little between systems, most of all for JPEG.
-    if fresh is not None and (
-        stored is None
-        or stored.shape != fresh.shape
-        or np.abs(stored - fresh.astype(int)).max() > 1024
-    ):
-        files.save_window(sample.window, fresh, thumbnail(fresh))
-        return "window", lost
-    if stored is not None and not _has_thumbnail(files, sample):
-        files.save_window(sample.window, stored, thumbnail(stored))
-        return "thumbnail", lost
-    return None, lost
+        return None
+
+
+def _fresh_window(files: Files, entry: _Entry) -> Window | None:
+    try:
+        source = files.source_of(entry.sample)
+        if sha256_of(source) != entry.sample.sha256:
+            return None
+        return window.cut(Photograph(source), entry.sample.box, entry.frame)
+    except LaidlineError:
+        return None
+
+
+def _agree(stored: Window | None, fresh: Window) -> bool:
+    if stored is None or stored.shape != fresh.shape:
+        return False
+    return bool(np.abs(stored - fresh.astype(int)).max() <= DECODERS_DIFFER_BY)
+
+
+def _loss(sample: Sample, stored: Window | None, fresh: Window | None) -> str | None:
+    if fresh is not None:
+        return None
+    if has_no_original(sample):
+        return "its window is missing or damaged" if stored is None else None
+    if stored is None:
+        return "the original is missing or changed, and so is its window"
+    return "the original is missing or changed"
+
+
+def _condition(files: Files, entry: _Entry) -> _Condition:
+    """The window is cut afresh from the original, and compared with the stored one."""
+    stored = _stored_window(files, entry.sample)
+    fresh = _fresh_window(files, entry)
+    loss = _loss(entry.sample, stored, fresh)
+    if fresh is not None and not _agree(stored, fresh):
+        return _Condition(faulty=_Part.WINDOW, pixels=fresh, loss=loss)
+    if stored is not None and not _has_thumbnail(files, entry.sample):
+        return _Condition(faulty=_Part.THUMBNAIL, pixels=stored, loss=loss)
+    return _Condition(faulty=None, pixels=None, loss=loss)
+
+
+def _is_whole(ctx: Context, model: models.Model) -> bool:
+    try:
+        weights, _ = weights_file.loads(models.weights(ctx.workspace, model))
+    except LaidlineError:
+        return False
+    return bool(weights.digest == model.card["weights_sha256"])
 
 
 def _model_faults(ctx: Context) -> list[str]:
-    faults = []
-    for model in models.every(ctx.workspace):
-        with suppress(LaidlineError):
-            if (
-                weights_file.loads(models.weights(ctx.workspace, model))[0].digest
-                == model.card["weights_sha256"]
-            ):
-                continue
-        faults.append(f'The model "{model.name}" is damaged. Restore a backup, or make it again.')
-    return faults
+    return [
+        f'The model "{model.name}" is damaged. Restore a backup, or make it again.'
+        for model in models.every(ctx.workspace)
+        if not _is_whole(ctx, model)
+    ]
 
 
-def check(ctx: Context, progress: Progress = silent) -> Checked:
+def _entries(ctx: Context) -> list[_Entry]:
+    entries = []
+    for collection in ctx.collections():
+        if collection.frame is None:
+            continue
+        for sample in ctx.listing(collection.name).samples:
+            entries.append(
+                _Entry(collection=collection.name, frame=collection.frame, sample=sample)
+            )
+    return entries
+
+
+def _check_images(
+    ctx: Context, entries: Sequence[_Entry], found: Checkup, progress: Progress
+) -> list[str]:
+    """Note and mend the faults of images. Return the keys of the windows that were cut again."""
+    files = ctx.workspace.files
+    recut = []
+    conditions = in_threads(lambda entry: _condition(files, entry), entries)
+    for entry, condition in zip(entries, conditions, strict=True):
+        name = f"{entry.collection}: {entry.sample.file}"
+        if condition.loss:
+            found.problems.append(f"{name}: {condition.loss}. Add it again, or restore a backup.")
+        if condition.faulty and ctx.workspace.read_only:
+            found.problems.append(
+                f"{name}: its {condition.faulty} is missing or damaged, and cannot be made again "
+                "in a read-only workspace."
+            )
+        elif condition.pixels is not None:
+            files.save_window(entry.sample.window, condition.pixels, thumbnail(condition.pixels))
+            found.rebuilt.append(f"{name}: its {condition.faulty}")
+        if condition.faulty is _Part.WINDOW:
+            recut.append(entry.sample.window)
+        found.samples += 1
+        progress("Checking images", found.samples, len(entries))
+    return recut
+
+
+def _remove_cut_off_writes(files: Files) -> None:
+    for key, path in list(files.stored()):
+        if not key:
+            path.unlink()
+
+
+def check(ctx: Context, progress: Progress = silent) -> Checkup:
+    """Verify the database, the models and every image, and mend what can be derived again."""
     ctx.require(Role.OWNER, "check the workspace")
-    found, files, recut = Checked(), ctx.workspace.files, []
-    with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s=-1):
-        found.problems += integrity.row_faults(ctx.workspace) + _model_faults(ctx)
-        listings = [ctx.listing(collection.name) for collection in ctx.collections()]
-        work = [(one.collection, s) for one in listings for s in one.samples]
-        results = in_threads(
-            lambda each: _check_sample(files, each[0].frame or Frame(0, 0, 0, 1), each[1]), work
-        )
-        for (collection, sample), (rebuilt, lost) in zip(work, results, strict=True):
-            name = f"{collection.name}: {sample.file}"
-            found.rebuilt += [f"{name}: its {rebuilt}"] * bool(rebuilt)
-            found.problems += [f"{name}: {lost}. Add it again, or restore a backup."] * bool(lost)
-            recut += [sample.window] * (rebuilt == "window")
-            found.samples += 1
-            progress("Checking images", found.samples, len(work))
-        if dropped := integrity.drop_vectors(ctx.workspace, recut):
+    workspace = ctx.workspace
+    found = Checkup()
+    with explained(workspace.root), workspace.lock("images", wait_s=-1):
+        integrity.read_every_block(workspace)
+        found.problems += integrity.row_faults(workspace)
+        found.problems += _model_faults(ctx)
+        recut = _check_images(ctx, _entries(ctx), found, progress)
+        dropped = integrity.drop_vectors(workspace, recut)
+        if dropped:
             found.rebuilt.append(f"{dropped:,} vectors, which are computed again when next used")
-        for name, path in list(files.stored()):
-            if not name:  # a write that was cut off
-                path.unlink()
+        if not workspace.read_only:
+            _remove_cut_off_writes(workspace.files)
     return found

@@ -1,0 +1,106 @@
+"""The database as a file: connecting to it, its format, and bringing it up to date."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from laidline.errors import LaidlineError, Remedy
+from laidline.store import schema
+from laidline.store.files import move, path_text, replacing
+from laidline.store.scratch import scratch_folder
+
+_CONFIG: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    "enable_external_access": False,
+    "memory_limit": "1GB",
+}
+_SIGNS_OF_DAMAGE = (
+    "Corrupt",
+    "not a valid DuckDB database",
+    "Could not read enough bytes",
+    "Serialization Error",
+    "Failure while replaying WAL",
+)
+"""DuckDB has no class for a damaged file, so it is known by the message."""
+_LONGEST_ORDINARY_PATH = 240
+
+
+class DamagedError(LaidlineError):
+    """Part of a workspace cannot be read, and cannot be made again."""
+
+
+def damaged(root: Path, how: str = "is damaged") -> DamagedError:
+    """Return the error for a workspace whose database is damaged or missing."""
+    cause = f"The database of the workspace in {path_text(root)} {how}."
+    return DamagedError(cause, Remedy.RESTORE_BACKUP)
+
+
+def shows_damage(error: Exception) -> bool:
+    """Return whether DuckDB failed because its file is damaged."""
+    return isinstance(error, duckdb.Error) and any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
+
+
+def connect(database: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
+    """Open a database in which SQL can reach no other file and load no extension."""
+    if len(str(database)) < _LONGEST_ORDINARY_PATH and str(database).isascii():
+        database = Path(path_text(database))
+    return duckdb.connect(database, read_only=read_only, config=_CONFIG)
+
+
+def log_of(database: Path) -> Path:
+    """Return the write-ahead log, which holds the last writes of a process that was killed."""
+    return database.with_name(f"{database.name}.wal")
+
+
+def copy(database: Path, to: Path) -> None:
+    """Copy a database and its log. Hold its lock, but no connection: this drops DuckDB's own."""
+    log_of(to).unlink(missing_ok=True)
+    for source, target in ((database, to), (log_of(database), log_of(to))):
+        if source.exists():
+            with source.open("rb") as reader, replacing(target) as writer:
+                shutil.copyfileobj(reader, writer, 2**20)
+
+
+def format_of(database: Path) -> int:
+    """Return a database's format, or 0 if there is none. A newer release's is refused untouched."""
+    if not database.exists():
+        return 0
+    with connect(database, read_only=True) as db:
+        try:
+            version = int(db.sql("SELECT version FROM format").fetchall()[0][0])
+        except duckdb.CatalogException as error:
+            raise damaged(database.parent, "is not one of Laidline's") from error
+    if version > len(schema.MIGRATIONS):
+        raise LaidlineError("This workspace was written by a newer Laidline. Upgrade to open it.")
+    return version
+
+
+def upgrade(db: duckdb.DuckDBPyConnection, start: int, end: int) -> None:
+    """Take an open database from one format to a later one."""
+    for migration in schema.MIGRATIONS[start:end]:
+        db.execute(migration)
+    db.execute(f"CREATE OR REPLACE TABLE format AS SELECT {end} AS version")
+
+
+def migrate(database: Path, *, keep_old: bool) -> None:
+    """Make the database, or bring it to the latest format.
+
+    A copy is migrated and then put in place, so that a kill leaves the old database whole.
+    """
+    version = format_of(database)
+    if version == len(schema.MIGRATIONS):
+        return
+    with scratch_folder(database.parent) as scratch:
+        draft = scratch / database.name
+        if version:
+            connect(database).close()  # folds in the write-ahead log
+            copy(database, draft)
+        if version and keep_old:
+            copy(database, database.with_name(f"laidline.format-{version}.duckdb"))
+        with connect(draft) as db:
+            upgrade(db, version, len(schema.MIGRATIONS))
+        move(draft, database)

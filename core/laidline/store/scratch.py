@@ -1,0 +1,43 @@
+"""Hidden folders for unfinished work. The next run clears away any that a killed one left."""
+
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+PREFIX = ".laidline-scratch-"
+STARTING_S = 60
+"""How long a new folder may go without the mark that its owner holds the lock."""
+
+
+def _is_abandoned(folder: Path) -> bool:
+    if not (folder / "work").exists():
+        return time.time() - folder.stat().st_mtime > STARTING_S
+    with FileLock(folder / "lock", blocking=False):
+        return True
+
+
+def sweep(parent: Path) -> None:
+    """Remove the scratch folders in `parent` whose processes have ended."""
+    for folder in parent.glob(f"{PREFIX}*"):
+        with suppress(OSError):  # it is locked, or another user's, or gone meanwhile
+            if _is_abandoned(folder):
+                shutil.rmtree(folder)
+
+
+@contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """Give a private, empty folder in `parent`, and remove it afterwards."""
+    sweep(parent)
+    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
+    try:
+        with FileLock(folder / "lock"):
+            work = folder / "work"
+            work.mkdir()
+            yield work
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
