@@ -1,100 +1,205 @@
-"""Error rates of verdicts on held-out images, and how the default method stands a poor capture.
+"""Error rates of verdicts on real images: with one image a sheet, and under changed captures.
 
-python benchmarks/verdicts.py
+python benchmarks/verdicts.py [single] [changed] [--sets papers surfaces materials] [--splits N]
+
+`materials` has one image of each material, so its four quarters stand in for four captures.
 """
 
+import argparse
 import csv
 import io
-from collections import Counter
+import shutil
+import tempfile
+from collections import Counter, defaultdict
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from common import DATA, row, scratch
-from laidline.domain.filters import Filters
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
-from laidline.tables.write import csv_bytes
 from laidline.workflows.identify import calibration, search
-from laidline.workflows.measuring import captures, ranking, spaces
-from support import add, add_catalogue, encoded
+from laidline.workflows.measuring import captures, spaces
+from support import encoded, write_files
 
+MATERIALS = 60
 RNG = np.random.default_rng(0)
 
 
-def verdicts(half):
-    """References: half of the materials, less every third image. The rest are the queries."""
-    rows = list(csv.DictReader((DATA / "surfaces" / "catalogue.csv").read_text().splitlines()))
-    materials = sorted({r["material"] for r in rows})
-    known = set(materials[half::2])
-    held = set(RNG.permutation(len(rows))[: len(rows) // 3].tolist())
-    references = [r for n, r in enumerate(rows) if r["material"] in known and n not in held]
-    with scratch() as ctx:
-        add(ctx, *(DATA / "surfaces" / r["file"] for r in references))
-        add_catalogue(ctx, csv_bytes([list(rows[0]), *(r.values() for r in references)]))
-        calibration.calibrate(ctx, "papers", "sheet")
-        space, counts = spaces.space(ctx, "papers"), {True: Counter(), False: Counter()}
-        for r in (r for r in rows if r not in references):
-            query = captures.capture(
-                space.listing, r["file"], DATA / "surfaces" / r["file"], Scale()
-            )
-            counts[r["material"] in known][
-                search.finding_for(ctx, space, [query], Question()).verdict
-            ] += 1
-    return counts
+def sheets_of(name):
+    """Return each sheet's images."""
+    if name == "materials":
+        paths = sorted((DATA / name).glob("*.png"))[:: 347 // MATERIALS][:MATERIALS]
+        whole = {path.stem: np.asarray(Image.open(path).convert("L")) for path in paths}
+        return {
+            sheet: [pixels[y : y + 128, x : x + 128] for y in (0, 128) for x in (0, 128)]
+            for sheet, pixels in whole.items()
+        }
+    sheets = defaultdict(list)
+    for entry in csv.DictReader((DATA / name / "catalogue.csv").read_text().splitlines()):
+        sheets[entry["sheet"]].append(np.asarray(Image.open(DATA / name / entry["file"])))
+    return sheets
 
 
-def stroke(pixels):
-    image, side = Image.fromarray(pixels), len(pixels)
-    ImageDraw.Draw(image).line([(0, RNG.uniform(0, side)), (side, RNG.uniform(0, side))], 30, 4)
-    return np.asarray(image)
+@contextmanager
+def references(images, method, *, calibrated):
+    """Give a function that searches these images, which are listed by sheet."""
+    files = {f"{sheet}-{n}.png": x for sheet, own in images.items() for n, x in enumerate(own)}
+    rows = [f"{file},{file.rpartition('-')[0]}" for file in files]
+    folder = Path(tempfile.mkdtemp())
+    write_files(folder, {**files, "catalogue.csv": "\n".join(["file,sheet", *rows])})
+    with scratch(papers=folder) as ctx:
+        if calibrated:
+            calibration.calibrate(ctx, "papers", "sheet", method)
+        space = spaces.space(ctx, "papers", method)
+
+        def ask(pixels):
+            file = encoded(np.rint(pixels).clip(0, 255).astype(np.uint8))
+            query = captures.capture(space.listing, "query.png", file, Scale())
+            return search.finding_for(ctx, space, [query], Question(count=1))
+
+        yield ask
+    shutil.rmtree(folder)
 
 
-DISTURBANCES = {
-    "Clean": lambda p: p,
-    "Exposure ×0.6": lambda p: p * 0.6,
-    "JPEG 85": lambda p: np.asarray(Image.open(io.BytesIO(encoded(p, "JPEG", quality=85)))),
-    "Noise of 2 grey levels": lambda p: p + RNG.normal(0, 2, p.shape),
-    "Pen stroke": stroke,
+def split(sheets, seed, *, kept, absent_share):
+    """Return references with `kept` images a sheet, and the other images as (sheet, pixels)."""
+    rng = np.random.default_rng(seed)
+    absent = set(rng.permutation(sorted(sheets))[: int(absent_share * len(sheets))])
+    known = {}
+    queries = []
+    for sheet, own in sheets.items():
+        shuffled = [own[at] for at in rng.permutation(len(own))]
+        if sheet not in absent:
+            known[sheet] = shuffled[:kept]
+        queries += [(sheet, pixels) for pixels in shuffled[kept:][:3]]
+    return known, queries
+
+
+def outcome(finding, sheet):
+    if finding.verdict == "match":
+        return "right" if finding.matches[0].fields["sheet"] == sheet else "wrong"
+    return finding.verdict
+
+
+def shares(counts, *outcomes):
+    return [f"{100 * counts[each] / counts.total():.1f}" for each in outcomes]
+
+
+def single(name, method, splits):
+    """One image a sheet and no set-up. A quarter of the sheets are absent."""
+    sheets = sheets_of(name)
+    counts = {True: Counter(), False: Counter()}
+    for seed in range(splits):
+        known, queries = split(sheets, seed, kept=1, absent_share=0.25)
+        with references(known, method, calibrated=False) as ask:
+            for sheet, pixels in queries:
+                counts[sheet in known][outcome(ask(pixels), sheet)] += 1
+    present = f"{counts[True].total()} / {counts[False].total()}"
+    row(
+        name,
+        present,
+        *shares(counts[True], "right", "wrong", None),
+        *shares(counts[False], "wrong"),
+    )
+
+
+def through_pillow(change):
+    return lambda pixels: np.asarray(change(Image.fromarray(pixels)), np.float64)
+
+
+def zoomed(times, degrees=0):
+    """Magnify and turn about the centre. What falls outside is filled by reflection."""
+
+    def change(pixels):
+        side = len(pixels)
+        wide = Image.fromarray(np.pad(pixels, side // 2, mode="reflect"))
+        wide = wide.rotate(degrees, Image.Resampling.BICUBIC) if degrees else wide
+        margin = side - side / times / 2
+        box = (margin, margin, 2 * side - margin, 2 * side - margin)
+        return np.asarray(wide.resize((side, side), Image.Resampling.LANCZOS, box))
+
+    return change
+
+
+def with_scale_bar(image):
+    image = image.copy()
+    side = image.width
+    draw = ImageDraw.Draw(image)
+    draw.rectangle([0.6 * side, 0.9 * side, 0.95 * side, 0.93 * side], fill=255)
+    draw.text((0.68 * side, 0.8 * side), "1 mm", fill=255)
+    return image
+
+
+def with_dark_corners(pixels):
+    down, across = np.meshgrid(*[np.linspace(-1, 1, len(pixels))] * 2)
+    return pixels * (1 - 0.2 * (down**2 + across**2))
+
+
+def with_pen_stroke(image):
+    image = image.copy()
+    heights = RNG.uniform(0, image.width, 2)
+    ImageDraw.Draw(image).line([(0, heights[0]), (image.width, heights[1])], 30, 4)
+    return image
+
+
+CHANGES = {
+    "Clean": lambda pixels: pixels,
+    "Saved linear": lambda pixels: 255 * (pixels / 255) ** 2.2,
+    "Auto-contrast": through_pillow(lambda image: ImageOps.autocontrast(image, 0.5)),
+    "Sharpened": through_pillow(lambda image: image.filter(ImageFilter.UnsharpMask(2, 100, 0))),
+    "White scale bar": through_pillow(with_scale_bar),
+    "Dark corners": with_dark_corners,
+    "Zoom 1.15": zoomed(1.15),
+    "Askew 5°": zoomed(1, 5),
+    "JPEG 70": lambda pixels: np.asarray(
+        Image.open(io.BytesIO(encoded(pixels, "JPEG", quality=70)))
+    ),
+    "Noise of 2 grey levels": lambda pixels: pixels + RNG.normal(0, 2, pixels.shape),
+    "Zoom 1.6": zoomed(1.6),
+    "Pen stroke": through_pillow(with_pen_stroke),
     "Quarter turn": np.rot90,
 }
 
 
-def robustness():
-    with scratch(papers=DATA / "papers") as ctx:
-        space = spaces.space(ctx, "papers")
-        listing, keys = space.listing, frozenset(s.key for s in space.listing.samples)
-        for name, disturb in DISTURBANCES.items():
-            missed = []
-            for record, sample in listing.items:
-                pixels = disturb(np.asarray(Image.open(DATA / "papers" / sample.file)))
-                query = captures.capture(
-                    listing, "q", encoded(np.rint(pixels).clip(0, 255).astype(np.uint8)), Scale()
-                )
-                closest = ranking.rank(
-                    space, [query], Filters(samples=keys - {sample.key})
-                ).records(1)[0]
-                if closest.record.fields["sheet"] != record.fields["sheet"]:
-                    missed.append(np.asarray(Image.open(DATA / "papers" / sample.file)).std())
-            row(
-                name,
-                f"{100 - 100 * len(missed) / len(keys):.1f}",
-                f"{max(missed):.1f}" if missed else "",
-            )
+def changed(name, method, splits, changes):
+    """Three images a sheet, calibrated. A fifth of the sheets are absent, and asked clean."""
+    sheets = sheets_of(name)
+    counts = defaultdict(Counter)
+    first = Counter()
+    for seed in range(splits):
+        known, queries = split(sheets, seed, kept=3, absent_share=0.2)
+        with references(known, method, calibrated=True) as ask:
+            for sheet, pixels in queries:
+                if sheet not in known:
+                    counts["Absent, clean"][outcome(ask(pixels), sheet)] += 1
+            for sheet, pixels in {sheet: x for sheet, x in queries if sheet in known}.items():
+                for change in changes:
+                    finding = ask(CHANGES[change](pixels))
+                    counts[change][outcome(finding, sheet)] += 1
+                    first[change] += finding.matches[0].fields["sheet"] == sheet
+    for change, own in counts.items():
+        closest = f"{100 * first[change] / own.total():.1f}"
+        outcomes = shares(own, "right", "wrong", "possible", "none", None)
+        row(name, change, own.total(), closest, *outcomes)
 
 
-row("Query", "P@1", "Most contrast of a missed paper, grey levels")
-robustness()
-runs = [verdicts(half) for _ in range(3) for half in range(2)]
-row("Queries", "match", "possible", "none", "no verdict", "match, in the worst and best run")
-for present in (True, False):
-    own = sum((run[present] for run in runs), Counter())
-    each = [run[present]["match"] / run[present].total() for run in runs]
-    shares = (
-        f"{own[verdict] / own.total():.1%}" for verdict in ("match", "possible", "none", None)
-    )
-    row(
-        f"{own.total():,} {'present' if present else 'absent'}",
-        *shares,
-        f"{min(each):.0%} to {max(each):.0%}",
-    )
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["single", "changed"])
+    parser.add_argument("--sets", nargs="+", default=["papers", "surfaces"])
+    parser.add_argument("--splits", type=int, default=8)
+    parser.add_argument("--changes", nargs="+", default=list(CHANGES))
+    parser.add_argument("--method")
+    asked = parser.parse_args()
+    if "single" in asked.parts:
+        row("Set", "Present / absent", "Right match", "Wrong match", "No verdict", "Absent matched")
+        for name in asked.sets:
+            single(name, asked.method, asked.splits)
+    if "changed" in asked.parts:
+        outcomes = ["Right match", "Wrong match", "Possible", "No match", "No verdict"]
+        row("Set", "Query", "Queries", "P@1", *outcomes)
+        for name in asked.sets:
+            changed(name, asked.method, asked.splits, asked.changes)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 
 BITS = 192
-MOST_DIFFERING = 48
-"""Unrelated windows differ in half their bits. So few is seven standard deviations below that."""
+MOST_DIFFERING = 36
+"""Unrelated windows differ in half their bits, and two of one regular weave in a quarter."""
 _CELLS = 28
 
 
