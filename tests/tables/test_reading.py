@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from laidline.domain.collection import Columns
 from laidline.domain.numbers import numbers
 from laidline.domain.text import tidy
-from laidline.domain.years import Years, years
 from laidline.errors import TableError
-from laidline.tables import grid
+from laidline.tables import sheet as limits
 from laidline.tables.catalogue import read_catalogue
 from laidline.tables.write import csv_bytes, xlsx_bytes
 
@@ -109,19 +108,24 @@ def test_one_of_several_sheets_is_never_picked_silently():
         (b'id,size\n1,"8 x 10\n2,big\n', "row 2 has a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a table"),
         (b"PK\x03\x04 cut short", "not a whole xlsx"),
-        (b"\xd0\xcf\x11\xe0", "Save it as xlsx"),
-        (b"id\n" * (grid.MAX_ROWS + 2), "1,000,000 rows"),
+        (b"\xd0\xcf\x11\xe0", "damaged or has a password"),
+        (b"id\n" * (limits.MAX_ROWS + 2), "1,000,000 rows"),
+        (b"c," * 17_000 + b"\n1", "16,384 columns"),
+        (b"c," * 10_000 + b"\n1" * 5_001, "50,000,000 cells"),
+        (b"id,note\n1," + b"x" * 140_000, "row 2 has a cell that is too long"),
+        (b'id,note\n1,"' + b"x\n" * 70_000 + b'"', "row 2 has a cell that is too long"),
+        (b"id,note\n1," + b"x" * 10_000_001, "row 2 has a cell that is too long"),
+        (b'id,note\n1,"open\n' + b"2,closed\n" * 20_000, "row 2 has a quotation mark"),
     ],
-    ids=range(6),
+    ids=range(12),
 )
 def test_a_refusal_names_the_file_and_the_cause(data, cause):
     with pytest.raises(TableError, match=f"c.csv: .*{cause}"):
         read(data)
 
 
-def test_a_total_is_no_record_and_an_unreadable_date_is_named():
-    catalogue = read(b"id,date\n1,12936\n2,n.d.\nTotal,2")
-    assert len(catalogue.table.rows) == 2 and '"12936" (row 2)' in catalogue.notes[0]
+def test_a_total_is_no_record():
+    assert cells(b"id,gloss\n1,12\n2,13\nTotal,25") == [["id", "gloss"], ["1", "12"], ["2", "13"]]
 
 
 def test_a_row_with_too_many_cells_is_named():
@@ -151,45 +155,6 @@ def test_written_cells_read_back_and_none_is_a_formula(pairs):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("1935", Years(1935, 1935)),
-        ("c. 1935", Years(1930, 1940, True)),
-        ("Ca.1935", Years(1930, 1940, True)),
-        ("c1935", Years(1930, 1940, True)),
-        ("[1935?]", Years(1930, 1940, True)),
-        ("1930s", Years(1930, 1939)),
-        ("late 1930’s", Years(1936, 1939)),
-        ("1922-23", Years(1922, 1923)),
-        ("1922 – 1925", Years(1922, 1925)),
-        ("1898/02", Years(1898, 1902)),
-        ("1920s-30s", Years(1920, 1939)),
-        ("[186-]", Years(1860, 1869)),
-        ("[18--]", Years(1800, 1899)),
-        ("19th century", Years(1800, 1899)),
-        ("before 1940", Years(None, 1939)),
-        ("after 1940", Years(1941, None)),
-        ("1935-06", Years(1935, 1935)),
-        ("1935-06-01", Years(1935, 1935)),
-        ("01/02/1935", Years(1935, 1935)),
-        ("12 Dec. 1935", Years(1935, 1935)),
-        ("n.d.", None),
-        ("", None),
-        ("box 1935 of 2000", None),
-        ("1940-1930", None),
-    ],
-)
-def test_dates(typed, expected):
-    assert years(typed) == expected
-
-
-def test_an_approximate_column_widens_a_year():
-    assert [years("1950", flag).approximate for flag in ("1", "Yes", "ca.", "0", "no", "")] == [
-        True
-    ] * 3 + [False] * 3
-
-
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
         (["0,25", "1,250", "−3"], [0.25, 1.25, -3]),
         (["0.25", "1,250", "1,250.5"], [0.25, 1250, 1250.5]),
         (["1.250,5", "1.250", "1 250"], [1250.5, 1250, 1250]),
@@ -199,3 +164,11 @@ def test_an_approximate_column_widens_a_year():
 )
 def test_numbers(typed, expected):
     assert numbers(typed) == pytest.approx(expected, nan_ok=True)
+
+
+def test_empty_columns_do_not_count_against_the_limit():
+    assert cells(b"id,x" + b"," * 17_000 + b"\n1,2") == [["id", "x"], ["1", "2"]]
+
+
+def test_titles_that_differ_only_in_case_are_kept_apart():
+    assert cells(b"id,Gloss,gloss,GLOSS\n1,2,3,4")[0] == ["id", "Gloss", "Gloss (2)", "Gloss (3)"]

@@ -15,7 +15,13 @@ class Filters:
     """Only the samples with these keys."""
 
     def __str__(self) -> str:
-        parts = [f'text "{self.text}"'] * bool(self.text)
-        parts += [f"{name} is {' or '.join(values)}" for name, values in self.values.items()]
-        parts += [f"{name} from {low:g} to {high:g}" for name, (low, high) in self.ranges.items()]
-        return "; ".join(parts + ["a selection"] * (self.samples is not None))
+        parts = []
+        if self.text:
+            parts.append(f'text "{self.text}"')
+        for name, values in self.values.items():
+            parts.append(f"{name} is {' or '.join(values)}")
+        for name, (low, high) in self.ranges.items():
+            parts.append(f"{name} from {low:g} to {high:g}")
+        if self.samples is not None:
+            parts.append("a selection")
+        return "; ".join(parts)

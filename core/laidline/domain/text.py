@@ -2,40 +2,55 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 
 _INVISIBLE = str.maketrans("", "", "\u200b\u200e\u200f\u2060\ufeff")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
+)
+"""Letters that Unicode does not take apart into a plain letter and an accent."""
 
 
 def tidy(text: str) -> str:
-    """Without the stray spaces and invisible marks that nobody meant to type."""
-    if text.isascii():
-        return text.strip().replace("\r\n", "\n")
-    text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
-    return text.replace("\xa0", " ").replace("\u202f", " ").strip().replace("\r\n", "\n")
+    """Return text without the stray spaces and invisible marks that nobody meant to type."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+        text = text.replace("\xa0", " ").replace("\u202f", " ")
+    return text.strip().replace("\r\n", "\n")
 
 
 def folded(text: str) -> str:
-    """Equal for two spellings that differ only in letter case or spacing."""
+    """Return what two spellings share if they differ only in letter case or spacing."""
     return " ".join(tidy(text).casefold().split())
 
 
+def unaccented(text: str) -> str:
+    """Return folded text without its accents, so that a search for Lumiere finds Lumière."""
+    if text.isascii():
+        return folded(text)
+    letters = unicodedata.normalize("NFKD", folded(text)).casefold()
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", letters)).translate(_PLAIN_LETTERS)
+
+
 def words(name: str) -> str:
-    """A column's name as bare words: `Accession_No.` gives `accession no`."""
+    """Return a column's name as bare words: `Accession_No.` gives `accession no`."""
     return " ".join(re.findall(r"[^\W_]+|#", folded(name)))
 
 
 def find(name: str, among: Iterable[str]) -> str | None:
-    """The entry that `name` means, whatever its letter case."""
+    """Return the entry that `name` means, whatever its letter case."""
     among = list(among)
     if name in among:
         return name
-    return next((entry for entry in among if folded(entry) == folded(name)), None)
+    wanted = folded(name)
+    return next((entry for entry in among if folded(entry) == wanted), None)
 
 
 def unused(name: str, taken: Container[str]) -> str:
-    """`name`, or `name (2)` and so on."""
-    number, candidate = 1, name
+    """Return `name`, or else the first of `name (2)`, `name (3)` and so on that is free."""
+    number = 1
+    candidate = name
     while candidate in taken:
         number += 1
         candidate = f"{name} ({number})"
@@ -43,10 +58,25 @@ def unused(name: str, taken: Container[str]) -> str:
 
 
 def natural(text: str) -> tuple[str | int, ...]:
-    """A sort key that puts `9` before `17a` before `100`."""
+    """Return a sort key that puts `9` before `17a` before `100`."""
     parts = re.split(r"([0-9]{1,18})", text.casefold())
-    return tuple(int(part) if i % 2 else part for i, part in enumerate(parts))
+    return tuple(int(part) if at % 2 else part for at, part in enumerate(parts))
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Return a number with its noun: `1 image`, `2,000 images`."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def in_a_list(items: Sequence[str]) -> str:
+    """Return the items as a sentence lists them: `a, b and c`."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def first_few(items: Sequence[str], most: int = 5) -> str:
+    """Return the first items as a sentence lists them, with the number of the rest."""
+    if len(items) > most:
+        return in_a_list([*items[:most], f"{len(items) - most:,} more"])
+    return in_a_list(items)

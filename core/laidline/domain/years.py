@@ -1,87 +1,194 @@
-"""The range of years that a catalogue's date stands for."""
+"""The range of years that a catalogue's date gives its paper."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from unicodedata import normalize
 
-from laidline.domain.text import folded
+from laidline.domain.periods import period
+from laidline.domain.text import counted, first_few, unaccented
 
 CIRCA_YEARS = 5
 """How far either side of its year an approximate date reaches."""
+SHELF_YEARS = 5
+"""How long before its package's expiry date a paper may have been made."""
 
-_CIRCA = re.compile(r"\b(?:circa|ca|c|about|around|approx\w*|um|vers|probably)(?![a-z])\.?|[~?]")
-_BEFORE = re.compile(r"(before|pre|vor|avant|<|not after|by|until)[\s.-]*(\d{4})")
-_AFTER = re.compile(r"(after|post|nach|après|>|not before|since|from)[\s.-]*(\d{4})")
-_SPAN = re.compile(r"(?:between |from )?(\d{4})('?s)? ?(?:-|/|to|and|or) ?(\d{4}|\d\d?)('?s)?")
-_PART = r"(?:(early|mid|late)[ -]*)?"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter)"
-_DAYS = (
-    r"(\d{4})[-/.]\d\d?[-/.]\d\d?(?:[ t][\d:.+z-]+)?",
-    r"(?:\d\d?[-/.] ?){1,2}(\d{4})(?: [\d:]+)?",
-    rf"(?:\d\d?\w*[ .-]+)?{_MONTH}\w*[ .,-]+(?:\d\d?\w*[ ,]+)?(\d{{4}})",
-    r"(\d{4})(?:[.,]0+)?",
+_PLAUSIBLE = range(1000, 2201)
+_LONGEST_DATE = 160
+_CIRCA = re.compile(
+    r"\b(?:circa|ca|c|about|around|approx[a-z]*|um|etwa|vers|probably|possibly)(?![a-z])\.?|[~?%]"
 )
+_CENTURY_AS_C = re.compile(r"(?<=\d(?:st|nd|rd|th))[ -]?c\b\.?")
 _YES = frozenset({"1", "1.0", "1,0", "y", "yes", "true", "x", "ja", "oui", "wahr", "vrai", "✓"})
+_PRINTING = re.compile(r"\b(?:(?:re)?print(?:ed|ing)?|abzug|abgezogen|gedruckt|tirage|tiree?)\b")
+_NEGATIVE = re.compile(r"\b(?:neg|negative?|negatif|image|taken|photographed|aufnahme)\b\.?:?")
+_LATER = re.compile(r"\b(?:later|modern|posthumous(?:ly)?|spater(?:er)?|posterieur|ulterieur)\b")
+_EXPIRY = re.compile(
+    r"(?:exp|expiry|expire[sd]|expiration)(?: date)?[.: ]+(.+)|(?:use|develop) (?:by|before) (.+)"
+    r"|(.+) (?:exp\.?|expiry|expiration)"
+)
+_NOT_BEFORE = re.compile(
+    r"(?:not? (?:before|earlier than)|since|from|nicht vor|ab|seit|depuis|>=|≥) ?(.+)"
+    r"|(.+?) ?(?:(?:or|and) (?:later|after)|onwards?|oder spater|ou apres|/?\.\.|[/+-])"
+)
+_NOT_AFTER = re.compile(
+    r"(?:not? (?:after|later than)|by|until|up to|nicht nach|bis|<=|≤|\.\./?|/) ?(.+)"
+    r"|(.+?) (?:(?:or|and) (?:earlier|before)|oder fruher|ou avant)"
+)
+_BEFORE = re.compile(r"(?:before|pre|prior to|earlier than|ante|vor|avant|<)[ .-]*(.+)")
+_AFTER = re.compile(r"(?:after|post|later than|nach|apres|>)[ .-]*(.+)")
+_DAY_NUMBER = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 
 
 @dataclass(frozen=True)
 class Years:
-    """Both ends are included. None is an open end, as in `before 1940`."""
+    """A range of years with both ends included. None is an open end, as in `before 1940`."""
 
     first: int | None
     last: int | None
     approximate: bool = False
 
+    @property
+    def words(self) -> str:
+        """The range as it is shown: `1935`, `1930 to 1940` or `1926 or later`."""
+        if self.first is None:
+            return f"{self.last} or earlier"
+        if self.last is None:
+            return f"{self.first} or later"
+        if self.first == self.last:
+            return str(self.first)
+        return f"{self.first} to {self.last}"
 
-def _share(start: int, length: int, part: str | None) -> tuple[int, int]:
-    tenths = {"early": (0, 4), "mid": (3, 7), "late": (6, 10), None: (0, 10)}[part]
-    return start + length * tenths[0] // 10, start + length * tenths[1] // 10 - 1
+    def overlaps(self, other: "Years") -> bool:
+        """Return whether some year lies in both ranges."""
+        starts_in_time = self.first is None or other.last is None or self.first <= other.last
+        ends_in_time = self.last is None or other.first is None or other.first <= self.last
+        return starts_in_time and ends_in_time
+
+    def widened(self) -> "Years":
+        """Return the range as an approximate one, unless it is that already."""
+        if self.approximate:
+            return self
+        first = None if self.first is None else self.first - CIRCA_YEARS
+        last = None if self.last is None else self.last + CIRCA_YEARS
+        return Years(first, last, approximate=True)
 
 
-def _span(found: re.Match[str]) -> tuple[int, int] | None:
-    first, end = int(found[1]), found[3]
-    last = int(found[1][: 4 - len(end)] + end) + (9 if found[4] else 0)
-    if last >= first:
-        return first, last
-    if len(end) == 2 and last + 100 - first <= 25:  # 1898-02
-        return first, last + 100
-    return (first, first) if len(end) <= 2 and 1 <= int(end) <= 12 else None  # 1935-06
+def _period_in(form: re.Pattern[str], text: str) -> tuple[int, int] | None:
+    """Return the period that stands in the one group of a form that matched, if it did."""
+    found = form.fullmatch(text)
+    return period(next(filter(None, found.groups()))) if found else None
 
 
-def _bounds(text: str) -> tuple[int | None, int | None] | None:
-    if found := _BEFORE.fullmatch(text):
-        return None, int(found[2]) - (found[1] not in ("not after", "by", "until"))
-    if found := _AFTER.fullmatch(text):
-        return int(found[2]) + (found[1] not in ("not before", "since", "from")), None
-    if found := re.fullmatch(rf"{_PART}(\d{{3}})(?:0'?s|0er|[-_xu])", text):
-        century = text.endswith("s") and found[2].endswith("0")  # "1900s": take the wider sense
-        return _share(int(found[2]) * 10, 100 if century else 10, found[1])
-    if found := re.fullmatch(r"(\d\d)(?:--|__|xx|uu)", text):
-        return _share(int(found[1]) * 100, 100, None)
-    if found := re.fullmatch(rf"{_PART}(\d\d)(?:st|nd|rd|th)(?:[ -]cent(?:ury|\.)?)?", text):
-        return _share((int(found[2]) - 1) * 100, 100, found[1])
-    if found := _SPAN.fullmatch(text):
-        return _span(found)
-    year = next((int(f[1]) for form in _DAYS if (f := re.fullmatch(form, text))), None)
-    return None if year is None else (year, year)
+def _bounds(text: str) -> Years | None:
+    whole = period(text)
+    if whole:
+        return Years(*whole)
+    expiry = _period_in(_EXPIRY, text)
+    if expiry:
+        return Years(expiry[0] - SHELF_YEARS, expiry[1])
+    start = _period_in(_NOT_BEFORE, text)
+    if start:
+        return Years(start[0], None)
+    end = _period_in(_NOT_AFTER, text)
+    if end:
+        return Years(None, end[1])
+    following = _period_in(_BEFORE, text)
+    if following:
+        return Years(None, following[0] - 1)
+    preceding = _period_in(_AFTER, text)
+    if preceding:
+        return Years(preceding[1] + 1, None)
+    return None
+
+
+def _one_date(text: str) -> Years | None:
+    """Read a date that may be approximate, and open at one end."""
+    bare = re.sub(r"[()]", " ", _CIRCA.sub("", text))
+    found = _bounds(" ".join(bare.split()).strip(",;: "))
+    if found is None:
+        return None
+    if any(year not in _PLAUSIBLE for year in (found.first, found.last) if year is not None):
+        return None
+    return found.widened() if _CIRCA.search(text) else found
+
+
+def _printing_date(before: str, word: str, after: str) -> Years | None:
+    """Read the date of a printing, from the text on either side of the word for it."""
+    said_of_print = re.split(r";| (?:from|of|after) [^,]*neg|,? \(?neg", after)[0]
+    said_of_print = re.sub(r"^ by [^\d]*?(?=\d|\bca?\b\.? ?\d)(?<!by )|^ in\b", "", said_of_print)
+    said_of_print = re.sub(r" by \D+$", "", said_of_print)
+    printed = _one_date(said_of_print) or _one_date(_LATER.sub("", said_of_print))
+    negative = _one_date(_NEGATIVE.sub("", _LATER.sub("", before)).replace("vintage", ""))
+    if printed:
+        if printed.first is None and negative:
+            return replace(printed, first=negative.first)
+        return printed
+    if any(map(str.isdigit, said_of_print)):
+        return None
+    is_later = word.endswith("ed") or _LATER.search(before + after)
+    if not is_later:  # the date comes first: "1931 (negative), 1974 (print)"
+        last_clause = re.split(r"[,;]|\)(?=.*\d)", before.replace("vintage", "").rstrip(",;( "))[-1]
+        return _one_date(last_clause)
+    if negative is None or negative.first is None:
+        return None
+    return replace(negative, last=None)
+
+
+# A catalogue repeats a few hundred dates many thousand times, and reading one depends on nothing.
+@lru_cache(maxsize=65536)
+def years(text: str, approximate_cell: str = "") -> Years | None:
+    """Return the years that a date gives the paper, or None if it is not clearly a date.
+
+    Of a negative's date and a printing's, the paper has the printing's. `approximate_cell` is the
+    record's cell in a column such as `circa`.
+    """
+    if len(text) > _LONGEST_DATE:
+        return None
+    text = re.sub(r"[\[\]{}]", "", unaccented(text))
+    text = re.sub(r"[‐-―−]", "-", text)
+    text = _CENTURY_AS_C.sub(" century", text)
+    printing = _PRINTING.search(text)
+    if printing:
+        found = _printing_date(text[: printing.start()], printing[0], text[printing.end() :])
+    else:
+        found = _one_date(text)
+    flag = unaccented(approximate_cell)
+    if found and (flag in _YES or _CIRCA.match(flag)):
+        return found.widened()
+    return found
 
 
 def is_unreadable(text: str) -> bool:
-    """It has digits, so it was meant as a date, and yet gives no years."""
+    """Return whether a cell has digits, so that it was meant as a date, and yet gives no years."""
     return any(map(str.isdigit, text)) and years(text) is None
 
 
-@lru_cache(maxsize=65536)
-def years(text: str, approximate_cell: str = "") -> Years | None:
-    """None for `n.d.` and for anything else that is not clearly a date."""
-    text = re.sub(r"[\[\]()]", "", folded(normalize("NFKC", text))).replace("’", "'")
-    text = re.sub(r"[‐-―−]", "-", text)
-    flag = folded(approximate_cell)
-    approximate = bool(_CIRCA.search(text) or _CIRCA.match(flag)) or flag in _YES
-    bounds = _bounds(" ".join(_CIRCA.sub(" ", text).split()))
-    if bounds is None or not all(1000 <= year <= 2200 for year in bounds if year is not None):
-        return None
-    reach = CIRCA_YEARS if approximate else 0
-    first, last = bounds
-    return Years(first and first - reach, last and last + reach, approximate)
+def reading(text: str, approximate_cell: str = "") -> str:
+    """Return in words how a date is read, such as `1930 to 1940` or `undated`."""
+    found = years(text, approximate_cell)
+    if found:
+        return found.words
+    return "not understood" if is_unreadable(text) else "undated"
+
+
+def unread_notes(dates: Iterable[tuple[int, str]]) -> list[str]:
+    """Return sentences that name the dates which give no years. Each comes with its row number."""
+    day_numbers: list[str] = []
+    others: list[str] = []
+    for row, text in dates:
+        if is_unreadable(text):
+            is_day_number = _DAY_NUMBER.fullmatch(text)
+            (day_numbers if is_day_number else others).append(f'"{text}" (row {row})')
+    notes = []
+    if day_numbers:
+        notes.append(
+            f"{counted(len(day_numbers), 'date')} left undated: {first_few(day_numbers)}. Such "
+            "numbers are Excel's day numbers, counted from 1900 or from 1904. Format the column "
+            "as dates in the spreadsheet, save it and add it again."
+        )
+    if others:
+        notes.append(
+            f"{counted(len(others), 'date')} kept as text but not understood: {first_few(others)}."
+        )
+    return notes

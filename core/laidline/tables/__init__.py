@@ -1,1 +1,1 @@
-"""Spreadsheets to rows of text and back, and what that text means."""
+"""Spreadsheets to rows of text, and back."""

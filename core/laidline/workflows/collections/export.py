@@ -5,16 +5,63 @@ import io
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from laidline.domain.collection import Collection, Columns
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
-from laidline.domain.text import find
+from laidline.domain.text import find, folded
+from laidline.errors import TableError
 from laidline.methods.base import fingerprint
-from laidline.tables.catalogue import COMPUTED
+from laidline.tables import marks
+from laidline.tables.catalogue import COMPUTED, read_catalogue
+from laidline.tables.write import csv_bytes
 from laidline.workflows.measuring.spaces import Space
+
+_KEY_ROLES = ("id", "file", "view")
+"""The roles of an export's first three columns. The fields follow them."""
+
+
+def _titles(collection: Collection) -> list[str]:
+    titles = []
+    for role in _KEY_ROLES:
+        if find(role, collection.fields):  # a field has taken the plain name
+            own = getattr(collection.columns, role)
+            is_free = own and not find(own, [*collection.fields, *titles])
+            titles.append(own if is_free else f"{role} (Laidline)")
+        else:
+            titles.append(role)
+    for name in collection.fields:
+        titles.append(name + COMPUTED if name in collection.computed else name)
+    return titles
+
+
+def _roles(collection: Collection) -> dict[int, str]:
+    """Return the role of each exported column that has one, by its index."""
+    roles = dict(enumerate(_KEY_ROLES))
+    for role in ("date", "approximate"):
+        name = getattr(collection.columns, role)
+        if name in collection.fields:
+            roles[len(_KEY_ROLES) + collection.fields.index(name)] = role
+    return roles
+
+
+def _reads_back(rows: list[list[str]], roles: dict[int, str]) -> bool:
+    """Return whether an import would give these very cells, and guess these very roles."""
+    try:
+        catalogue = read_catalogue("export", lambda: csv_bytes(rows), Columns(), Columns())
+    except TableError:
+        return False
+    table = catalogue.table
+    guessed = {role: folded(title) for role, title in vars(catalogue.columns).items() if title}
+    if guessed != {role: folded(rows[0][at]) for at, role in roles.items()}:
+        return False
+    return [table.header, *(list(cells.values()) for _, cells in table.rows)] == rows
 
 
 def catalogue_rows(listing: Listing, positions: Positions | None = None) -> list[list[str]]:
-    """One row a sample, and one for each record without an image. They import again unchanged."""
+    """Return a header, a row for each sample, and one for each record without an image.
+
+    The rows import again unchanged. Where that takes it, the titles are marked with their roles.
+    """
     collection = listing.collection
     if positions is None:
         order = {id: place for place, id in enumerate(listing.records)}
@@ -22,23 +69,26 @@ def catalogue_rows(listing: Listing, positions: Positions | None = None) -> list
     else:
         items = [listing.items[at] for at in positions]
 
-    def title(part: str) -> str:  # a field may have taken the plain name
-        taken = find(part, collection.fields)
-        return (getattr(collection.columns, part) or f"{part} (Laidline)") if taken else part
-
-    fields = [name + COMPUTED * (name in collection.computed) for name in collection.fields]
-    rows = [[title("id"), title("file"), title("view"), *fields]]
+    rows = [_titles(collection)]
     for record, sample in items:
-        places = [(sample.file, sample.view)] if sample else []
-        if not sample or sample is listing.samples_of[record.id][-1]:
-            places += listing.unmet_claims(record)
+        images = [(sample.file, sample.view)] if sample else []
+        if sample is None or sample is listing.samples_of[record.id][-1]:
+            images += listing.unmet_claims(record)
         cells = [record.fields.get(name, "") for name in collection.fields]
-        rows += [[record.id, file, view, *cells] for file, view in places or [("", "")]]
+        for file, view in images or [("", "")]:
+            rows.append([record.id, file, view, *cells])
+
+    roles = _roles(collection)
+    if not _reads_back(rows, roles):
+        for at, role in roles.items():
+            rows[0][at] = marks.marked(rows[0][at], role)
     return rows
 
 
 def vectors_parquet(space: Space) -> bytes:
-    samples, vectors = space.listing.samples, space.vectors
+    """Return a Parquet file with each sample's id, file, view and vector."""
+    samples = space.listing.samples
+    vectors = space.vectors
     columns = {
         "id": [sample.record for sample in samples],
         "file": [sample.file for sample in samples],

@@ -1,0 +1,125 @@
+"""Read CSV and its like: text with a comma, semicolon, tab or bar between the cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from laidline.errors import TableError
+from laidline.tables import marks
+from laidline.tables.formulas import unguarded
+from laidline.tables.sheet import (
+    MAX_CELL_CHARACTERS,
+    MAX_COLUMNS,
+    Sheet,
+    check_shape,
+    overlong_cell,
+)
+
+_SAMPLE_BYTES = 1_000_000
+_FIELD_CHARACTERS = 10_000_000
+"""How far `csv` may read into one cell: past our limit, so that an open quote is told from it."""
+_NOT_A_TABLE = "the file is not a table. Save it as CSV (UTF-8) or as xlsx."
+
+
+def _as_utf8(data: bytes) -> bytes:
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    # Nearly any bytes are valid Windows-1252, so that reading comes last.
+    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
+    if decoded is None:
+        raise TableError(_NOT_A_TABLE)
+    return str(decoded).encode()
+
+
+def _lines(text: bytes, separator: str) -> Iterator[str]:
+    for line in io.TextIOWrapper(io.BytesIO(text), "utf-8", errors="replace", newline=""):
+        if len(line) > _FIELD_CHARACTERS and line.count(separator) > MAX_COLUMNS:
+            check_shape(1, line.count(separator))  # before `csv` makes a list of them all
+        yield line
+
+
+def _separator(text: bytes) -> str:
+    """Return the separator that splits most rows alike. A comma loses ties: it is a decimal too."""
+
+    def rows_alike(separator: str) -> int:
+        lines = _lines(text[:_SAMPLE_BYTES], separator)
+        rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 200)
+        return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+    best = max("\t;|,", key=rows_alike)
+    return best if rows_alike(best) else ","
+
+
+def _without_spaces_after_quotes(text: bytes, separator: str) -> bytes:
+    """Drop spaces after a closing quotation mark: harmless, but strict reading stops at them."""
+    spaces = rb" +(?=[" + re.escape(separator.encode()) + rb"\r\n]|$)"
+    if not re.search(b'"' + spaces, text):
+        return text
+    mended = io.BytesIO()
+    start = 0
+    for quoted in re.finditer(rb'"(?:[^"]++|"")*+"(' + spaces + b")?", text):
+        if quoted[1]:
+            mended.write(text[start : quoted.start(1)])
+            start = quoted.end()
+    mended.write(text[start:])
+    return mended.getvalue()
+
+
+def _rows(text: bytes, separator: str, *, exact: bool) -> Iterator[list[str]]:
+    lines = _lines(text, separator)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=not exact, strict=True)
+    rows_read = 0
+    lines_read = 0
+    try:
+        for row in reader:
+            rows_read += 1
+            lines_read = reader.line_num
+            yield row
+    except csv.Error as error:
+        if "field limit" in str(error) and reader.line_num == lines_read + 1:
+            raise overlong_cell(rows_read + 1) from error
+        raise TableError(
+            f"row {rows_read + 1} has a quotation mark that is not closed where its cell ends. "
+            "Mend that cell, or save the table as xlsx."
+        ) from error
+
+
+def _filled_width(rows: Iterator[list[str]]) -> int:
+    """Return how many columns hold anything. A table past a limit is refused, with nothing kept."""
+    width = 0
+    for number, row in enumerate(rows, 1):
+        if any(row[width:]):
+            width = max(place for place, cell in enumerate(row, 1) if cell)
+        if any(row):
+            check_shape(number, width)
+    return width
+
+
+def read(data: bytes) -> Sheet:
+    """Return the one sheet of a text file."""
+    check_shape(max(data.count(b"\n"), data.count(b"\r")))
+    csv.field_size_limit(_FIELD_CHARACTERS)
+    text = _as_utf8(data)
+    first_line = next(_lines(text[:_SAMPLE_BYTES], ","), "")
+    exact = marks.ID_MARK in first_line
+    if not exact:
+        if b"\0" in text:
+            raise TableError(_NOT_A_TABLE)
+        text = text.rstrip(b"\x1a")
+    stated = re.fullmatch(r"sep=(.)\r?\n", first_line, re.IGNORECASE)
+    if stated:
+        text = text[len(first_line.encode()) :]
+    separator = stated[1] if stated else _separator(first_line.encode() if exact else text)
+    text = _without_spaces_after_quotes(text, separator)
+
+    width = _filled_width(_rows(text, separator, exact=exact))
+    sheet = Sheet(width=width)
+    for number, row in enumerate(_rows(text, separator, exact=exact), 1):
+        if max(map(len, row), default=0) > MAX_CELL_CHARACTERS:
+            raise overlong_cell(number)
+        sheet.grid.append([unguarded(cell) for cell in row[:width]])
+    return sheet
