@@ -20,6 +20,16 @@ if os.environ.get("PYTEST_XDIST_WORKER"):  # the workers already fill the cores
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_home(tmp_path_factory):
+    """No test may touch the real default workspace."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LAIDLINE_CACHE", str(home / "cache"))
+        patch.setenv("XDG_DATA_HOME", str(home / "data"))
+        yield
+
+
 @pytest.fixture
 def ctx(tmp_path, monkeypatch):
     monkeypatch.setenv("LAIDLINE_WORKSPACE", str(tmp_path / "workspace"))

@@ -45,7 +45,7 @@ def test_exit_statuses(cli, full, six_sheets, tmp_path):
     assert status == 1 and "sheet, maker, date" in messages
     assert cli("search", tmp_path / "wide.png", "-k", 0)[0] == cli("add")[0] == 2
     add(full, six_sheets, to="second")
-    assert "Choose a collection with -c" in cli("list")[2]
+    assert "Choose one with -c" in cli("list")[2]
 
 
 def test_a_broken_catalogue_is_refused_and_the_images_go_in(cli, tmp_path):

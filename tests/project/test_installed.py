@@ -36,7 +36,7 @@ def test_an_installed_copy_serves_and_searches_from_an_empty_folder(
         return subprocess.run(command, cwd=empty, check=True, capture_output=True, text=True).stdout
 
     places = run(
-        python, "-c", "import laidline.store.workspace as w; print(w.__file__, w.default_root())"
+        python, "-c", "import laidline.store.location as w; print(w.__file__, w.default_root())"
     )
     assert str(home) in places and str(ROOT) not in places
     workspace, query = (

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 
 class Role(IntEnum):
-    """Each role may do all that the roles below it may."""
+    """What a person may do. Each role may do all that the roles below it may."""
 
     VIEWER = 1
     EDITOR = 2

@@ -25,11 +25,15 @@ from laidline.errors import NotFoundError
 
 
 class Item(NamedTuple):
+    """One row of a listing: a sample with its record, or a record that has no image."""
+
     record: Record
     sample: Sample | None
 
 
 class Listing:
+    """A collection at one revision. Many readers share it, so it is never changed."""
+
     def __init__(
         self,
         collection: Collection,
@@ -88,11 +92,13 @@ class Listing:
         return other
 
     def position(self, sample_key: int) -> int:
+        """Return a sample's place among `samples`, which is also its row in a matrix of vectors."""
         if sample_key not in self._positions:
             raise NotFoundError("That sample is not in this collection. It may be in the bin.")
         return self._positions[sample_key]
 
     def has(self, sample_key: int) -> bool:
+        """Say whether a sample is in this collection."""
         return sample_key in self._positions
 
     @cached_property
@@ -102,6 +108,7 @@ class Listing:
 
     @cached_property
     def has_views(self) -> bool:
+        """Whether any record has been captured in more than one view."""
         return any(
             len(own) > 1 and len({s.view for s in own}) > 1 for own in self.samples_of.values()
         )
@@ -113,6 +120,7 @@ class Listing:
 
     @cached_property
     def by_file(self) -> dict[str, Sample]:
+        """Every sample, by the name of its file."""
         return {sample.file: sample for sample in self.samples}
 
     def is_named_by_file(self, record: Record) -> bool:
@@ -120,16 +128,18 @@ class Listing:
         return not (record.claims and self.collection.columns.id)
 
     def um_per_px(self, sample: Sample) -> float | None:
+        """Return a sample's scale: its own, or else the collection's, if that is known."""
         frame = self.collection.frame
         return sample.um_per_px or (frame.um_per_px if frame else None)
 
     @property
     def window_mm(self) -> float | None:
+        """The side of the analysed window, if the scale is known."""
         frame = self.collection.frame
         return frame.window_px * frame.um_per_px / 1000 if frame and frame.um_per_px else None
 
     def unmet_claims(self, record: Record) -> list[tuple[str, str]]:
-        """The file and view of each image that the catalogue promises and that has not come."""
+        """Return the file and view of each image that the catalogue promises but has not come."""
         samples = self.samples_of.get(record.id, [])
         named = [claim for claim in record.claims if claim.file]
         if samples and len(samples) >= len(named):
@@ -139,11 +149,12 @@ class Listing:
 
     @cached_property
     def windows(self) -> list[str]:
+        """The key of each sample's window."""
         return [sample.window for sample in self.samples]
 
     @cached_property
     def digest(self) -> str:
-        """Changes when, and only when, the windows or their order do."""
+        """A hash that changes when, and only when, the windows or their order do."""
         return hashlib.sha256("".join(self.windows).encode()).hexdigest()
 
     @property
@@ -180,12 +191,14 @@ class Listing:
         return self.setting(name).label or name
 
     def field(self, name: str) -> str:
+        """Return a field's own spelling, or refuse with the fields that there are."""
         if (found := find(name, self.fields)) is None:
             known = f"Its fields: {', '.join(self.fields)}." if self.fields else "Add a catalogue."
             raise NotFoundError(f'"{self.collection.name}" has no field "{name}". {known}')
         return found
 
     def cell(self, item: Item, name: str) -> str:
+        """Return an item's value of a field, or its `id` or `file`, as text."""
         if name in self.collection.fields:
             return item.record.fields.get(name, "")
         if name in self.scores:
@@ -193,13 +206,14 @@ class Listing:
         return item.record.id if name == "id" else getattr(item.sample, name, "")
 
     def column(self, name: str) -> Column:
-        """A field, or `id` or `file`."""
+        """Return a field, or `id` or `file`, down all the items."""
         if name not in self._columns:
             cells = [self.cell(item, name) for item in self.items]
             self._columns[name] = Column(cells, holds_tags=folded(name) == TAGS)
         return self._columns[name]
 
     def years_of(self, record: Record) -> Years | None:
+        """Return the years that a record's date allows, or None if it has none."""
         columns = self.collection.columns
         return years(*(record.fields.get(c or "", "") for c in (columns.date, columns.approximate)))
 
@@ -210,25 +224,27 @@ class Listing:
         return np.array(ends, np.float64).reshape(-1, 2)
 
     def spans(self, name: str) -> NDArray[np.float64] | None:
-        """Each item's least and greatest value, for a date or a numeric field."""
+        """Return each item's least and greatest value of a date or a numeric field, else None."""
         if name == self.collection.columns.date and np.isfinite(self._years).any():
             return self._years
         values = self.column(name).numbers
         return None if values is None else np.column_stack([values, values])
 
     def middles(self, name: str) -> NDArray[np.float64] | None:
-        """One number an item, for sorting and colouring. `before 1940` gives its known end."""
+        """Return one number an item, to sort and colour by. `before 1940` gives its known end."""
         if (spans := self.spans(name)) is None:
             return None
-        return np.asarray(np.where(np.isinf(spans), spans[:, ::-1], spans).mean(1))
+        closed = np.where(np.isinf(spans), spans[:, ::-1], spans)
+        return np.asarray(closed.mean(1))
 
     def passing(self, filters: Filters) -> Mask:
+        """Return which items pass the filters."""
         mask = np.ones(len(self.items), bool)
         if filters.samples is not None:
             mask[:] = False
             mask[[self._positions[key] for key in filters.samples if self.has(key)]] = True
         for word in folded(filters.text).split():
-            columns = map(self.column, ("id", "file", *self.fields))
+            columns = map(self.column, ("id", "file", *self.visible_fields))
             mask &= np.any([column.containing(word) for column in columns], axis=0)
         for name, values in filters.values.items():
             if values:
@@ -239,7 +255,7 @@ class Listing:
         return mask
 
     def ordered(self, among: Mask, by: str | None = None, *, descending: bool = False) -> Positions:
-        """Positions in catalogue order, or by a field. Blanks come last either way."""
+        """Return positions in catalogue order, or by a field. Blanks come last either way."""
         positions = np.flatnonzero(among)
         if by is None:
             return positions[::-1] if descending else positions
@@ -248,4 +264,5 @@ class Listing:
             column = self.column(by)
             order = sorted(range(len(column.labels)), key=lambda i: natural(column.labels[i]))
             values = np.where(column.codes > 0, np.argsort(order)[column.codes], np.nan)
-        return positions[np.argsort(values[positions] * (-1 if descending else 1), kind="stable")]
+        keys = -values[positions] if descending else values[positions]
+        return positions[np.argsort(keys, kind="stable")]

@@ -17,19 +17,20 @@ def _wanted(windows: Sequence[str]) -> pa.Table:
 
 
 def windows(workspace: Workspace, method: str) -> set[str]:
-    """Every window that has a vector under this method."""
+    """Return every window that has a vector under this method."""
     with workspace.reading() as db:
         rows = db.execute("SELECT window_key FROM vectors WHERE method = ?", [method]).fetchall()
     return {row[0] for row in rows}
 
 
 def missing(workspace: Workspace, method: str, among: Sequence[str]) -> list[str]:
+    """Return those of the windows that have no vector under this method, each once."""
     known = windows(workspace, method)
     return [key for key in dict.fromkeys(among) if key not in known]
 
 
 def load(workspace: Workspace, method: str, windows: Sequence[str]) -> Vectors:
-    """One row for each window that has a vector, in the order given."""
+    """Return one row for each window that has a vector, in the order given."""
     with workspace.reading() as db, staged(db, _wanted(windows)):
         table: pa.Table = db.sql(
             "SELECT place, vector FROM staged JOIN vectors USING (window_key) WHERE method = ?",
@@ -42,6 +43,7 @@ def load(workspace: Workspace, method: str, windows: Sequence[str]) -> Vectors:
 
 
 def save(db: Connection, method: str, windows: Sequence[str], vectors: Vectors) -> None:
+    """Store one vector for each window, unless it has one already."""
     column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
     with staged(db, _wanted(windows).append_column("vector", column)):
         db.execute(

@@ -16,33 +16,49 @@ from laidline.store.workspace import Workspace
 
 @dataclass(frozen=True)
 class Context:
+    """A workspace as one person may see and change it."""
+
     workspace: Workspace
     actor: Actor = OWNER
 
     @classmethod
-    def open(cls, root: Path | None = None, actor: Actor = OWNER) -> "Context":
-        return cls(Workspace(root), actor)
+    def open(
+        cls, root: Path | None = None, actor: Actor = OWNER, *, create: bool = True
+    ) -> "Context":
+        """Open a workspace, by default the usual one. Without `create`, it must exist."""
+        return cls(Workspace(root, create=create), actor)
 
     def may(self, role: Role) -> bool:
+        """Say whether the person may do what a role allows. Nobody edits a read-only workspace."""
+        if role is Role.EDITOR and self.workspace.read_only:
+            return False
         return self.actor.role >= role
 
     def require(self, role: Role, to: str) -> None:
-        if not self.may(role):
+        """Refuse, unless the person has that role. `to` names what they are trying to do."""
+        if self.actor.role < role:
             who = "the owner" if role is Role.OWNER else "an editor"
             raise NotAllowedError(f"Only {who} can {to}.")
+        if role is Role.EDITOR:
+            self.workspace.require_writable()
 
     def sees(self, collection_key: int) -> bool:
+        """Say whether the person's link opens that collection."""
         return self.actor.collections is None or collection_key in self.actor.collections
 
     def collections(self) -> list[Collection]:
-        return [c for c in collections.every(self.workspace) if self.sees(c.key)]
+        """Return the collections that the person may see, the oldest first."""
+        return [each for each in collections.every(self.workspace) if self.sees(each.key)]
 
     def find(self, name: str) -> Collection | None:
+        """Return the collection of that name, whatever its case and spacing, or None."""
         by_name = {collection.name: collection for collection in self.collections()}
         return by_name.get(find(name, by_name) or "")
 
     def collection(self, name: str) -> Collection:
-        if (found := self.find(name)) is None:
+        """Return the collection of that name, or refuse with the names that there are."""
+        found = self.find(name)
+        if found is None:
             names = ", ".join(collection.name for collection in self.collections()) or "none yet"
             raise NotFoundError(f'There is no collection "{name}". Collections: {names}.')
         return found

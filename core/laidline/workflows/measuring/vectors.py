@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.cache import Version, derived
 from laidline.domain.geometry import Frame
@@ -33,19 +32,16 @@ SAVE_EVERY = 256
 
 
 def frame_of(listing: Listing) -> Frame:
+    """Return a collection's frame, or refuse if it has no images yet."""
     if not listing.samples or listing.collection.frame is None:
         raise LaidlineError(f'"{listing.collection.name}" has no images yet. Add some first.')
     return listing.collection.frame
 
 
 def load_windows(ctx: Context, frame: Frame, keys: Sequence[str]) -> Windows:
-    """A key may end in `@` and a number of quarter turns."""
-
-    def load(key: str) -> NDArray[np.uint16]:
-        stored, _, turn = key.partition("@")
-        return np.rot90(ctx.workspace.files.load_window(stored), int(turn or 0))
-
-    return Windows(np.stack(list(in_threads(load, keys))), frame.reduction)
+    """Return the stored windows with these keys."""
+    pixels = list(in_threads(ctx.workspace.files.load_window, keys))
+    return Windows(np.stack(pixels), frame.reduction)
 
 
 @dataclass(frozen=True)
@@ -81,13 +77,16 @@ def _stored(workspace: Workspace, wanted: _Wanted, method: Method) -> Vectors:
 def _compute(
     ctx: Context, frame: Frame, windows: Sequence[str], method: Method, progress: Progress
 ) -> None:
-    key, stage = fingerprint(method), f"Measuring with {method.weights.kind}"
+    """Measure the windows that have no vector, saving them a few at a time."""
+    key = fingerprint(method)
+    stage = f"Measuring with {method.weights.kind}"
     if isinstance(method, Downloaded) and vectors.missing(ctx.workspace, key, windows):
         method.fetch(progress)
     with ctx.workspace.lock(f"vectors-{key}", wait_s=-1):
         todo = vectors.missing(ctx.workspace, key, windows)
         for start in range(0, len(todo), SAVE_EVERY):
-            keys, rows = todo[start : start + SAVE_EVERY], []
+            keys = todo[start : start + SAVE_EVERY]
+            rows = []
             try:
                 for at in range(0, len(keys), BATCH):
                     progress(stage, start + at, len(todo))
@@ -106,7 +105,7 @@ def matrix_of(
     progress: Progress = silent,
     windows: Sequence[str] | None = None,
 ) -> Vectors:
-    """One row for each of the collection's samples, or for each of the given windows."""
+    """Return a vector for each sample, or for each of `windows`, computing any that is missing."""
     wanted = _Wanted(listing, windows)
     while True:
         with suppress(_MissingError):
