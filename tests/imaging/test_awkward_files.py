@@ -15,3 +15,16 @@ def test_the_awkward_files(cli, tmp_path):
     assert status == 0
     for first, second, *_ in (answer["matches"] for answer in answers):
         assert first["file"] == "reference.png" and first["distance"] < second["distance"] / 4
+
+
+def test_the_files_as_they_are_saved(cli, tmp_path):
+    images = shared("saved") / "images"
+    others = write_files(
+        tmp_path / "in", {f"{n}.png": paper(n, shape=(256, 256)) for n in range(12)}
+    )
+    cli("add", images / "reference.png", others)
+    files = list(images.iterdir())
+    status, answers, _ = cli("search", *files)
+    assert (status, len(answers)) == (0, len(files))
+    for first, second, *_ in (answer["matches"] for answer in answers):
+        assert first["file"] == "reference.png" and first["distance"] < second["distance"] / 4

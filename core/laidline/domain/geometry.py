@@ -1,6 +1,7 @@
 """Where a window lies in an image, and at what scale."""
 
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,25 @@ class Frame:
     um_per_px: float | None = None
 
     def has_size(self, width: int, height: int) -> bool:
+        """Return whether an image has the rig's size, either way up."""
         return sorted((width, height)) == sorted((self.width, self.height))
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatedScale:
+    """The scale that an image file states."""
+
+    um_per_px: float
+    source: str
+    """Where in the file it stands, in words, such as "ImageJ calibration"."""
+
+
+class StatedScaleChoice(StrEnum):
+    """What to do with a file's own scale where something else contradicts it."""
+
+    ASK = auto()
+    USE = auto()
+    IGNORE = auto()
 
 
 @dataclass(frozen=True)
@@ -23,6 +42,7 @@ class Scale:
 
     um_per_px: float | None = None
     same: bool = False
+    stated: StatedScaleChoice = StatedScaleChoice.ASK
 
 
 @dataclass(frozen=True)
@@ -35,4 +55,5 @@ class Box:
 
     @property
     def centre(self) -> tuple[float, float]:
+        """The middle of the window, across and down."""
         return self.left + self.side / 2, self.top + self.side / 2

@@ -1,40 +1,29 @@
-"""Open an image file as upright grey, at its full bit depth."""
+"""Open an image file as upright grey in the tones of sRGB, at its full bit depth."""
 
-import io
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
 
 import numpy as np
-import pyvips
 from numpy.typing import NDArray
-from PIL import BmpImagePlugin, Jpeg2KImagePlugin
 
+from laidline.domain.geometry import StatedScale
 from laidline.errors import ImageError
-from laidline.imaging import tiff
+from laidline.imaging import formats, tone
+from laidline.imaging.picture import Pixels, Source
 
-Source: TypeAlias = Path | bytes
+__all__ = ["MAX_BYTES", "MAX_PIXELS", "Photograph", "Source", "check_bytes"]
 
 MAX_BYTES = 500_000_000
 MAX_PIXELS = 250_000_000
-FORMATS = "TIFF, PNG, JPEG, BMP, WebP or JPEG 2000"
 
-# libvips also opens SVG and PDF, and remembers a file by its name after the file has changed.
-pyvips.operation_block_set("VipsForeignLoad", True)
-for _loader in ("Png", "Jpeg", "Webp"):
-    pyvips.operation_block_set(f"VipsForeignLoad{_loader}", False)
-pyvips.cache_set_max(0)
-
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_JPEG_2000 = (b"\x00\x00\x00\x0cjP  ", b"\xff\x4f\xff\x51")
-_TIFF = (b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")
-_OTHERS = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF")
+_USUAL_WHITES = (255.0, 1023.0, 4095.0, 65535.0)
+_LARGEST_UNSHRUNK_PX = 2048
 
 
 def check_bytes(size: int) -> None:
+    """Refuse a file of this many bytes if it is empty or over the limit."""
     if size == 0:
         raise ImageError("the file is empty. Copy or export it again.")
     if size > MAX_BYTES:
@@ -55,7 +44,7 @@ def _decoding() -> Iterator[None]:
         yield
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
         raise ImageError(f"the file cannot be opened ({error.strerror}).") from error
-    except ImageError:
+    except (ImageError, ImportError):
         raise
     except Exception as error:  # a decoder fails on a damaged file in every way there is
         raise ImageError(
@@ -64,120 +53,115 @@ def _decoding() -> Iterator[None]:
         ) from error
 
 
-def _stream(source: Source) -> BinaryIO:
-    return source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
+def _white_of(pixels: Pixels, *, has_curve: bool) -> float:
+    """Return the value of white. Cameras put 10 or 12 bits in 16, and floats follow no rule."""
+    image = pixels.image
+    if image.format == "uchar":
+        return 255.0
+    if image.format == "ushort" and pixels.colours == 4:
+        return 65535.0
+    peak = float(image[: pixels.colours].max())
+    if pixels.white is not None and peak <= pixels.white:
+        return pixels.white
+    if image.format == "ushort":
+        if has_curve:  # a declared curve spans all that the file can hold
+            return 65535.0
+        return min(white for white in _USUAL_WHITES if peak <= white)
+    is_declared = has_curve or pixels.white_is_zero
+    if not peak > 0 or (is_declared and peak <= 1):
+        return 1.0
+    fitting = [white for white in (1.0, *_USUAL_WHITES) if peak <= white < 16 * peak]
+    return min(fitting, default=peak)
 
 
-def _by_libvips(source: Source) -> pyvips.Image:
-    """Without `fail_on`, the missing end of a cut file would be silently black."""
-    if isinstance(source, Path):
-        opened = pyvips.Source.new_from_file(os.fsencode(source))
-        image = pyvips.Image.new_from_source(opened, "", fail_on="error")
-    else:
-        image = pyvips.Image.new_from_buffer(source, "", fail_on="error")
-    if image.get_n_pages() > 1:
-        raise ImageError("the file is an animation. Save each frame as a file of its own.")
-    return image.autorot()
+def _check_is_brightness(grey: NDArray[np.float32]) -> None:
+    if not np.isfinite(grey).all():
+        raise ImageError("the window holds pixels that are not numbers. Export it again.")
+    if grey.min() < -0.25 * abs(grey.mean()):
+        raise ImageError(
+            "the image holds negative values, so it is not a plain photograph. "
+            "Use the capture from before it was normalised."
+        )
 
 
 class Photograph:
-    """An opened image. Making one reads only the header; `grey` decodes."""
+    """An opened image. Making one reads only the header, and its pixels are decoded once."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
         with _decoding():
             check_bytes(source.stat().st_size if isinstance(source, Path) else len(source))
-            with _stream(source) as stream:
-                self._start = stream.read(12)
-                stream.seek(0)
-                # Not `Image.open`, whose own pixel limit is lower than ours.
-                if self._start.startswith(b"BM"):
-                    size = BmpImagePlugin.BmpImageFile(stream).size
-                elif self._start.startswith(_JPEG_2000):
-                    size = Jpeg2KImagePlugin.Jpeg2KImageFile(stream).size
-                elif self._start.startswith(_TIFF):
-                    size = tiff.upright_size(stream)
-                elif self._start.startswith(_OTHERS):
-                    size = self._image.width, self._image.height
-                else:
-                    raise ImageError(f"the file is not a {FORMATS} image, whatever its name says.")
-        _check_pixels(*size)
-        self.width: int = size[0]
-        self.height: int = size[1]
-
-    @cached_property
-    def _image(self) -> pyvips.Image:
-        if self._start.startswith(_OTHERS):
-            image = _by_libvips(self._source)
-        elif self._start.startswith(_TIFF):
-            with _stream(self._source) as stream:
-                image = tiff.decode(stream)
-        else:
-            with _stream(self._source) as stream:
-                if self._start.startswith(b"BM"):
-                    pixels = np.asarray(BmpImagePlugin.BmpImageFile(stream).convert("RGB"))
-                else:
-                    from imagecodecs import jpeg2k_decode  # Pillow cuts 16-bit colour to 8 bits
-
-                    pixels = jpeg2k_decode(stream.read())
-            image = pyvips.Image.new_from_array(pixels)
-        if image.interpretation == "cmyk" and image.get_typeof("icc-profile-data"):
-            return image.icc_transform("srgb", embedded=True, depth=16)
-        return image
+            self._reader = formats.reader_for(source)
+            self._header = self._reader.header(source)
+        self.width: int = self._header.width
+        self.height: int = self._header.height
+        self.stated_scale: StatedScale | None = self._header.stated_scale
+        _check_pixels(self.width, self.height)
 
     @property
-    def _colours(self) -> int:
-        if self._image.interpretation == "cmyk":
-            return 4
-        return 3 if self._image.bands >= 3 else 1
+    def is_plain(self) -> bool:
+        """Whether the file declares nothing that changes how its values are read."""
+        return self._header.plain_layout and self._header.curve is None
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes once it is decoded."""
+        return 6 * self.width * self.height
+
+    @cached_property
+    def _pixels(self) -> Pixels:
+        return self._reader.pixels(self._source)
 
     @cached_property
     def _white(self) -> float:
-        """The value of white. Cameras put 10 or 12 bits in 16, and floats follow no rule."""
-        if self._image.format == "uchar":
-            return 255.0
-        if self._colours == 4 and self._image.format == "ushort":
-            return 65535.0
-        peak = float(self._image[: self._colours].max())
-        if self._image.format == "ushort":
-            return next(full for full in (255.0, 1023.0, 4095.0, 65535.0) if peak <= full)
-        if not peak > 0:
-            return 1.0
-        fitting = (full for full in (1.0, 255.0, 1023.0, 4095.0, 65535.0) if 1 <= full / peak < 16)
-        return next(fitting, peak)
+        return _white_of(self._pixels, has_curve=self._header.curve is not None)
 
-    def _to_grey(self, pixels: NDArray[np.float32]) -> NDArray[np.float32]:
-        if self._colours == 4:
-            pixels = (self._white - pixels[..., :3]) * (1 - pixels[..., 3:4] / self._white)
-        grey = pixels[..., 0] if self._colours == 1 else pixels[..., :3] @ _LUMA
-        return grey / np.float32(self._white)
-
-    def _region(
+    def _bands(
         self, left: int, top: int, width: int, height: int, shrink: int
     ) -> NDArray[np.float32]:
-        region = self._image.crop(left, top, width, height)
-        region = region.shrink(shrink, shrink) if shrink > 1 else region
+        """Return a region's stored values as (rows, columns, bands)."""
+        region = self._pixels.image.crop(left, top, width, height)
+        if shrink > 1:
+            region = region.shrink(shrink, shrink)
         return np.atleast_3d(region.numpy()).astype(np.float32)
+
+    def _to_grey(
+        self, bands: NDArray[np.float32], curve: tone.ToneCurve | None
+    ) -> NDArray[np.float32]:
+        white = self._white
+        colours = bands[..., : self._pixels.colours]
+        if self._pixels.colours == 4:
+            colours = (white - colours[..., :3]) * (1 - colours[..., 3:] / white)
+        if self._pixels.white_is_zero:
+            colours = white - colours
+        if curve is not None:
+            colours = tone.to_srgb(np.nan_to_num(colours / white), curve)
+            white = 1.0
+        grey = colours[..., 0] if self._pixels.colours == 1 else colours @ tone.LUMA
+        return grey / np.float32(white)
 
     def grey(
         self, left: int, top: int, width: int, height: int, shrink: int = 1
     ) -> NDArray[np.float32]:
-        """A region for display, 0 for black and 1 for white."""
+        """Return a region for display, as (rows, columns) with 0 for black and 1 for white."""
         with _decoding():
-            return np.nan_to_num(self._to_grey(self._region(left, top, width, height, shrink)))
+            bands = self._bands(left, top, width, height, shrink)
+            return np.nan_to_num(self._to_grey(bands, self._header.curve))
 
     def measured(self, left: int, top: int, side: int) -> NDArray[np.float32]:
-        """A square for analysis. Refused unless each of its pixels is a real brightness."""
+        """Return a square for analysis, as `grey` does, if each pixel is a real brightness.
+
+        A square of 4,096 pixels or more is shrunk by a whole factor.
+        """
+        shrink = max(side // _LARGEST_UNSHRUNK_PX, 1)
         with _decoding():
-            pixels = self._region(left, top, side, side, shrink=max(side // 2048, 1))
-            grey = self._to_grey(pixels)
-        if not np.isfinite(grey).all():
-            raise ImageError("the window holds pixels that are not numbers. Export it again.")
-        if grey.min() < -0.25 * abs(grey.mean()):
-            raise ImageError(
-                "the image holds negative values, so it is not a plain photograph. "
-                "Use the capture from before it was normalised."
-            )
-        if pixels.shape[2] > self._colours and pixels[..., -1].min() == 0 < pixels[..., -1].max():
-            raise ImageError("part of the window is transparent. Use the unmasked capture.")
+            bands = self._bands(left, top, side, side, shrink)
+            grey = self._to_grey(bands, None)
+        _check_is_brightness(grey)
+        if bands.shape[2] > self._pixels.colours:
+            opacity = bands[..., -1]
+            if opacity.min() == 0 < opacity.max():
+                raise ImageError("part of the window is transparent. Use the unmasked capture.")
+        if self._header.curve is not None:
+            return self._to_grey(bands, self._header.curve)
         return grey

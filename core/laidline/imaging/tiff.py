@@ -1,73 +1,184 @@
 """TIFF through tifffile, which reads kinds that libvips does not: doubles, packed bits, zstd."""
 
 import logging
-from collections.abc import Sequence
+import re
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 import pyvips
 import tifffile
-from tifffile import PHOTOMETRIC
+from numpy.typing import NDArray
+from tifffile import EXTRASAMPLE, PHOTOMETRIC
 
 from laidline.errors import ImageError
+from laidline.imaging import stated_scale, tone, vips
+from laidline.imaging.picture import Header, Pixels, Source, opened, white_for_depth
 
 MAX_PAGES = 64
+MAX_EXTRA_CHANNELS = 4
 IN_MEMORY_BYTES = 300_000_000
+
+_COLOURS = {
+    PHOTOMETRIC.MINISWHITE: 1,
+    PHOTOMETRIC.MINISBLACK: 1,
+    PHOTOMETRIC.PALETTE: 1,
+    PHOTOMETRIC.RGB: 3,
+    PHOTOMETRIC.YCBCR: 3,
+    PHOTOMETRIC.SEPARATED: 4,
+}
+_TRANSPARENCY = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
+_JPEG = (tifffile.COMPRESSION.OJPEG, tifffile.COMPRESSION.JPEG)
 
 logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # we say what is wrong ourselves
 
 
+def _too_many_pages(count: int) -> ImageError:
+    return ImageError(f"the file holds {count} pages. Save each page as a file of its own.")
+
+
+def _pages(file: tifffile.TiffFile) -> list[Any]:
+    """Return the file's pages, and the pages that hang under them (SubIFDs)."""
+    pages: list[Any] = list(islice(file.pages, MAX_PAGES + 1))
+    if len(pages) > MAX_PAGES:
+        raise _too_many_pages(len(file.pages))
+    for page in pages.copy():
+        pages.extend(islice(page.pages or (), MAX_PAGES))
+    return pages
+
+
+def _long_side(page: Any) -> int:
+    return int(max(page.imagewidth, page.imagelength))
+
+
 def _full_page(file: tifffile.TiffFile) -> Any:
-    """The one real picture. A page of half its size or less is a preview."""
-    pages: Sequence[Any] = list(islice(file.pages, MAX_PAGES + 1))
-    sides = [max(page.imagewidth, page.imagelength) for page in pages]
-    full = [page for page, side in zip(pages, sides, strict=True) if side > max(sides) / 2]
-    if not full:
-        raise ValueError("no pages")
-    if len(full) > 1 or len(pages) > MAX_PAGES or full[0].imagedepth > 1:
-        count = max(len(file.pages), full[0].imagedepth)
-        raise ImageError(f"the file holds {count} pages. Save each page as a file of its own.")
-    ends = map(sum, zip(full[0].dataoffsets, full[0].databytecounts, strict=True))
-    if max(ends) > file.filehandle.size:
+    """Return the one real picture.
+
+    A page is a preview if it is marked as reduced or, since many programs mark nothing, if it has
+    at most half the size of another.
+    """
+    pictures = [page for page in _pages(file) if not page.is_mask]
+    unreduced = [page for page in pictures if not page.is_reduced]
+    largest = max(unreduced or pictures, key=_long_side)
+    rivals = [page for page in unreduced if _long_side(page) > _long_side(largest) / 2]
+    if len(rivals) > 1 or largest.imagedepth > 1:
+        raise _too_many_pages(max(len(rivals), largest.imagedepth))
+    ends = np.add(largest.dataoffsets, largest.databytecounts)
+    if ends.max() > file.filehandle.size:
         raise ValueError("cut short")
-    return full[0]
+    return largest
+
+
+def _colours(page: Any) -> int:
+    """Return how many of a page's channels hold its picture."""
+    if page.photometric not in _COLOURS:
+        raise ImageError("the file's colours are in Lab or raw form. Save it as RGB or grey.")
+    colours = _COLOURS[page.photometric]
+    if not colours <= page.samplesperpixel <= colours + MAX_EXTRA_CHANNELS:
+        raise ImageError(f"the file holds {page.samplesperpixel} channels. Save one as grey.")
+    return colours
 
 
 def _orientation(page: Any) -> int:
     return int(page.tags.valueof("Orientation", 1))
 
 
-def upright_size(stream: BinaryIO) -> tuple[int, int]:
-    with tifffile.TiffFile(stream, name="image") as file:
-        page = _full_page(file)
-        if page.samplesperpixel > 5:
-            raise ImageError(f"the file holds {page.samplesperpixel} channels. Save one as grey.")
-        size = page.imagewidth, page.imagelength
-        return size[::-1] if _orientation(page) > 4 else size
+def _declared_white(file: tifffile.TiffFile, page: Any) -> float | None:
+    """Return the white of a 16-bit container whose tags say that it holds fewer bits."""
+    if page.dtype != np.uint16 or page.photometric == PHOTOMETRIC.PALETTE:
+        return None
+    bits = int(page.bitspersample)
+    largest = int(np.max(page.tags.valueof("MaxSampleValue", 0)))
+    # Any other value is the brightest pixel of this picture, which says nothing about white.
+    if largest >= 255 and largest == 2 ** largest.bit_length() - 1:
+        bits = min(bits, largest.bit_length())
+    significant = re.search(r'SignificantBits="(\d\d)"', file.ome_metadata or "")
+    if significant:
+        bits = min(bits, int(significant[1]))
+    return white_for_depth(bits)
 
 
-def decode(stream: BinaryIO) -> pyvips.Image:
-    with tifffile.TiffFile(stream, name="image") as file:
+def _profile(file: tifffile.TiffFile, page: Any) -> bytes | None:
+    """Return the page's ICC profile. A picture in a SubIFD often leaves it to the page above."""
+    profile: bytes | None = page.iccprofile
+    if profile is None and page.is_subifd:
+        return file.pages.first.iccprofile
+    return profile
+
+
+def header(source: Source) -> Header:
+    """Return what a TIFF says about its full picture."""
+    with opened(source) as stream, tifffile.TiffFile(stream, name="image") as file:
         page = _full_page(file)
-        pixels = page.asarray(out="memmap" if page.nbytes > IN_MEMORY_BYTES else None, maxworkers=1)
-        pixels = np.moveaxis(pixels, 0, -1) if page.axes[0] == "S" else pixels
-        kind, profile, orientation = page.photometric, page.iccprofile, _orientation(page)
-        if kind == PHOTOMETRIC.PALETTE:
-            pixels = page.colormap.T[pixels]
-        elif pixels.dtype == np.float16:
-            pixels = pixels.astype(np.float32)
-        elif page.bitspersample < 8:
-            pixels = pixels.astype(np.uint8) * (255 // (2**page.bitspersample - 1))
-        from_jpeg = kind == PHOTOMETRIC.YCBCR and page.compression in (6, 7)
-        if kind > PHOTOMETRIC.SEPARATED and not from_jpeg:
-            raise ImageError("the file's colours are in Lab or raw form. Save it as RGB or grey.")
-        white = 1.0 if pixels.dtype.kind == "f" else 2 ** max(page.bitspersample, 8) - 1
-    image = pyvips.Image.new_from_array(np.atleast_3d(pixels))
-    if kind == PHOTOMETRIC.MINISWHITE:
-        image = (white - image[0]).cast(image.format)
-    image = image.copy(interpretation="cmyk" if kind == PHOTOMETRIC.SEPARATED else "multiband")
-    image.set_type(pyvips.GValue.gint_type, "orientation", orientation)
-    if profile:
-        image.set_type(pyvips.GValue.blob_type, "icc-profile-data", profile)
+        is_sideways = _orientation(page) > 4
+        return Header(
+            width=page.imagelength if is_sideways else page.imagewidth,
+            height=page.imagewidth if is_sideways else page.imagelength,
+            curve=tone.of_profile(_profile(file, page)),
+            stated_scale=stated_scale.of_tiff(file, page),
+            plain_layout=(
+                _colours(page) == page.samplesperpixel
+                and page.photometric != PHOTOMETRIC.MINISWHITE
+                and _declared_white(file, page) is None
+                and len(_pages(file)) == 1
+            ),
+        )
+
+
+def _channels(page: Any) -> NDArray[Any]:
+    """Return a page as (rows, columns, channels): its colours, then any declared transparency."""
+    stored = page.asarray(out="memmap" if page.nbytes > IN_MEMORY_BYTES else None, maxworkers=1)
+    if page.axes[0] == "S":
+        stored = np.moveaxis(stored, 0, -1)
+    stored = np.atleast_3d(stored)
+    if page.photometric == PHOTOMETRIC.PALETTE:
+        return np.asarray(page.colormap.T[stored[..., 0]])
+
+    colours = _colours(page)
+    alphas = [colours + n for n, kind in enumerate(page.extrasamples) if kind in _TRANSPARENCY]
+    kept = [*range(colours), *alphas[:1]]
+    if len(kept) < stored.shape[2]:
+        stored = stored[..., kept]
+    if stored.dtype == np.float16:
+        return stored.astype(np.float32)
+    if page.bitspersample < 8:
+        return np.asarray(stored.astype(np.uint8) * (255 // (2**page.bitspersample - 1)))
+    return stored
+
+
+def _upright(channels: NDArray[Any], page: Any) -> pyvips.Image:
+    image = pyvips.Image.new_from_array(channels).copy(interpretation="multiband")
+    image.set_type(pyvips.GValue.gint_type, "orientation", _orientation(page))
     return image.autorot()
+
+
+def _ycbcr(source: Source, page: Any) -> Pixels:
+    """Return the pixels of YCbCr that is not inside a JPEG, which tifffile leaves unconverted."""
+    if page.is_subsampled:  # tifffile cannot unpack it, and libvips gives it as RGB
+        top_page, *under = page.treeindex
+        image = vips.load(source, page=top_page, subifd=under[0] if under else -1)
+        return Pixels(image=image.autorot()[:3], colours=3)
+    luma = _upright(_channels(page), page)[0]
+    fractions = page.tags.valueof("ReferenceBlackWhite")
+    if not fractions:
+        return Pixels(image=luma, colours=1)
+    black = fractions[0] / fractions[1]
+    span = fractions[2] / fractions[3] - black
+    return Pixels(image=(luma - black).clamp(min=0, max=span), colours=1, white=span)
+
+
+def pixels(source: Source) -> Pixels:
+    """Decode a TIFF's full picture."""
+    with opened(source) as stream, tifffile.TiffFile(stream, name="image") as file:
+        page = _full_page(file)
+        if page.photometric == PHOTOMETRIC.YCBCR and page.compression not in _JPEG:
+            return _ycbcr(source, page)
+        image = _upright(_channels(page), page)
+        if page.photometric == PHOTOMETRIC.SEPARATED:
+            return vips.inks(image, _profile(file, page))
+        return Pixels(
+            image=image,
+            colours=3 if page.photometric == PHOTOMETRIC.PALETTE else _colours(page),
+            white=_declared_white(file, page),
+            white_is_zero=page.photometric == PHOTOMETRIC.MINISWHITE,
+        )

@@ -1,4 +1,4 @@
-"""Which square of an image is analysed, and at what scale."""
+"""Which square of an image is analysed, and how it is cut."""
 
 import hashlib
 import math
@@ -11,16 +11,20 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from laidline.domain.geometry import Box, Frame, Scale
-from laidline.errors import ImageError, LaidlineError, Remedy, UnknownScaleError
+from laidline.errors import ImageError, Remedy, UnknownScaleError
 from laidline.imaging.decode import Photograph
+from laidline.imaging.scales import check_scale as check_scale
 
 Window: TypeAlias = NDArray[np.uint16]
+"""A square of grey at a collection's scale, 65535 for white."""
 
 MIN_SIDE = 128
-SCALE_RANGE_UM = (0.01, 10_000.0)
+READING = 2
+"""Raised whenever some kind of file comes to be read differently. It is part of a window's key."""
 
 
 def check_size(width: int, height: int) -> None:
+    """Refuse an image that is too small for any window."""
     if min(width, height) < MIN_SIDE:
         raise ImageError(
             f"the image is too small: {width}×{height} pixels, where the least is "
@@ -28,25 +32,21 @@ def check_size(width: int, height: int) -> None:
         )
 
 
-def check_scale(um_per_px: float | None) -> None:
-    low, high = SCALE_RANGE_UM
-    if um_per_px is not None and not low <= um_per_px <= high:
-        raise LaidlineError(f"A scale must lie between {low:g} and {high:g} µm a pixel.")
-
-
 def window_choices(short_side: int) -> list[tuple[int, int]]:
-    """The (window, reduction) pairs that fit an image, the usual one first."""
-    choices = [(1024, 4), (512, 2), *((side, 1) for side in range(448, MIN_SIDE - 1, -64))]
-    return [choice for choice in choices if choice[0] <= short_side]
+    """Return the (window, reduction) pairs that fit an image, the usual one first."""
+    unreduced = [(side, 1) for side in range(448, MIN_SIDE - 1, -64)]
+    choices = [(1024, 4), (512, 2), *unreduced]
+    return [(side, reduction) for side, reduction in choices if side <= short_side]
 
 
 def frame_for(sizes: Iterable[tuple[int, int]], um_per_px: float | None) -> Frame | None:
-    """The frame for the commonest size, the larger where two are as common."""
+    """Return the frame for the commonest size, the larger where two are as common."""
     counts = Counter((max(size), min(size)) for size in sizes)
     if not counts:
         return None
     width, height = max(counts, key=lambda size: (counts[size], size[1], size[0]))
-    return Frame(width, height, *window_choices(height)[0], um_per_px)
+    window_px, reduction = window_choices(height)[0]
+    return Frame(width, height, window_px, reduction, um_per_px)
 
 
 def own_scale(frame: Frame, width: int, height: int, scale: Scale) -> float | None:
@@ -69,6 +69,14 @@ def own_scale(frame: Frame, width: int, height: int, scale: Scale) -> float | No
     raise UnknownScaleError(f"{sizes}, so its scale is not known.", Remedy.STATE_SCALE)
 
 
+def box_around(centre: tuple[float, float], side: int, width: int, height: int) -> Box:
+    """Return the square of `side` pixels that lies as near `centre` as an image's edges allow."""
+    across, down = centre
+    left = min(max(math.floor(across - side / 2), 0), width - side)
+    top = min(max(math.floor(down - side / 2), 0), height - side)
+    return Box(left, top, side)
+
+
 def place(
     frame: Frame,
     width: int,
@@ -76,7 +84,7 @@ def place(
     um_per_px: float | None,
     centre: tuple[float, float] | None = None,
 ) -> Box:
-    """The square that covers as much paper as the frame's window, as near `centre` as fits."""
+    """Return the square that covers as much paper as the frame's window, near `centre`."""
     side = frame.window_px
     if um_per_px is not None and frame.um_per_px is not None:
         side = round(side * frame.um_per_px / um_per_px)
@@ -90,19 +98,24 @@ def place(
             f"at {um_per_px:g} µm a pixel the image is too coarse to show the texture that the "
             f"collection shows at {frame.um_per_px:g}. Check the scale, or magnify more."
         )
-    x, y = centre or (width / 2, height / 2)
-    left = min(max(math.floor(x - side / 2), 0), width - side)
-    return Box(left, min(max(math.floor(y - side / 2), 0), height - side), side)
+    return box_around(centre or (width / 2, height / 2), side, width, height)
 
 
-def window_key(sha256: str, box: Box, frame: Frame) -> str:
-    """Differs whenever the image, the place, the scale or the reduction does."""
-    parts = (sha256, box.left, box.top, box.side, frame.window_px, frame.reduction)
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+def window_key(sha256: str, box: Box, frame: Frame, reading: int = READING) -> str:
+    """Return a name for a window that differs whenever its pixels may."""
+    parts = [sha256, box.left, box.top, box.side, frame.window_px, frame.reduction]
+    if reading > 1:
+        parts.append(reading)
+    return hashlib.sha256(repr(tuple(parts)).encode()).hexdigest()[:32]
+
+
+def is_key_of(key: str, sha256: str, box: Box, frame: Frame) -> bool:
+    """Return whether a key names this window. One that was always read rightly has an older key."""
+    return any(key == window_key(sha256, box, frame, reading) for reading in range(1, READING + 1))
 
 
 def cut(photograph: Photograph, box: Box, frame: Frame) -> Window:
-    """The unreduced window at the collection's scale, 65535 for white."""
+    """Return the unreduced window at the collection's scale, `frame.window_px` a side."""
     grey = photograph.measured(box.left, box.top, box.side)
     if np.ptp(grey) < 1 / 65535:
         raise ImageError("the image is blank: its window is one flat tone. Capture it again.")

@@ -12,10 +12,12 @@ from laidline.errors import ImageError, LaidlineError
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
+from laidline.imaging.scales import check_scale
 from laidline.progress import Progress, silent
 from laidline.store import collections, contents, history
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import rereading
 from laidline.workflows.measuring.captures import cleanest_centre
 from laidline.workflows.measuring.vectors import frame_of
 from laidline.workflows.threads import in_threads
@@ -23,61 +25,81 @@ from laidline.workflows.threads import in_threads
 
 @contextmanager
 def changing(ctx: Context, collection: str, wait_s: float = 3) -> Iterator[Listing]:
+    """Give a collection as it is now, and keep others from changing its images meanwhile."""
     ctx.require(Role.EDITOR, "change a window or a scale")
     with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
+        rereading.catch_up(ctx)
         yield ctx.listing(collection)
 
 
 def recut(
     ctx: Context, sample: Sample, frame: Frame, centre: tuple[float, float] | None = None
 ) -> Sample:
+    """Return a sample with the window that a frame gives it, cut and saved if that is a new one."""
+    files = ctx.workspace.files
     try:
-        size = sample.width, sample.height
-        box = window.place(frame, *size, sample.um_per_px, centre or sample.box.centre)
-        key, files = window.window_key(sample.sha256, box, frame), ctx.workspace.files
-        if key != sample.window:
-            pixels = window.cut(Photograph(files.source_of(sample)), box, frame)
-            files.save_window(key, pixels, thumbnail(pixels))
+        box = window.place(
+            frame, sample.width, sample.height, sample.um_per_px, centre or sample.box.centre
+        )
+        if window.is_key_of(sample.window, sample.sha256, box, frame):
+            return sample
+        pixels = window.cut(Photograph(files.source_of(sample)), box, frame)
     except ImageError as error:
         raise LaidlineError(f"Nothing was changed. {sample.file}: {error}") from error
+    key = window.window_key(sample.sha256, box, frame)
+    files.save_window(key, pixels, thumbnail(pixels))
     return replace(sample, box=box, window=key)
 
 
 def _save(
-    ctx: Context, listing: Listing, frame: Frame, samples: Sequence[Sample], what: str
+    ctx: Context, listing: Listing, samples: Sequence[Sample], what: str, **settings: object
 ) -> None:
     key = listing.collection.key
+    record = samples[0].record if len(samples) == 1 else ""
     with ctx.workspace.writing() as db:
         contents.put_samples(db, key, samples)
-        collections.update(db, key, frame=frame)
-        history.note(
-            db, ctx.actor.name, key, what, [samples[0].record if len(samples) == 1 else ""]
-        )
+        collections.update(db, key, **settings)
+        history.note(db, ctx.actor.name, key, what, [record])
 
 
 def move_window(
     ctx: Context, collection: str, sample_key: int, centre: tuple[float, float] | None
 ) -> None:
-    """With no `centre`, to the place with the least ink and picture."""
+    """Move a sample's window to `centre`, or with none, to where it holds the least ink."""
     with changing(ctx, collection) as listing:
-        frame, sample = frame_of(listing), listing.samples[listing.position(sample_key)]
-        centre = centre or cleanest_centre(ctx.workspace.files.source_of(sample), sample.box.side)
-        moved = recut(ctx, sample, frame, centre)
-        _save(ctx, listing, frame, [moved], f"Moved the window of {sample.file}")
+        sample = listing.samples[listing.position(sample_key)]
+        if centre is None:
+            centre = cleanest_centre(ctx.workspace.files.source_of(sample), sample.box.side)
+        moved = recut(ctx, sample, frame_of(listing), centre)
+        _save(ctx, listing, [moved], f"Moved the window of {sample.file}")
 
 
 def set_sample_scale(ctx: Context, collection: str, sample_key: int, um_per_px: float) -> None:
-    """For one image that was captured at another magnification than the rest."""
-    window.check_scale(um_per_px)
+    """Set the scale of one image that was captured at another magnification than the rest."""
+    check_scale(um_per_px)
     with changing(ctx, collection) as listing:
-        frame, sample = frame_of(listing), listing.samples[listing.position(sample_key)]
+        frame = frame_of(listing)
+        sample = listing.samples[listing.position(sample_key)]
         if frame.um_per_px is None:
             raise LaidlineError(
                 "Set the collection's scale first, so that this image can be resampled to it."
             )
         own = None if um_per_px == frame.um_per_px else um_per_px
         scaled = recut(ctx, replace(sample, um_per_px=own), frame)
-        _save(ctx, listing, frame, [scaled], f"Set {sample.file} to {um_per_px:g} µm a pixel")
+        _save(ctx, listing, [scaled], f"Set {sample.file} to {um_per_px:g} µm a pixel")
+
+
+def _changed_frame(old: Frame, um_per_px: float | None, window_px: int | None) -> Frame:
+    window_px = window_px or old.window_px
+    reductions = dict(window.window_choices(old.height))
+    if window_px not in reductions:
+        raise LaidlineError(f"The window must be one of: {', '.join(map(str, reductions))} pixels.")
+    return replace(
+        old,
+        window_px=window_px,
+        reduction=reductions[window_px],
+        um_per_px=um_per_px or old.um_per_px,
+    )
 
 
 def set_frame(
@@ -89,20 +111,16 @@ def set_frame(
     wait_s: float = -1,
 ) -> None:
     """Set the collection's scale, its window, or both."""
-    window.check_scale(um_per_px)
+    check_scale(um_per_px)
     with changing(ctx, collection, wait_s) as listing:
         old = frame_of(listing)
-        reductions = dict(window.window_choices(old.height))
-        if (window_px := window_px or old.window_px) not in reductions:
-            raise LaidlineError(
-                f"The window must be one of: {', '.join(map(str, reductions))} pixels."
-            )
-        frame = Frame(
-            old.width, old.height, window_px, reductions[window_px], um_per_px or old.um_per_px
-        )
+        frame = _changed_frame(old, um_per_px, window_px)
         samples = []
-        for sample in in_threads(lambda s: recut(ctx, s, frame), listing.samples):
+        for sample in in_threads(lambda each: recut(ctx, each, frame), listing.samples):
             samples.append(sample)
             progress("Cutting windows", len(samples), len(listing.samples))
-        scale = f" at {frame.um_per_px:g} µm a pixel" if frame.um_per_px else ""
-        _save(ctx, listing, frame, samples, f"Set the window to {window_px} pixels{scale}")
+        what = f"Set the window to {frame.window_px} pixels"
+        if frame.um_per_px:
+            what += f" at {frame.um_per_px:g} µm a pixel"
+        scale_source = listing.collection.scale_source if frame.um_per_px == old.um_per_px else ""
+        _save(ctx, listing, samples, what, frame=frame, scale_source=scale_source)

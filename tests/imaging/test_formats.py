@@ -5,54 +5,13 @@ import zlib
 import imagecodecs
 import numpy as np
 import pytest
-import tifffile
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 
-from laidline.domain.geometry import Box, Frame, Scale
-from laidline.errors import ImageError, UnknownScaleError
-from laidline.imaging import display, window
+from image_files import DEEP, DEEP_RGB, GREY, RGB, converted, cut, tiff, turned, whole
+from laidline.errors import ImageError
+from laidline.imaging import display
 from laidline.imaging.decode import MAX_BYTES, Photograph
-from support import encoded, paper
-
-GREY = paper(2, shape=(160, 224))
-RGB = np.dstack([GREY] * 3)
-DEEP = GREY.astype(np.uint16) * 256 + paper(3, shape=GREY.shape)
-"""Detail in the low byte, which a reader that cuts to 8 bits would lose."""
-DEEP_RGB = np.dstack([DEEP] * 3)
-
-
-def tiff(*pages, bigtiff=False, byteorder=None, **options):
-    file = io.BytesIO()
-    with tifffile.TiffWriter(file, bigtiff=bigtiff, byteorder=byteorder) as writer:
-        for page in pages:
-            writer.write(page, **options)
-    return file.getvalue()
-
-
-def converted(mode, kind, **options):
-    file = io.BytesIO()
-    Image.fromarray(GREY).convert(mode).save(file, kind, **options)
-    return file.getvalue()
-
-
-def turned(kind, **options):
-    exif = Image.Exif()
-    exif[0x0112] = 6
-    return encoded(np.rot90(GREY).copy(), kind, exif=exif, **options)
-
-
-def whole(data):
-    photograph = Photograph(data)
-    return photograph.grey(0, 0, photograph.width, photograph.height)
-
-
-def cut(data):
-    photograph = Photograph(data)
-    window.check_size(photograph.width, photograph.height)
-    return window.cut(photograph, Box(0, 0, 128), Frame(224, 160, 128, 1))
-
+from support import encoded
 
 RAMP = np.tile(np.arange(256, dtype=np.uint16) * 257, (3, 1))
 EIGHT_BIT = {
@@ -186,39 +145,3 @@ def test_relief_of_less_than_one_grey_level_is_kept_and_shown():
     assert len(np.unique(cut(faint))) > 50
     dark = np.asarray(Image.open(io.BytesIO(display.thumbnail(cut(encoded(GREY // 8))))))
     assert np.ptp(dark) > 200
-
-
-@pytest.mark.parametrize(
-    ("size", "expected"),
-    [
-        ((2080, 1536), (1024, 4)),
-        ((1024, 1024), (1024, 4)),
-        ((775, 648), (512, 2)),
-        ((511, 600), (448, 1)),
-        ((130, 128), (128, 1)),
-    ],
-)
-def test_the_window_follows_the_short_side(size, expected):
-    frame = window.frame_for([size], None)
-    assert (frame.window_px, frame.reduction) == expected
-
-
-def test_the_commonest_size_counts_either_way_up():
-    assert window.frame_for([(600, 800), (2080, 1536), (800, 600)], None) == Frame(800, 600, 512, 2)
-
-
-def test_another_size_is_never_guessed():
-    frame = Frame(2080, 1536, 1024, 4, 6.5)
-    assert window.own_scale(frame, 1536, 2080, Scale()) is None
-    assert window.own_scale(frame, 1024, 1024, Scale(same=True)) is None
-    assert window.place(frame, 2448, 2048, 4.9) == Box(545, 345, 1358)
-    with pytest.raises(UnknownScaleError):
-        window.own_scale(frame, 2448, 2048, Scale())
-    with pytest.raises(UnknownScaleError, match="own scale is not known"):
-        window.own_scale(Frame(2080, 1536, 1024, 4), 2448, 2048, Scale(4.9))
-
-
-@given(st.integers(512, 3000), st.integers(512, 3000), st.floats(-1e4, 1e4), st.floats(-1e4, 1e4))
-def test_a_window_always_lies_inside_its_image(width, height, x, y):
-    box = window.place(Frame(800, 600, 512, 2), width, height, None, (x, y))
-    assert 0 <= box.left <= width - 512 and 0 <= box.top <= height - 512

@@ -1,0 +1,104 @@
+"""A workspace that release 0.1 wrote, from simulated papers in files that it misread.
+
+`papers` holds plain.png, negative.tif (white is zero), linear.png and linked.png (linear, and
+linked from linked/), and has binned.png (linear) in the bin. `previews` holds a TIFF whose preview
+was taken for its picture, and `scaled` one whose ImageJ scale was ignored.
+"""
+
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+
+from image_files import light_of
+from laidline.domain.geometry import Frame
+from laidline.errors import CancelledError
+from laidline.store import bin
+from laidline.workflows.collections import deleting, reframe
+from laidline.workflows.context import Context
+from laidline.workflows.measuring import rereading
+
+
+@pytest.fixture
+def ctx(tmp_path, monkeypatch):
+    """Its linked original is missing until the test moves into `tmp_path`."""
+    with zipfile.ZipFile(Path(__file__).with_name("misread-format-1.zip")) as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.setenv("LAIDLINE_WORKSPACE", str(tmp_path / "workspace"))
+    return Context.open()
+
+
+def keys(ctx):
+    return {sample.file: sample.window for sample in ctx.listing("papers").samples}
+
+
+def is_srgb(ctx, name):
+    """Whether the window of a linear file holds its light in the tones of sRGB."""
+    sample = ctx.listing("papers").by_file[name]
+    light = np.asarray(Image.open(ctx.workspace.files.source_of(sample))) / 65535
+    window = ctx.workspace.files.load_window(sample.window) / 65535
+    return np.abs(light_of(window) - light).max() < 1e-4
+
+
+def test_misread_windows_are_cut_again_and_right_ones_keep_their_keys(ctx):
+    before = keys(ctx)
+    assert rereading.count_due(ctx) == 6 and not is_srgb(ctx, "linear.png")
+    notes = rereading.catch_up(ctx)
+    assert "papers: Cut 1 window again, from files that were misread." in notes
+    assert [name for name, key in keys(ctx).items() if key != before[name]] == ["linear.png"]
+    assert is_srgb(ctx, "linear.png")
+    assert ctx.workspace.files.thumbnail(keys(ctx)["linear.png"]).exists()
+
+    stamp = ctx.workspace.stamp()
+    assert (rereading.count_due(ctx), rereading.catch_up(ctx, retry=True)) == (0, [])
+    assert ctx.workspace.stamp() == stamp
+
+    reframe.set_frame(ctx, "papers", um_per_px=26)
+    assert keys(ctx)["plain.png"] == before["plain.png"]
+
+
+def test_a_missing_linked_original_is_named_until_it_is_back(ctx, tmp_path, monkeypatch):
+    rereading.catch_up(ctx)
+    (line,) = rereading.unread(ctx)
+    assert line.startswith("papers: linked.png: its linked original is missing")
+    monkeypatch.chdir(tmp_path)
+    rereading.catch_up(ctx, retry=True)
+    assert rereading.unread(ctx) == [] and is_srgb(ctx, "linked.png")
+
+
+def test_a_collection_of_previews_takes_the_frame_of_the_full_pictures(ctx):
+    rereading.catch_up(ctx)
+    listing = ctx.listing("previews")
+    (sample,) = listing.samples
+    assert listing.collection.frame == Frame(256, 256, 256, 1)
+    with tifffile.TiffFile(ctx.workspace.files.source_of(sample)) as file:
+        full = file.pages[0].pages[0].asarray()
+    assert (ctx.workspace.files.load_window(sample.window) == full.astype(int) * 257).all()
+
+
+def test_a_collection_without_a_scale_takes_the_one_that_its_files_state(ctx):
+    rereading.catch_up(ctx)
+    scaled = ctx.collection("scaled")
+    assert (scaled.frame.um_per_px, scaled.scale_source) == (26, "ImageJ calibration")
+    assert ctx.collection("papers").frame.um_per_px is None
+
+
+def test_what_comes_back_from_the_bin_is_read_again_too(ctx):
+    rereading.catch_up(ctx)
+    deleting.restore(ctx, bin.entries(ctx.workspace)[0].key)
+    rereading.catch_up(ctx)
+    assert is_srgb(ctx, "binned.png")
+
+
+def test_a_cancelled_run_changes_nothing_and_is_still_due(ctx):
+    def cancel(stage, done, total):
+        if stage == "Cutting windows again" and done == total:
+            raise CancelledError("Cancelled.")
+
+    before = keys(ctx)
+    with pytest.raises(CancelledError):
+        rereading.catch_up(ctx, cancel)
+    assert (keys(ctx), rereading.count_due(ctx)) == (before, 6)
