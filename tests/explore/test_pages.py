@@ -1,18 +1,34 @@
 import json
 
+import numpy as np
 import pytest
 
-from apps import cards, press, tables, text
-from laidline.domain.finding import distance_text
+from apps import cards, tables, text
+from laidline.figures.scatter import MapFigure
+from laidline.jobs import control
+from laidline.workflows.collections import edit
+from laidline.workflows.explore import bands, maps
 from laidline.workflows.measuring import panels, spaces
+from laidline.workflows.teach import judgements
 from support import add, encoded, paper, write_files
 
 
 @pytest.fixture
 def measured(full):
-    for method in ("triplet", "lbp"):
-        spaces.space(full, "papers", method)
+    spaces.space(full, "papers", "lbp")
     return full
+
+
+def figure_of(app):
+    return json.loads(app.get("plotly_chart")[0].proto.spec)
+
+
+def mapped_units(app):
+    return sorted(unit for trace in figure_of(app)["data"] for unit in trace.get("customdata", ()))
+
+
+def heatmap_rows(app):
+    return figure_of(app)["layout"]["yaxis"]["ticktext"]
 
 
 @pytest.mark.parametrize("count", [1, 2, 5])
@@ -20,61 +36,105 @@ def test_a_map_of_very_few(page, ctx, tmp_path, count):
     add(ctx, write_files(tmp_path / "in", {f"{n}.png": n for n in range(count)}))
     app = page("map")
     app.file_uploader[0].upload("q.png", encoded(paper(0, 9))).run()
-    traces = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
-    assert sorted(unit for trace in traces for unit in trace.get("customdata", ())) == list(
-        range(count)
-    )
-    assert cards(app, "placed.0")[1]["title"] == "0" and "not evidence" in text(app)
+    assert mapped_units(app) == list(range(count))
+    assert cards(app, "placed.0")[1]["title"] == "0"
+    assert "not evidence" in text(app)
 
 
-def test_compare_marks_known_matches_and_gives_the_pairs_distance(page, measured):
+def test_a_first_map_is_sketched_at_once_and_then_replaced(page, full, queued_jobs):
+    app = page("map")
+    assert mapped_units(app) == list(range(18))
+    assert "quick sketch" in text(app)
+    assert [job.task for job in control.every(full)] == ["map"]
+    fitted = maps.Map(places=np.eye(18)[:, :2], fitted=np.ones(18, bool), kept=0.5)
+    maps.save(full, panels.panel(full, ["papers"]), fitted)
+    assert "keeps 50%" in text(app.run())
+    assert "quick sketch" not in text(app)
+
+
+def test_the_maps_colours_go_to_the_values_that_pass_the_filter():
+    codes = np.array([*range(1, 11), *range(1, 11), 11, 12])
+    figure = MapFigure(np.zeros((22, 2)), np.array([20, 21]), str, 400)
+    figure.by_category(codes, [f"maker {code}" for code in range(13)])
+    assert [trace.name for trace in figure.figure.data] == ["maker 11", "maker 12"]
+
+
+def test_a_filter_that_nothing_passes_says_so_on_every_page(page, measured):
+    for name, more in [
+        ("map", {"thumbnails": "1"}),
+        ("heatmaps", {"open": "0-1", "order": "Clustering"}),
+        ("compare", {"mode": "Where methods disagree"}),
+        ("evaluate", {}),
+    ]:
+        assert "Clear" in text(page(name, q="nothing like this", ms=["relief", "lbp"], **more))
+
+
+def test_compare_marks_known_matches_and_links_to_the_pair(page, measured):
     app = page("compare", ms=["relief", "lbp"])
     for row in (0, 1):
-        assert [card["marked"] for card in cards(app, f"ranking.{row}")[:4]] == [
-            False,
-            True,
-            True,
-            False,
-        ]
+        marked = [card["marked"] for card in cards(app, f"ranking.{row}")[:4]]
+        assert marked == [False, True, True, False]
     third = cards(app, "ranking.1")[3]
-    panel = panels.panel(measured, ["papers"], "lbp")
-    at = [unit.label for unit in panel.units].index(third["title"])
-    expected = distance_text(panel.block([0])[0, at])
-    keys = {"a": str(panel.units[0].samples[0].key), "b": str(panel.units[at].samples[0].key)}
-    assert third["lines"][0].startswith(expected) and third["href"].startswith(
-        "pair?a={a}&b={b}".format(**keys)
-    )
-    assert ["lbp", expected, "3 of 17"] in [row[:3] for row in tables(page("pair", **keys))[-1]]
+    listing = measured.listing("papers")
+    keys = {"a": str(listing.samples[0].key), "b": str(listing.samples_of[third["title"]][0].key)}
+    assert third["href"] == "pair?a={a}&b={b}".format(**keys)
+    distance = third["lines"][0].split()[0]
+    pair_rows = [row[:3] for table in tables(page("pair", **keys)) for row in table]
+    assert ["lbp", distance, "3 of 17"] in pair_rows
 
 
 def test_compare_several_queries_and_disagreements(page, measured):
     keys = [str(sample.key) for sample in measured.listing("papers").samples[3:7:3]]
     app = page("compare", mode="Several queries", queries=keys)
     assert [cards(app, f"ranking.{n}")[1]["title"][:2] for n in (0, 1)] == ["p1", "p2"]
-    shared = [
-        int(card["badge"].split()[0])
-        for card in cards(page("compare", mode="Where methods disagree"), "disputes")
-    ]
-    assert len(shared) == 18 and shared == sorted(shared)
+    app = page("compare", mode="Where methods disagree", ms=["relief", "lbp"])
+    shared = [int(card["badge"].split()[0]) for card in cards(app, "disputes")]
+    assert len(shared) == 18
+    assert shared == sorted(shared)
 
 
-def test_heatmaps_take_an_assessment_and_say_whose_it_is(page, full):
+def test_heatmaps_take_judgements_and_can_show_only_what_was_judged(page, full):
     app = page("heatmaps")
-    assert "Catalogue fields: sheet" in app.get("plotly_chart")[0].proto.spec
-    press(app, "Import judgements").file_uploader[0].upload(
-        "p.csv", b"id,pile\np0-0,1\np0-1,1\np1-0,2"
-    )
-    next(box for box in app.selectbox if "hold" in box.label).select("Piles")
-    next(box for box in app.text_input if "Whose" in box.label).set_value("The specialist").run()
-    press(app, "Import")
+    assert "Catalogue fields: sheet" in json.dumps(figure_of(app))
+    assert "agrees with the catalogue on all 153 pairs" in text(app)
+    piles = b"id,pile\np0-0,1\np0-1,1\np1-0,2"
+    reading = judgements.read(full.listing("papers"), "p.csv", piles, "groups", "The specialist")
+    judgements.keep(full, "papers", "The specialist", reading)
     app = page("heatmaps")
-    assert "Judgements: The specialist" in app.get("plotly_chart")[
-        0
-    ].proto.spec and "over 3 pairs" in text(app)
+    assert "Judgements: The specialist" in json.dumps(figure_of(app))
+    assert "agrees with the judgements on all 3 pairs" in text(app)
+    assert len(heatmap_rows(app)) == 18
+    assert heatmap_rows(page("heatmaps", judged="1")) == ["p0-0", "p0-1", "p1-0"]
+
+
+def test_a_disputed_block_opens_with_its_disputes(page, full, monkeypatch):
+    """Two sheets are given one name. Among themselves the catalogue then has no order at all."""
+    for capture in range(3):
+        record = full.listing("papers").records[f"p1-{capture}"]
+        edit.edit(full, "papers", record, {"sheet": "s0"})
+    monkeypatch.setattr(bands, "CELLS", 10)
+    app = page("heatmaps", open="0-0.18.relief")
+    assert len(heatmap_rows(app)) == 6
+    assert "disagree on" in text(app)
+    assert [card["title"][:2] for card in cards(app, "disputed")[:2]] == ["p0", "p1"]
+
+
+def test_an_open_block_keeps_its_papers_under_another_method(page, measured):
+    def rows(**parameters):
+        return heatmap_rows(page("heatmaps", order="Clustering", **parameters))
+
+    by_relief = rows()
+    by_lbp = rows(m="lbp")
+    row = next(at for at in range(1, 18) if by_relief[at] != by_lbp[at])
+    step = f"0-{row}.18.relief"
+    assert set(rows(open=step, m="lbp")) == {by_relief[0], by_relief[row]}
+    assert len(rows(open=step, **{"f.is.maker": "Maker A"})) == 9
 
 
 def test_evaluate_gives_scores_limits_and_chance(page, measured):
-    table = tables(page("evaluate", by="maker"))[0][1:]
+    app = page("evaluate", by="maker", ms=["relief", "lbp"])
+    table = tables(app)[0][1:]
     assert table[0] == ["relief", "all", "18", *["100.0% (100–100)"] * 3]
-    assert table[2][:4] == ["chance", "all", "18", "11.8%"]
+    assert table[2][:4] == ["guessing", "all", "18", "11.8%"]
     assert [row[1] for row in table[3:]] == ["Maker A"] * 2 + ["Maker B"] * 2
+    assert "the closest paper has the same sheet in 18 of 18 searches" in text(app)

@@ -1,4 +1,4 @@
-"""Fitted maps: coordinates, never a pickled reducer."""
+"""Fitted maps are kept as coordinates, never as a pickled reducer."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ def _arrays(workspace: Workspace, subject: str, _version: Version) -> dict[str, 
 def save(
     workspace: Workspace, collection: int, subject: str, made: str, arrays: dict[str, NDArray[Any]]
 ) -> None:
-    """`made` tells this fit from an earlier one of the same subject."""
+    """Replace a subject's map. `made` is any text that tells this fit from an earlier one."""
     with workspace.writing() as db:
         db.execute("DELETE FROM maps WHERE subject = ?", [subject])
         db.execute(

@@ -1,194 +1,192 @@
-"""Compare: the same query under several methods, or several queries under one."""
+"""The Compare page ranks one query under several methods, or several queries under one."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
-from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
-from laidline.domain.finding import distance_text
-from laidline.domain.positions import Mask
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
+from laidline.workflows.measuring import captures, methods
 from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.explore import known, scope
+from laidline_dashboard.widgets.explore.cards import unit_card
+from laidline_dashboard.widgets.explore.rankings import HEADER, RankingRow
 from laidline_dashboard.widgets.identify import queries
 
-METHODS, QUERIES, DISPUTES = "One query", "Several queries", "Where methods disagree"
-TOP, MAX_QUERIES = 8, 12
-_HEADER = ["query", "method", "rank", "id", "file", "distance"]
+ONE_QUERY = "One query"
+SEVERAL_QUERIES = "Several queries"
+DISPUTES = "Where methods disagree"
+MAX_QUERIES = 12
+CLOSEST_COMPARED = 10
+DISPUTES_ACROSS = 9
+
+Table = list[Sequence[object]]
 
 
-def _known_matches(panel: Panel, own: int | None, field: str | None) -> Mask:
-    if own is None or field is None or not (codes := panel.column(field).codes)[own]:
-        return np.zeros(len(panel), bool)
-    return np.asarray(codes == codes[own])
+def _move(rank: int, before: int | None) -> str:
+    """Return how far a paper has risen or fallen, against the first method."""
+    if before is None or rank == before:
+        return "="
+    return f"↑{before - rank}" if rank < before else f"↓{rank - before}"
 
 
-def _row(
-    chosen: scope.Scope,
-    panel: Panel,
-    query: Capture | int,
-    field: str | None,
-    key: str,
-    notes: dict[int, list[str]] | None = None,
-) -> list[list[object]]:
-    """Draws the query and its nearest, and gives their numbers."""
-    own = query if isinstance(query, int) else compare.own_unit(panel, query)
-    found, matches = (
-        compare.ranking(panel, query, panel.passing(chosen.filters)),
-        _known_matches(panel, own, field),
-    )
-    first = (
-        queries.query_card(chosen.first, query)
-        if isinstance(query, Capture) and own is None
-        else scope.unit_card(panel, own or 0, 0)
-    )
-    cards, rows = [replace(first, badge="query", keys=[])], []
-    for at in found.top(TOP).tolist():
-        lines = [distance_text(found.distances[at]), *(notes or {}).get(at, ())]
-        badge = f"{found.ranks[at]}" + " ✓ known" * bool(matches[at])
-        card = scope.unit_card(
-            panel, at, badge=badge, marked=bool(matches[at]), lines=[" · ".join(lines)]
+def _notes(row: RankingRow, rows: Sequence[RankingRow]) -> dict[int, list[str]]:
+    """Return, for each of a row's papers, its move in rank and whether all methods list it."""
+    votes = Counter(at for each in rows for at in each.top)
+    notes: dict[int, list[str]] = {}
+    for rank, at in enumerate(row.top, 1):
+        notes[at] = []
+        if row is not rows[0]:
+            notes[at].append(_move(rank, rows[0].standings.rank_of(at)))
+        if len(rows) > 1 and votes[at] == len(rows):
+            notes[at].append("all agree")
+    return notes
+
+
+def _row_heading(row: RankingRow, first: RankingRow) -> None:
+    panel = row.standings.panel
+    about = panel.texture.space.choice.about
+    if row is not first:
+        shared = len(set(row.top) & set(first.top))
+        about = (
+            f"shares {shared} of {len(row.top)} with {first.standings.panel.method}. Arrows show "
+            "how many places higher or lower it puts each."
         )
-        cards.append(
-            card if own is None else replace(card, href=scope.pair_address(panel, own, at))
-        )
-        unit = panel.units[at]
-        rows.append(
-            [
-                first.title,
-                panel.choice.name,
-                int(found.ranks[at]),
-                unit.record.id,
-                unit.samples[0].file,
-                float(found.distances[at]),
-            ]
-        )
-    grid.grid(cards, key, TOP + 1)
-    return rows
+    st.markdown(f"**{plain(panel.method)}** :small[{plain(about)}]")
 
 
-def _moved(rank: int, before: int) -> str:
-    return "=" if rank == before else f"↑{before - rank}" if rank < before else f"↓{rank - before}"
-
-
-def _one_query(
-    chosen: scope.Scope, panels: Sequence[Panel], field: str | None
-) -> list[list[object]]:
-    captures = queries.queries(chosen.ctx, chosen.first, queries.EXAMPLE, stored_examples=True)
-    if not captures:
+def _one_query(chosen: scope.Scope, panels: Sequence[Panel], known_by: str | None) -> Table:
+    asked = queries.queries(chosen.ctx, chosen.first, queries.EXAMPLE, stored_examples=True)
+    if not asked:
         st.info("Choose a sample or an image, to see how each method ranks the collection for it.")
         return []
-    query, rows = captures[-1], []
-    rankings = [compare.ranking(panel, query, panel.passing(chosen.filters)) for panel in panels]
-    votes = Counter(at for ranking in rankings for at in ranking.top(TOP).tolist())
-    for number, (panel, ranking) in enumerate(zip(panels, rankings, strict=True)):
-        top = ranking.top(TOP).tolist()
-        notes = {
-            at: [_moved(ranking.ranks[at], rankings[0].ranks[at])] * bool(number)
-            + ["all agree"] * (votes[at] == len(panels) > 1)
-            for at in top
-        }
-        shared = len(set(top) & set(rankings[0].top(TOP).tolist()))
-        beside = (
-            f" shares {shared} of {len(top)} with {panels[0].choice.name}. Arrows give the "
-            "move in rank from there." * bool(number)
-        )
-        st.markdown(f"**{plain(panel.choice.name)}** :small[{plain(beside or panel.choice.about)}]")
-        rows += _row(chosen, panel, query, field, f"ranking.{number}", notes)
-    return rows
+    *earlier, sheet = captures.by_sheet(asked)
+    if earlier:
+        st.caption(f'This is {plain(sheet[0].name)}. "{SEVERAL_QUERIES}" shows the others too.')
+    rows = [RankingRow(sheet, compare.standings(panel, sheet, chosen.filters)) for panel in panels]
+    table: Table = [HEADER]
+    for number, row in enumerate(rows):
+        _row_heading(row, rows[0])
+        row.draw(f"ranking.{number}", known_by, _notes(row, rows))
+        table += row.numbers()
+    return table
 
 
-def _several_queries(chosen: scope.Scope, panel: Panel, field: str | None) -> list[list[object]]:
-    labels = {unit.samples[0].key: unit.label for unit in panel.units[: pickers.LISTED_SAMPLES]}
-    selected = np.flatnonzero(panel.passing(Filters(samples=state.selection())))[
-        :MAX_QUERIES
-    ].tolist()
-    asked = [
-        panel.unit_of(int(key)) for key in st.query_params.get_all("queries") if key.isdecimal()
-    ]
-    units = [at for at in asked if at is not None] or selected
-    labels |= {panel.units[at].samples[0].key: panel.units[at].label for at in units}
-    keys = [panel.units[at].samples[0].key for at in units]
-    url.put("queries", keys)
+def _chosen_units(panel: Panel) -> list[int]:
+    """Draw the choice of stored queries, which starts on the selection, and return their units."""
+    keys = [int(text) for text in st.query_params.get_all("queries") if text.isdecimal()]
+    units = [at for at in map(panel.unit_of, keys) if at is not None]
+    if not units:
+        selected = panel.passing(Filters(samples=state.selection()))
+        units = np.flatnonzero(selected)[:MAX_QUERIES].tolist()
+    offered = [*panel.units[: pickers.LISTED_SAMPLES], *(panel.units[at] for at in units)]
+    labels = {unit.samples[0].key: unit.label for unit in offered}
+    url.put("queries", [panel.units[at].samples[0].key for at in units])
+    url.several(
+        "Samples", "queries", list(labels), format_func=labels.get, placeholder="Type an id"
+    )
+    return units
+
+
+def _several_queries(chosen: scope.Scope, panel: Panel, known_by: str | None) -> Table:
     left, right = st.columns(2, vertical_alignment="bottom")
     with left:
-        url.several(
-            "Samples", "queries", list(labels), format_func=labels.get, placeholder="Type an id"
-        )
+        units = _chosen_units(panel)
     with right:
-        every: list[Capture | int] = [*queries.uploaded(chosen.first), *units]
-    if not every:
-        st.info(
-            "Choose some samples or images. A selection made on another page appears here "
-            "by itself."
-        )
-    return [
-        row
-        for n, query in enumerate(every[:MAX_QUERIES])
-        for row in _row(chosen, panel, query, field, f"ranking.{n}")
-    ]
+        sheets = captures.by_sheet(queries.uploaded(chosen.first))
+    if not units and not sheets:
+        st.info("Choose some samples or images. A selection from another page appears by itself.")
+        return []
+    if len(sheets) + len(units) > MAX_QUERIES:
+        st.caption(f"The first {MAX_QUERIES} are shown.")
+    sheets += [compare.sheet_of(chosen.ctx, panel, at) for at in units[:MAX_QUERIES]]
+    table: Table = [HEADER]
+    for number, sheet in enumerate(sheets[:MAX_QUERIES]):
+        row = RankingRow(sheet, compare.standings(panel, sheet, chosen.filters))
+        row.draw(f"ranking.{number}", known_by, {})
+        table += row.numbers()
+    return table
 
 
-def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> list[list[object]]:
+def _address_of_query(panel: Panel, at: int) -> str:
+    """Return the address of this page, as it is now set, with a unit as its one query."""
+    unit = panel.units[at]
+    parameters: dict[str, object] = dict(url.parameters())
+    parameters.pop("mode", None)
+    parameters["source"] = queries.SAMPLE
+    parameters["home"] = unit.listing.collection.name
+    parameters["s"] = unit.samples[0].key
+    return pages.address("compare", **parameters)
+
+
+def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> Table:
     if len(panels) < 2:
         st.info("Choose two methods.")
         return []
     one, other = panels[:2]
-    found = compare.disagreements(one, other, units := chosen.units(one), 10)
-    names = [one.choice.name, other.choice.name]
+    found = compare.overlaps(one, other, chosen.units(one), CLOSEST_COMPARED)
+    if not found:
+        st.info("This needs two papers or more. Clear a filter, or add some.")
+        return []
     st.markdown(
-        f"Queries for which **{plain(names[0])}** and **{plain(names[1])}** share the fewest of "
-        f"their ten closest papers, out of {len(found):,} tried. Click one to see both rankings."
+        f"The papers for which **{plain(one.method)}** and **{plain(other.method)}** share the "
+        f"fewest of their closest, out of {len(found):,} tried. Click one to see both lists."
     )
-    cards = []
-    for at, shared in found[:27]:
-        unit = one.units[at]
-        asked = {
-            "source": queries.SAMPLE,
-            "home": unit.listing.collection.name,
-            "s": unit.samples[0].key,
-        }
-        kept = {key: st.query_params.get_all(key) for key in st.query_params if key != "mode"}
-        href = pages.address("compare", **kept | asked)
-        cards.append(
-            scope.unit_card(one, at, badge=f"{shared} of {min(10, len(units) - 1)}", href=href)
+    cards = [
+        unit_card(
+            one,
+            overlap.unit,
+            badge=f"{overlap.shared} of {overlap.out_of}",
+            href=_address_of_query(one, overlap.unit),
         )
-    grid.grid(cards, "disputes", 9)
-    return [[one.units[at].label, *names, shared] for at, shared in found]
+        for overlap in found[: 3 * DISPUTES_ACROSS]
+    ]
+    grid.grid(cards, "disputes", DISPUTES_ACROSS)
+    table: Table = [["query", "method", "other method", "shared"]]
+    for overlap in found:
+        table.append([one.units[overlap.unit].label, one.method, other.method, overlap.shared])
+    return table
 
 
 def show(ctx: Context) -> None:
-    side, main = st.columns([1, 5.2], gap="medium")
+    """Draw the page."""
+    controls, main = st.columns([1, 5.2], gap="medium")
     with main:
-        mode = url.segments(
-            "Compare", "mode", [METHODS, QUERIES, DISPUTES], label_visibility="collapsed"
-        )
-    with side:
+        modes = [ONE_QUERY, SEVERAL_QUERIES, DISPUTES]
+        mode = url.segments("Compare", "mode", modes, label_visibility="collapsed")
+    with controls:
         chosen = scope.scope(ctx)
-        names = (
-            [pickers.method(ctx, chosen.first).name]
-            if mode == QUERIES
-            else scope.several_methods(chosen)
-        )
-        field = known.group_field(chosen.first, "Mark known matches by")
+        if not chosen.first.samples:
+            pickers.invite_to_add(ctx, "This collection has no images yet.")
+            return
+        of_images = methods.choices(ctx)
+        offered = [name for name in chosen.methods if name in of_images]
+        if mode == SEVERAL_QUERIES:
+            names = [scope.one_method(offered)]
+        else:
+            names = scope.several_methods(offered)
+        known_by = known.group_field(chosen.first, "Mark known matches by")
     with main:
-        if len(panels := [panel for name in names if (panel := chosen.panel(name))]) < len(names):
+        wanted = [chosen.panel(name, whole_records=True) for name in names]
+        panels = [panel for panel in wanted if panel is not None]
+        if len(panels) < len(wanted):
+            return
+        if not len(chosen.units(panels[0])):
+            st.info(scope.EMPTY)
             return
         if mode == DISPUTES:
-            header, rows = ["query", "method", "other method", "shared"], _disputes(chosen, panels)
-        elif mode == QUERIES:
-            header, rows = _HEADER, _several_queries(chosen, panels[0], field)
+            table = _disputes(chosen, panels)
+        elif mode == SEVERAL_QUERIES:
+            table = _several_queries(chosen, panels[0], known_by)
         else:
-            header, rows = _HEADER, _one_query(chosen, panels, field)
-    if rows:
-        with side:
-            download_csv("Numbers", "comparison", lambda: [header, *rows])
+            table = _one_query(chosen, panels, known_by)
+    if table:
+        with controls:
+            download_csv("Numbers", "comparison", lambda: table)

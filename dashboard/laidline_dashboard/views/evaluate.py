@@ -1,138 +1,164 @@
-"""Evaluate: how often each method finds a paper's known matches."""
+"""The Evaluate page shows how often each method finds a paper's known matches."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import streamlit as st
 
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
+from laidline.domain.text import natural
 from laidline.figures import curves
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
 from laidline.workflows.explore.evaluate import Evaluation
 from laidline_dashboard.widgets.common import grid, url
-from laidline_dashboard.widgets.common.charts import chart
+from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.explore import known, scope
+from laidline_dashboard.widgets.explore.cards import unit_card
 
-WHOLE = "Nothing"
-_TITLES = ("P@1", "MRR", "MAP")
+ALL = "all"
+WORST = 10
+_TITLES = ("Closest is right", "A match comes early", "All matches come early")
+_PUBLISHED_NAMES = ("P@1", "MRR", "MAP")
 
-Line = tuple[str, str, Summary]
+
+@dataclass(frozen=True, kw_only=True)
+class _Line:
+    """One method's scores, on all the queries or on those with one value of a field."""
+
+    method: str
+    value: str
+    scores: Summary
 
 
-def _lines(results: Sequence[Evaluation], by: str) -> list[Line]:
-    def name(each: Evaluation) -> str:
-        return each.panel.choice.name + " (trained on these labels)" * each.trained_on_labels
+def _name(result: Evaluation) -> str:
+    if result.trained_on_labels:
+        return f"{result.panel.method} (trained on these labels)"
+    return result.panel.method
 
-    lines = [(name(each), "all", each.overall()) for each in results]
-    parts = [
-        (name(each), value, s)
-        for each in results
-        if by != WHOLE
-        for value, s in each.by(by).items()
+
+def _split_lines(results: Sequence[Evaluation], field: str) -> list[_Line]:
+    lines = [
+        _Line(method=_name(result), value=value, scores=scores)
+        for result in results
+        for value, scores in result.by(field).items()
     ]
-    order = {value: place for place, (_, value, _) in reversed(list(enumerate(parts)))}
-    return lines + sorted(parts, key=lambda line: order[line[1]])
+    return sorted(lines, key=lambda line: natural(line.value))
 
 
-def _numbers(lines: Sequence[Line], by: str) -> Rows:
+def _cells(line: _Line) -> list[object]:
+    scores = line.scores
+    cells: list[object] = [line.method, line.value, f"{scores.queries:,}"]
+    for mean, low, high in zip(scores.means, scores.low, scores.high, strict=True):
+        limits = f" ({100 * low:.0f}–{100 * high:.0f})" if scores.groups > 1 else ""
+        cells.append(f"{mean:.1%}{limits}")
+    return cells
+
+
+def _numbers(lines: Sequence[_Line], split_title: str) -> Rows:
     kinds = ("", " low", " high", " by chance")
-    yield [
-        "method",
-        by,
-        "queries",
-        "groups",
-        *(title + kind for kind in kinds for title in _TITLES),
-    ]
-    for name, value, s in lines:
-        yield [
-            name,
-            value,
-            s.queries,
-            s.groups,
-            *map(float, (*s.means, *s.low, *s.high, *s.chance)),
-        ]
+    titles = [name + kind for kind in kinds for name in _PUBLISHED_NAMES]
+    yield ["method", split_title, "queries", "groups", *titles]
+    for line in lines:
+        scores = line.scores
+        figures = map(float, (*scores.means, *scores.low, *scores.high, *scores.chance))
+        yield [line.method, line.value, scores.queries, scores.groups, *figures]
 
 
-def _scores(lines: Sequence[Line], by: str) -> None:
-    def cells(s: Summary) -> list[str]:
-        limits = (
-            f" ({100 * a:.0f}–{100 * b:.0f})" * (s.groups > 1)
-            for a, b in zip(s.low, s.high, strict=True)
-        )
-        return [f"{mean:.1%}{limit}" for mean, limit in zip(s.means, limits, strict=True)]
-
-    whole = lines[0][2]
-    rows: list[list[object]] = [[name, value, s.queries, *cells(s)] for name, value, s in lines]
-    rows.insert(
-        sum(line[1] == "all" for line in lines),
-        ["chance", "all", whole.queries, *(f"{c:.1%}" for c in whole.chance)],
+def _answer(results: Sequence[Evaluation], first: Summary, field_label: str) -> None:
+    ways = " ".join(dict.fromkeys(result.way for result in results))
+    right = round(first.means[0] * first.queries)
+    st.markdown(
+        f"**With {plain(_name(results[0]))}, the closest paper has the same {plain(field_label)} "
+        f"in {right:,} of {first.queries:,} searches.** {ways}"
     )
-    table(["Method", "Queries of" if by == WHOLE else by, "Queries", *_TITLES], rows, max_rows=7)
+
+
+def _scores(wholes: Sequence[_Line], parts: Sequence[_Line], split_title: str) -> None:
+    first = wholes[0].scores
+    guessing = ["guessing", ALL, f"{first.queries:,}", *(f"{score:.1%}" for score in first.chance)]
+    rows = [*map(_cells, wholes), guessing, *map(_cells, parts)]
+    table(["Method", split_title, "Searches", *_TITLES], rows, max_rows=6)
     st.caption(
-        "P@1: how often the closest paper is a known match. MRR: 1 over the rank of the first "
-        "match. MAP: how near the top all the matches are. In brackets: 95% limits, from "
-        f"resampling the {whole.groups:,} groups."
+        "100% is perfect. A match that comes second counts half, and one that comes third a "
+        "third. In brackets is the range to expect on other papers like these.",
+        help="Publications call the three scores P@1, MRR and MAP. The ranges are 95% limits, "
+        f"from resampling the {first.groups:,} groups.",
     )
 
 
 def _curves(results: Sequence[Evaluation]) -> None:
-    series = {each.panel.choice.name: precision_at_recalls(each.found).tolist() for each in results}
+    recalls = RECALLS.round(2).tolist()
+    series = {each.panel.method: precision_at_recalls(each.found).tolist() for each in results}
     figure = curves.lines(
-        RECALLS.tolist(), series, "Share of the matches found (recall)", "Precision"
+        recalls, series, "Reading down until this share is found", "Share of the list that is right"
     )
-    chart(
-        figure,
-        "precision-recall",
-        lambda: [
-            ["recall", *series],
-            *zip(RECALLS.round(2).tolist(), *series.values(), strict=True),
-        ],
-    )
+    figure.update_layout(height=290, xaxis_tickformat=".0%", yaxis_tickformat=".0%")
+
+    def numbers() -> Rows:
+        yield ["recall", *series]
+        yield from zip(recalls, *series.values(), strict=True)
+
+    chart(figure, "precision-recall", numbers, config=ONLY_DOWNLOAD)
 
 
 def _worst(results: Sequence[Evaluation]) -> None:
-    by_name = {each.panel.choice.name: each for each in results}
-    own = by_name[url.segments("Worst queries", "worst", list(by_name), format_func=plain)]
+    by_method = {result.panel.method: result for result in results}
+    result = by_method[url.segments("Hardest papers", "worst", list(by_method), format_func=plain)]
     cards = [
-        scope.unit_card(
-            own.panel, at, lines=[f"first match at {rank}", f"precision {precision:.0%}"]
-        )
-        for at, rank, precision in own.worst(10)
+        unit_card(result.panel, miss.unit, lines=[f"first match: no. {miss.first_match_rank:,}"])
+        for miss in result.worst(WORST)
     ]
-    grid.grid(cards, "worst", 5)
-    if not cards:
-        st.caption("None: every query has all its matches at the top.")
+    if cards:
+        grid.grid(cards, "worst", WORST // 2)
+    else:
+        st.caption("None: every paper has all its matches at the top of its list.")
 
 
 def show(ctx: Context) -> None:
-    side, main = st.columns([1, 5.2], gap="medium")
-    with side:
+    """Draw the page."""
+    controls, main = st.columns([1, 5.2], gap="medium")
+    with controls:
         chosen = scope.scope(ctx)
-        names = scope.several_methods(chosen)
-        field = known.group_field(chosen.first)
-        by = url.select("Split the scores by", "by", [WHOLE, *chosen.first.fields])
+        listing = chosen.first
+        names = scope.several_methods(chosen.methods)
+        field = known.group_field(listing)
+        split_by = url.select(
+            "Split the scores by",
+            "by",
+            [None, *listing.visible_fields],
+            format_func=lambda name: listing.label(name) if name else scope.NOTHING,
+        )
     with main:
         if field is None:
             st.info(
-                "Scoring needs known matches. Capture some sheets twice, and give both "
-                "records the same value in a field such as sheet."
+                "Scoring needs known matches. Under Known groups, choose a field whose equal "
+                "values mean the same paper. If there is none, capture some sheets twice, and give "
+                "both records the same value in a field such as sheet."
             )
             return
         results = []
-        for panel in filter(None, map(chosen.panel, names)):
-            with explained(), st.spinner(f"Scoring {plain(panel.choice.name)}"):
-                results.append(evaluate.for_a_page(ctx, panel, field, chosen.units(panel)))
+        for name in names:
+            with explained():
+                panel = chosen.panel(name)
+                if panel is not None:
+                    with st.spinner(f"Scoring {plain(name)}"):
+                        results.append(evaluate.for_a_page(panel, field, chosen.units(panel)))
         if not results:
             return
-        _scores(lines := _lines(results, by), by)
+        wholes = [_Line(method=_name(each), value=ALL, scores=each.overall()) for each in results]
+        parts = _split_lines(results, split_by) if split_by else []
+        split_title = listing.label(split_by) if split_by else "Papers"
+        _answer(results, wholes[0].scores, listing.label(field))
+        _scores(wholes, parts, split_title)
         left, right = st.columns([1, 1.3], gap="medium")
         with left:
             _curves(results)
         with right:
             _worst(results)
-    with side:
-        download_csv("Scores", "scores", lambda: _numbers(lines, by))
+    with controls:
+        download_csv("Scores", "scores", lambda: _numbers([*wholes, *parts], split_title))

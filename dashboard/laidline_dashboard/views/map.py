@@ -1,144 +1,226 @@
-"""Map: the collection laid out so that like papers lie together."""
+"""The Map page lays a collection out so that like papers lie together."""
 
-from collections.abc import Sequence
+import math
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from laidline.domain.actors import Role
+from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
 from laidline.domain.finding import distance_text
 from laidline.domain.positions import Positions
 from laidline.domain.text import counted
 from laidline.figures.scatter import MapFigure
+from laidline.figures.style import COLOURS
 from laidline.jobs import control
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare, maps
-from laidline.workflows.measuring.panels import Panel
+from laidline.workflows.measuring import captures, pictures
+from laidline.workflows.measuring.panels import COLLECTION, Panel
+from laidline.workflows.measuring.rulers import TextureRuler
 from laidline_dashboard import state
-from laidline_dashboard.widgets.common import grid, jobs, pickers, selection, url
-from laidline_dashboard.widgets.common.charts import chart
-from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common import grid, jobs, selection, url
+from laidline_dashboard.widgets.common.charts import chart, download_menu
 from laidline_dashboard.widgets.explore import scope
+from laidline_dashboard.widgets.explore.cards import unit_card
 from laidline_dashboard.widgets.identify import queries
 
-CLUSTER = "cluster (computed)"
-JOINED, LISTED, HEIGHT = 5, 24, 580
+JOINED = 5
+LISTED = 24
+HEIGHT = 540
+PROGRESS_HEIGHT = 90
+JOB_TITLE = "Refining the map"
 
 
-def _colour(figure: MapFigure, panel: Panel, made: maps.Map, by: str) -> None:
-    if by == CLUSTER:
-        figure.by_category(made.clusters, [f"cluster {n}" for n in range(made.clusters.max() + 1)])
+def _job_arguments(panel: Panel) -> dict[str, Any]:
+    names = [listing.collection.name for listing in panel.listings]
+    return {"collections": names, "method": panel.method, "by_record": panel.by_record}
+
+
+def _colour_field(panel: Panel) -> str | None:
+    defaults = [COLLECTION] if len(panel.listings) > 1 else panel.listings[0].headline
+    return url.select(
+        "Colour by",
+        "colour",
+        [*panel.fields, None],
+        defaults[0] if defaults else None,
+        format_func=lambda name: panel.label(name) if name else scope.NOTHING,
+    )
+
+
+def _colour(figure: MapFigure, panel: Panel, field: str | None) -> None:
+    if field is None:
+        figure.plain()
         return
-    column, numbers = panel.column(by), panel.numbers(by)
-    if numbers is not None and (
-        by == panel.listings[0].collection.columns.date or len(column.labels) > 11
-    ):
-        figure.by_number(numbers, by)
+    column = panel.column(field)
+    numbers = panel.numbers(field)
+    is_date = field == panel.listings[0].collection.columns.date
+    has_many_values = len(column.labels) - 1 > len(COLOURS)
+    if numbers is not None and (is_date or has_many_values):
+        figure.by_number(numbers, panel.label(field))
     else:
         figure.by_category(column.codes, column.labels)
 
 
-def _lassoed(panel: Panel, key: str) -> None:
-    points: Sequence[dict[str, Any]] = st.session_state[key]["selection"]["points"]
-    units = {int(np.ravel(p["customdata"])[0]) for p in points if p.get("customdata") is not None}
-    state.select(s.key for at in units if 0 <= at < len(panel) for s in panel.units[at].samples)
+def _lassoed(panel: Panel, key: str) -> list[int]:
+    """Return the units that the user has drawn round in the chart with that key."""
+    points = st.session_state.get(key, {}).get("selection", {}).get("points", [])
+    numbers = [point["customdata"] for point in points if point.get("customdata") is not None]
+    units = {int(np.ravel(number)[0]) for number in numbers}
+    return [at for at in units if 0 <= at < len(panel)]
 
 
-def _rows(panel: Panel, made: maps.Map, shown: Positions) -> Rows:
-    yield ["collection", "id", "file", "x", "y", "cluster (computed)", "in the fit"]
-    for at in shown.tolist():
-        unit = panel.units[at]
-        names = [unit.listing.collection.name, unit.record.id, unit.samples[0].file]
-        yield [*names, *made.places[at].tolist(), int(made.clusters[at]), bool(made.fitted[at])]
+def _select_lassoed(panel: Panel, key: str) -> None:
+    lassoed = _lassoed(panel, key)
+    state.select(sample.key for at in lassoed for sample in panel.units[at].samples)
+    # The selection that follows the user holds images only, so records without one are kept here.
+    st.session_state["map.imageless"] = {key: [at for at in lassoed if not panel.units[at].samples]}
 
 
-def _selected(panel: Panel, chosen: Positions) -> None:
-    if not len(chosen):
+def _selected_units(panel: Panel, shown: Positions, key: str) -> Positions:
+    is_selected = panel.passing(Filters(samples=state.selection()))
+    is_selected[st.session_state.get("map.imageless", {}).get(key, [])] = True
+    return shown[is_selected[shown]]
+
+
+def _list_selected(panel: Panel, selected: Positions) -> None:
+    if not len(selected):
         st.caption("Draw round some points, or click one, to see those papers here.")
         return
-    st.markdown(f"**{len(chosen):,} selected**")
-    pages = -(-len(chosen) // LISTED)
-    page = st.pagination(pages, max_visible_pages=3) if pages > 1 else 1
-    with st.container(height=500, border=False):
-        grid.grid(
-            [scope.unit_card(panel, at) for at in chosen[(page - 1) * LISTED :][:LISTED]],
-            "lassoed",
-            3,
-        )
+    st.markdown(f"**{len(selected):,} selected**")
+    page_count = math.ceil(len(selected) / LISTED)
+    page = st.pagination(page_count, max_visible_pages=3) if page_count > 1 else 1
+    listed = selected[(page - 1) * LISTED : page * LISTED]
+    with st.container(height=HEIGHT - 60, border=False):
+        grid.grid([unit_card(panel, at) for at in listed], "lassoed", 3)
 
 
-def _about(ctx: Context, made: maps.Map, arguments: dict[str, Any]) -> None:
-    later = int((~made.fitted).sum())
-    st.caption(
-        f"The map keeps {made.kept:.0%} of each paper's nearest neighbours (up to ten). "
-        "Distance on the map is not evidence: open a paper to see its true neighbours."
-        + f" {counted(later, 'item')} came after the fit."
-        * bool(later),
-        width="stretch",
+def _place(
+    chosen: scope.Scope, panel: Panel, made: maps.Map, figure: MapFigure, uploads: list[Capture]
+) -> None:
+    """Put each uploaded sheet on the map, and list its closest papers as a search does."""
+    records = chosen.panel(panel.method, whole_records=True) if uploads else None
+    if records is None:
+        return
+    for number, sheet in enumerate(captures.by_sheet(uploads)):
+        found = compare.standings(records, sheet, chosen.filters)
+        cards = [queries.query_card(chosen.first, sheet[0])]
+        joined = []
+        for at in found.top(JOINED):
+            sample = found.sample_of(at)
+            badge = distance_text(found.distances[at])
+            cards.append(unit_card(records, at, 0, sample=sample, badge=badge))
+            joined.append(panel.unit_of(sample.key))
+        place = made.place(compare.standings(panel, sheet).distances)
+        figure.query(sheet[0].name, place, [at for at in joined if at is not None])
+        grid.grid(cards, f"placed.{number}", 3)
+
+
+def _caption(made: maps.Map) -> str:
+    if made.kept is None:
+        return "This is a quick sketch. A clearer map takes its place when it is ready."
+    caption = (
+        "Nearness on a map is not evidence. This one keeps "
+        f"{made.kept:.0%} of each paper's closest papers beside it; open a paper to see them all."
     )
-    if later and ctx.may(Role.EDITOR) and st.button("Fit the map again"):
-        control.start(ctx, "map", "Fitting the map", arguments)
-        st.rerun()
+    later = int((~made.fitted).sum())
+    if later:
+        caption += f" {counted(later, 'paper')} came after it was drawn."
+    return caption
+
+
+def _numbers(panel: Panel, made: maps.Map, shown: Positions) -> Rows:
+    yield ["collection", "id", "file", "x", "y", "placed later"]
+    for at in shown.tolist():
+        unit = panel.units[at]
+        names = [unit.listing.collection.name, unit.record.id, unit.file]
+        yield [*names, *made.places[at].tolist(), not made.fitted[at]]
+
+
+def _add_thumbnails(figure: MapFigure, panel: Panel) -> dict[str, int]:
+    """Draw the thumbnails, and return the unit that each of their addresses shows."""
+    units = {}
+
+    def url_of(at: int) -> str:
+        address = grid.thumbnail_url(panel.units[at].listing, panel.units[at].samples[0])
+        units[address] = at
+        return address
+
+    figure.thumbnails(url_of)
+    return units
+
+
+def _footer(
+    ctx: Context,
+    panel: Panel,
+    made: maps.Map,
+    figure: MapFigure,
+    shown: Positions,
+    pictured: dict[str, int],
+) -> None:
+    def picture_of(address: str) -> bytes:
+        unit = panel.units[pictured[address]]
+        return pictures.thumbnail(ctx, unit.listing.collection.key, unit.samples[0].key)
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(_caption(made), width="stretch")
+        if not made.fitted.all() and ctx.may(Role.EDITOR) and st.button("Draw the map again"):
+            control.start(ctx, "map", JOB_TITLE, _job_arguments(panel))
+            st.rerun()
+        download_menu(
+            figure.figure, "map", lambda: _numbers(panel, made, shown), picture_of=picture_of
+        )
 
 
 def show(ctx: Context) -> None:
-    side, middle, right = st.columns([1, 3.6, 1.6], gap="medium")
-    with side:
+    """Draw the page."""
+    controls, middle, right = st.columns([1, 3.6, 1.6], gap="medium")
+    with controls:
         chosen = scope.scope(ctx)
-        method = pickers.method(ctx, chosen.first).name
+        method = scope.one_method(chosen.methods)
     with middle:
-        if (panel := chosen.panel(method)) is None:
+        panel = chosen.panel(method)
+        if panel is None:
             return
-        arguments = {"collections": chosen.names, "method": method, "by_record": chosen.by_record}
-        if (made := maps.load(ctx, panel)) is None:
-            jobs.await_job(ctx, "map", "Fitting the map", arguments)
+        shown = chosen.units(panel)
+        if not len(shown):
+            st.info(scope.EMPTY)
             return
-        jobs.show_jobs(ctx, "map", done=False)
-    with side:
-        default = (
-            "collection" if len(chosen.listings) > 1 else next(iter(chosen.first.headline), None)
-        )
-        colour = url.select("Colour by", "colour", [CLUSTER, *panel.fields], default)
-        pictures = url.switch("Thumbnails", "thumbnails")
-        placed = queries.uploaded(chosen.first, "Place an image")
+    with controls:
+        field = _colour_field(panel)
+        has_images = isinstance(panel.ruler, TextureRuler)
+        with_thumbnails = has_images and url.switch("Thumbnails", "thumbnails")
+        uploads = queries.uploaded(chosen.first, "Place an image") if has_images else []
+        selection.menu(ctx, chosen.first, np.flatnonzero(chosen.first.passing(chosen.filters)))
 
-    shown = chosen.units(panel)
-    picked = np.intersect1d(
-        shown, np.flatnonzero(panel.passing(Filters(samples=state.selection())))
-    )
-    figure = MapFigure(made.places, shown, lambda at: panel.units[at].label, HEIGHT)
-    _colour(figure, panel, made, colour)
-    if pictures:
-        figure.thumbnails(
-            lambda at: grid.thumbnail_url(panel.units[at].listing, panel.units[at].samples[0])
-        )
-    if len(picked):
-        figure.ring(picked)
+    fitted = maps.load(ctx, panel)
+    made = fitted or maps.sketch(panel)
+    # A lasso never outlives its points.
+    key = f"map.{hash((tuple(panel.identities), made.places.tobytes(), shown.tobytes()))}"
+    height = HEIGHT if fitted else HEIGHT - PROGRESS_HEIGHT
+    figure = MapFigure(made.places, shown, lambda at: panel.units[at].label, height)
+    _colour(figure, panel, field)
+    pictured = _add_thumbnails(figure, panel) if with_thumbnails else {}
+    selected = _selected_units(panel, shown, key)
+    if len(selected):
+        figure.ring(selected)
     with right:
-        for number, query in enumerate(placed):
-            found = compare.ranking(panel, query)
-            figure.query(query.name, made.place(found.distances), nearest := found.top(JOINED))
-            cards = [
-                scope.unit_card(panel, at, 0, badge=distance_text(found.distances[at]))
-                for at in nearest
-            ]
-            grid.grid([queries.query_card(chosen.first, query), *cards], f"placed.{number}", 3)
-        _selected(panel, picked)
+        _place(chosen, panel, made, figure, uploads)
+        _list_selected(panel, selected)
     with middle:
-        key = f"map.{hash((panel.version, shown.tobytes()))}"  # a lasso never outlives its points
         chart(
             figure.figure,
             "map",
             None,
             key,
-            on_select=lambda: _lassoed(panel, key),
+            on_select=lambda: _select_lassoed(panel, key),
             config={"scrollZoom": True},
         )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            _about(ctx, made, arguments)
-    with side, st.container(horizontal=True):
-        selection.menu(ctx, chosen.first, np.flatnonzero(chosen.first.passing(chosen.filters)))
-        download_csv("Numbers", "map", lambda: _rows(panel, made, shown))
+        _footer(ctx, panel, made, figure, shown, pictured)
+        if fitted:
+            jobs.show_jobs(ctx, "map", done=False, collection=chosen.names[0])
+        else:
+            jobs.await_job(ctx, "map", JOB_TITLE, _job_arguments(panel))

@@ -1,4 +1,4 @@
-"""A map of a panel: fitted once, and then only added to."""
+"""A map of a panel: sketched at once, fitted in a job, and after that only added to."""
 
 import secrets
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from laidline.analysis import embedding, matrices, neighbours
+from laidline.analysis import embedding, neighbours, trees
 from laidline.analysis.retrieval import BLOCK_CELLS
 from laidline.cache import derived
 from laidline.domain.positions import Mask, Positions
@@ -18,92 +18,92 @@ from laidline.store import maps
 from laidline.workflows.context import Context
 from laidline.workflows.measuring.panels import Panel
 
-LANDMARKS = 600
-MAX_CLUSTERS = 10
+LANDMARKS = 32
 PLACED_AT_MOST = 2000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Map:
-    """One row a unit of the panel."""
+    """The places of a panel's units, one row each."""
 
     places: Distances
-    clusters: Positions
     fitted: Mask
     """False for a unit that came, or changed, after the fit."""
-    kept: float
-    """The share of true neighbours that are neighbours on the map."""
+    kept: float | None
+    """The share of true neighbours that are neighbours on the map. A sketch has none."""
 
     def place(self, distances: Distances) -> Distances:
-        """Where a query belongs, from its distances to every unit. Nothing else moves."""
-        return np.asarray(
-            embedding.place(distances[None, self.fitted], self.places[self.fitted])[0]
-        )
+        """Return where a query belongs, from its distances to every unit. Nothing else moves."""
+        spots = embedding.place(distances[None, self.fitted], self.places[self.fitted])
+        return np.asarray(spots[0])
 
 
-def _clusters(panel: Panel, landmarks: Positions) -> Positions:
-    """Ward's clusters of the landmarks, by true distance. A unit joins its nearest one's."""
-    if len(landmarks) < 3:
-        return np.ones(len(panel), np.intp)
-    linkage = matrices.tree(panel.block(landmarks, landmarks), "ward")
-    own = matrices.cut(linkage, min(MAX_CLUSTERS, round((len(panel) / 2) ** 0.5)))
-    pieces = np.array_split(np.arange(len(panel)), len(panel) // 1000 + 1)
-    return np.concatenate(
-        [own[neighbours.smallest(panel.block(p, landmarks), 1)[0][:, 0]] for p in pieces]
-    )
+def _to_landmarks(panel: Panel) -> tuple[Distances, Positions]:
+    """Return every unit's distances to a few units drawn at random, and those units."""
+    every = np.arange(len(panel))
+    landmarks = np.random.default_rng(0).permutation(every)[:LANDMARKS]
+    return panel.block(every, landmarks), landmarks
+
+
+@derived
+def sketch(panel: Panel) -> Map:
+    """Return a rough layout that takes a moment, to be shown until the fitted one is ready."""
+    places = embedding.landmark_places(*_to_landmarks(panel))
+    return Map(places=places, fitted=np.ones(len(panel), bool), kept=None)
 
 
 def _fitted(panel: Panel, progress: Progress) -> Map:
-    every, count = np.arange(len(panel)), min(embedding.NEIGHBOURS, len(panel) - 1)
-    landmarks = np.random.default_rng(0).permutation(every)[:LANDMARKS]
+    every = np.arange(len(panel))
+    count = min(embedding.NEIGHBOURS, len(panel) - 1)
     nearest, lengths = neighbours.neighbours(panel.block, every, len(panel), count, progress)
     progress("Laying out the map (the first time takes a minute)", 0, 1)
     if len(panel) <= embedding.SMALL:
-        places = embedding.classical(panel.block(every))
+        places = embedding.classical(trees.symmetric(panel.block(every)))
     else:
-        places = embedding.umap_places(nearest, lengths, panel.block(every, landmarks[:32]))
-    return Map(
-        places, _clusters(panel, landmarks), every >= 0, embedding.kept_share(places, nearest)
-    )
+        to_landmarks, _ = _to_landmarks(panel)
+        places = embedding.umap_places(nearest, lengths, to_landmarks)
+    kept = embedding.kept_share(places, nearest)
+    return Map(places=places, fitted=np.ones(len(panel), bool), kept=kept)
 
 
 def fit(ctx: Context, panel: Panel, progress: Progress = silent) -> None:
+    """Lay all the panel's units out afresh, and keep the map."""
     save(ctx, panel, _fitted(panel, progress))
 
 
 def save(ctx: Context, panel: Panel, made: Map) -> None:
+    """Keep a fitted map, in the place of any earlier one of this panel."""
     arrays = {
         "identities": np.array(panel.identities, np.int64),
         "places": np.ascontiguousarray(made.places),
-        "clusters": made.clusters.astype(np.int64),
-        "kept": np.array([made.kept]),
+        "kept": np.array([made.kept], np.float64),
     }
-    maps.save(
-        ctx.workspace, panel.listings[0].collection.key, panel.subject, secrets.token_hex(8), arrays
-    )
+    collection = panel.listings[0].collection.key
+    maps.save(ctx.workspace, collection, panel.subject, secrets.token_hex(8), arrays)
 
 
 def load(ctx: Context, panel: Panel) -> Map | None:
-    """None if it has yet to be fitted, or if too much has changed since it was."""
+    """Return the fitted map, or None if there is none yet or too much has changed since."""
     if len(panel) <= embedding.SMALL:
         return _fitted(panel, silent)
-    if (stored := maps.load(ctx.workspace, panel.subject)) is None:
-        return None
-
-    return _extended(panel, stored)
+    stored = maps.load(ctx.workspace, panel.subject)
+    return None if stored is None else _extended(panel, stored)
 
 
 @derived
 def _extended(panel: Panel, stored: Mapping[str, NDArray[Any]]) -> Map | None:
+    """Return a stored map with the later units placed on it, or None if they are too many."""
     row_of = {identity: row for row, identity in enumerate(stored["identities"].tolist())}
     rows = np.array([row_of.get(identity, -1) for identity in panel.identities])
-    old, new = np.flatnonzero(rows >= 0), np.flatnonzero(rows < 0)
-    if len(new) > min(2 * len(old), PLACED_AT_MOST, panel.choice.largest**2 // len(panel)):
+    fitted = rows >= 0
+    old = np.flatnonzero(fitted)
+    new = np.flatnonzero(~fitted)
+    affordable = panel.ruler.largest**2 // len(panel)
+    if len(new) > min(2 * len(old), PLACED_AT_MOST, affordable):
         return None
-    places, clusters = stored["places"][rows], stored["clusters"][rows]
-    for start in range(0, len(new), step := max(BLOCK_CELLS // len(panel), 1)):
+    places = stored["places"][rows]
+    step = max(BLOCK_CELLS // len(panel), 1)
+    for start in range(0, len(new), step):
         some = new[start : start + step]
-        distances = panel.block(some, old)
-        places[some] = embedding.place(distances, places[old])
-        clusters[some] = clusters[old][neighbours.smallest(distances, 1)[0][:, 0]]
-    return Map(places, clusters, rows >= 0, float(stored["kept"][0]))
+        places[some] = embedding.place(panel.block(some, old), places[old])
+    return Map(places=places, fitted=fitted, kept=float(stored["kept"][0]))

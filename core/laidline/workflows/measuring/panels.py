@@ -1,220 +1,215 @@
-"""The items that a page compares: samples, or records whose views are taken together."""
+"""One or two collections, as the items that a page compares with one another."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from laidline.analysis import matching, sheets
+from laidline.analysis.retrieval import codes
 from laidline.cache import derived
 from laidline.domain.collection import Collection
 from laidline.domain.column import Column
 from laidline.domain.filters import Filters
-from laidline.domain.listing import Item, Listing
+from laidline.domain.listing import Listing
 from laidline.domain.positions import Mask, Positions
-from laidline.domain.records import Record, Sample
 from laidline.errors import LaidlineError
-from laidline.methods.base import Distances, Method, Vectors, fingerprint
+from laidline.methods.base import Distances
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods, spaces
+from laidline.workflows.measuring.rulers import Ruler, TextureRuler
+from laidline.workflows.measuring.units import Unit
 
 COLLECTION = "collection"
-
-
-class Unit(NamedTuple):
-    """One item of a panel."""
-
-    listing: Listing
-    record: Record
-    samples: Sequence[Sample]
-
-    @property
-    def item(self) -> Item:
-        return Item(self.record, self.samples[0])
-
-    @property
-    def label(self) -> str:
-        alone = len(self.samples) < len(self.listing.samples_of[self.record.id])
-        return (
-            f"{self.record.id} · {self.samples[0].view or self.samples[0].file}"
-            if alone
-            else self.record.id
-        )
+"""The field that tells two collections apart, unless a catalogue has one of that name."""
+_UNIT_BYTES = 300
 
 
 def fit_together(one: Collection, other: Collection) -> bool:
-    """Equal scale and window. Simulated papers never mix with real ones."""
-    a, b = one.frame, other.frame
-    if not (a and b) or one.simulated != other.simulated:
+    """Say whether two collections have one scale and window, and are both real or both not."""
+    if one.frame is None or other.frame is None or one.simulated != other.simulated:
         return False
-    same_scale = (
-        a.um_per_px == b.um_per_px if a.um_per_px and b.um_per_px else a.has_size(b.width, b.height)
-    )
-    return same_scale and (a.window_px, a.reduction) == (b.window_px, b.reduction)
+    if one.frame.um_per_px and other.frame.um_per_px:
+        same_scale = one.frame.um_per_px == other.frame.um_per_px
+    else:
+        same_scale = one.frame.has_size(other.frame.width, other.frame.height)
+    same_window = one.frame.window_px == other.frame.window_px
+    return same_scale and same_window and one.frame.reduction == other.frame.reduction
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Panel:
-    listings: Sequence[Listing]
-    choice: methods.Choice
-    method: Method
-    vectors: Vectors
-    """One row a sample: the first collection's, then the second's."""
-    by_record: bool
+    """Units, known by their numbers, with their fields and the distances between them."""
 
-    @cached_property
-    def units(self) -> list[Unit]:
-        if not self.by_record:
-            return [
-                Unit(one, one.records[s.record], (s,)) for one in self.listings for s in one.samples
-            ]
-        return [
-            Unit(one, record, one.samples_of[id])
-            for one in self.listings
-            for id, record in one.records.items()
-            if id in one.samples_of
-        ]
+    listings: Sequence[Listing]
+    ruler: Ruler
+    by_record: bool
 
     def __len__(self) -> int:
         return len(self.units)
 
-    @cached_property
-    def layout(self) -> sheets.Layout:
-        numbers = np.repeat(np.arange(len(self)), [len(unit.samples) for unit in self.units])
-        views = [sample.view for one in self.listings for sample in one.samples]
-        return sheets.Layout(numbers, np.array(views, np.str_), len(self))
+    @property
+    def units(self) -> list[Unit]:
+        """The first collection's units, and then the second's."""
+        return self.ruler.units
 
-    @cached_property
-    def _firsts(self) -> Positions:
-        return np.searchsorted(self.layout.sheets, np.arange(len(self) + 1))
+    @property
+    def method(self) -> str:
+        """The name of what gives the distances."""
+        return self.ruler.name
+
+    @property
+    def texture(self) -> TextureRuler:
+        """The ruler, for work that cannot be done without images."""
+        if not isinstance(self.ruler, TextureRuler):
+            raise LaidlineError("This needs a method that compares images.")
+        return self.ruler
 
     @cached_property
     def subject(self) -> str:
-        """Which collections, under which method, taken how."""
-        return repr(
-            (
-                [one.collection.key for one in self.listings],
-                fingerprint(self.method),
-                self.by_record,
-            )
-        )
-
-    @cached_property
-    def version(self) -> tuple[object, ...]:
-        return self.subject, *(one.collection.revision for one in self.listings)
+        """Text that says which collections these are, under which method, and taken how."""
+        keys = [listing.collection.key for listing in self.listings]
+        return repr((keys, self.ruler.fingerprint, self.by_record))
 
     @property
     def cache_key(self) -> object:
         """What the cache knows this snapshot by."""
-        return self.listings, self.choice.name, self.subject
+        return self.listings, self.method, self.subject
+
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes, besides its collections and their vectors."""
+        return _UNIT_BYTES * len(self)
 
     @cached_property
     def identities(self) -> list[int]:
-        """A number for each unit that changes when any of its windows or views does."""
-        texts = ("".join(f"{s.key}{s.window}{s.view}" for s in unit.samples) for unit in self.units)
-        return [
-            int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest()) for text in texts
-        ]
+        """A number for each unit, which changes when what is compared of it does."""
+        states = (self.ruler.state_of(unit).encode() for unit in self.units)
+        return [int.from_bytes(hashlib.blake2b(state, digest_size=7).digest()) for state in states]
+
+    @cached_property
+    def records(self) -> Positions:
+        """A number for each unit, which is equal for the units of one record."""
+        return codes([unit.record_key for unit in self.units])
+
+    @cached_property
+    def _unit_by_sample(self) -> dict[int, int]:
+        return {sample.key: at for at, unit in enumerate(self.units) for sample in unit.samples}
 
     def unit_of(self, sample_key: int) -> int | None:
-        offset = 0
-        for one in self.listings:
-            if one.has(sample_key):
-                return int(self.layout.sheets[offset + one.position(sample_key)])
-            offset += len(one.samples)
-        return None
-
-    def _samples(self, units: Positions) -> tuple[Positions, sheets.Layout]:
-        counts = np.diff(self._firsts)[units]
-        numbers = np.repeat(np.arange(len(units)), counts)
-        at = np.arange(len(numbers)) + np.repeat(
-            self._firsts[units] - counts.cumsum() + counts, counts
-        )
-        return at, sheets.Layout(numbers, self.layout.views[at], len(units))
-
-    def from_query(self, vectors: Vectors, views: Sequence[str]) -> Distances:
-        """From one sheet, which need not be stored, to every unit."""
-        distances = self.method.distances(vectors, self.vectors)
-        if not self.by_record:
-            return np.asarray(distances.min(0))
-        return matching.to_sheets(distances, views, self.layout)
+        """Return the unit that holds a sample, or None if it is not here."""
+        return self._unit_by_sample.get(sample_key)
 
     def block(self, rows: Positions, columns: Positions | None = None) -> Distances:
-        """NaN between records that share no view."""
-        if not self.by_record:
-            return self.method.distances(
-                self.vectors[rows], self.vectors if columns is None else self.vectors[columns]
-            )
-        down, own = self._samples(rows)
-        across, other = self._samples(np.arange(len(self)) if columns is None else columns)
-        distances = self.method.distances(self.vectors[down], self.vectors[across])
-        return sheets.root_mean_square(sheets.by_view(distances, own, other))
+        """Return the distances from some units to others, or to all. NaN means no distance."""
+        return self.ruler.between(rows, np.arange(len(self)) if columns is None else columns)
+
+    def to_other_records(self, rows: Positions, columns: Positions) -> Distances:
+        """Return a block in which no unit finds its own record, as in a search."""
+        distances = self.block(rows, columns)
+        distances[self.records[rows, None] == self.records[columns]] = np.nan
+        return distances
 
     @property
     def fields(self) -> list[str]:
-        names = dict.fromkeys(name for one in self.listings for name in one.fields)
-        usable = [name for name in names if not (self.by_record and name == "view")]
-        return [COLLECTION] * (len(self.listings) > 1 and COLLECTION not in names) + usable
+        """The fields by which the units may be shown."""
+        names = [name for listing in self.listings for name in listing.visible_fields]
+        if len(self.listings) > 1:
+            names.insert(0, COLLECTION)
+        if self.by_record:
+            names = [name for name in names if name != "view"]
+        return list(dict.fromkeys(names))
+
+    def label(self, name: str) -> str:
+        """Return the words under which a field is shown."""
+        owners = [listing for listing in self.listings if name in listing.fields]
+        return owners[0].label(name) if owners else name
+
+    @derived
+    def column(self, name: str) -> Column:
+        """Return a field, with one cell for each unit."""
+        owners = [listing for listing in self.listings if name in listing.fields]
+
+        def cell(unit: Unit) -> str:
+            if unit.listing in owners:
+                return unit.listing.cell(unit.item, name)
+            return unit.listing.collection.name if name == COLLECTION else ""
+
+        return Column([cell(unit) for unit in self.units])
 
     @cached_property
-    def _columns(self) -> dict[str, Column]:
-        return {}
-
-    def column(self, name: str) -> Column:
-        def cell(unit: Unit) -> str:
-            if name == COLLECTION and name not in unit.listing.fields:
-                return unit.listing.collection.name
-            return unit.listing.cell(unit.item, name) if name in unit.listing.fields else ""
-
-        if name not in self._columns:
-            self._columns[name] = Column([cell(unit) for unit in self.units])
-        return self._columns[name]
+    def _item_rows(self) -> tuple[Positions, Positions]:
+        """Where each unit's items start and end, in the items of all the collections together."""
+        offsets = {}
+        total = 0
+        for listing in self.listings:
+            offsets[listing.collection.key] = total
+            total += len(listing.items)
+        starts = [offsets[unit.listing.collection.key] + unit.row for unit in self.units]
+        lengths = [max(len(unit.samples), 1) for unit in self.units]
+        return np.array(starts, np.intp), np.add(starts, lengths)
 
     def numbers(self, name: str) -> Distances | None:
-        """A date or a numeric field, as one number a unit."""
-        parts = [one.middles(name) if name in one.fields else None for one in self.listings]
-        if all(part is None for part in parts):
-            return None
-        own = [
-            np.full(len(one.samples), np.nan) if part is None else part[: len(one.samples)]
-            for one, part in zip(self.listings, parts, strict=True)
-        ]
-        return np.concatenate(own)[self._firsts[:-1]]
+        """Return a date or a numeric field as one number a unit, or None for any other field."""
+        parts = []
+        for listing in self.listings:
+            middles = listing.middles(name) if name in listing.fields else None
+            parts.append(np.full(len(listing.items), np.nan) if middles is None else middles)
+        starts, _ = self._item_rows
+        values = np.concatenate(parts)[starts]
+        return values if np.isfinite(values).any() else None
 
     def passing(self, filters: Filters) -> Mask:
-        """Fields filter the first collection; a selection, both. A record passes with any view."""
-        each = [filters, *[Filters(samples=filters.samples)] * (len(self.listings) - 1)]
-        masks = [
-            one.passing(f)[: len(one.samples)] for one, f in zip(self.listings, each, strict=True)
-        ]
-        return np.asarray(np.logical_or.reduceat(np.concatenate(masks), self._firsts[:-1]))
+        """Return which units pass. A record passes with any of its images.
+
+        Fields filter the first collection only, and a selection filters both.
+        """
+        first, *others = self.listings
+        masks = [first.passing(filters)]
+        masks += [other.passing(Filters(samples=filters.samples)) for other in others]
+        passed_so_far = np.concatenate([[0], np.concatenate(masks).cumsum()])
+        starts, ends = self._item_rows
+        return np.asarray(passed_so_far[ends] > passed_so_far[starts])
+
+
+def method_names(ctx: Context, listing: Listing) -> list[str]:
+    """Return all that can give distances in this collection, its default first."""
+    if not listing.samples:
+        return []
+    default = methods.choice(ctx, None, listing.collection).name
+    return list(dict.fromkeys([default, *methods.choices(ctx)]))
+
+
+def method_name(ctx: Context, listing: Listing, typed: str | None) -> str:
+    """Return the method that a user means, or the collection's default if none is given."""
+    return methods.choice(ctx, typed, listing.collection).name
 
 
 def panel(
     ctx: Context,
     collections: Sequence[str],
     method: str | None = None,
-    by_record: bool = False,
+    by_record: bool | None = None,
     progress: Progress = silent,
 ) -> Panel:
+    """Return collections under a method, by default the first one's, measuring what is missing.
+
+    With `by_record` None, records that have several views are taken whole, as a search takes them.
+    """
     first = spaces.space(ctx, collections[0], method, progress)
-    others = [
-        spaces.space(ctx, name, first.choice.name, progress, fitted_to=collections[0])
-        for name in collections[1:]
-    ]
-    if not all(
-        fit_together(first.listing.collection, other.listing.collection) for other in others
-    ):
-        raise LaidlineError("Only collections of equal scale and window can be shown together.")
-    return _panel([first, *others], by_record)
+    parts = [first]
+    for name in collections[1:]:
+        if not fit_together(first.listing.collection, ctx.collection(name)):
+            raise LaidlineError("Only collections of equal scale and window can be shown together.")
+        parts.append(spaces.space(ctx, name, first.choice.name, progress, fitted_to=collections[0]))
+    if by_record is None:
+        by_record = any(part.listing.has_views for part in parts)
+    return _of_textures(parts, by_record)
 
 
 @derived
-def _panel(parts: Sequence[spaces.Space], by_record: bool) -> Panel:
-    first = parts[0]
-    vectors = np.concatenate([part.vectors for part in parts]) if parts[1:] else first.vectors
-    return Panel([part.listing for part in parts], first.choice, first.method, vectors, by_record)
+def _of_textures(parts: Sequence[spaces.Space], by_record: bool) -> Panel:
+    listings = [part.listing for part in parts]
+    return Panel(listings=listings, ruler=TextureRuler(parts, by_record), by_record=by_record)

@@ -3,20 +3,27 @@
 from typing import Any
 
 from laidline.domain.listing import Listing
-from laidline.workflows.measuring import known_groups
+from laidline.workflows.explore import experts
 from laidline_dashboard.widgets.common import url
-
-NONE = "None"
 
 
 def group_field(
     listing: Listing, label: str = "Known groups", *, optional: bool = False, **more: Any
 ) -> str | None:
-    """Only fields that people filled in, and in which some records agree."""
-    options = [NONE] * optional + known_groups.candidate_fields(listing)
-    if not options:
+    """Draw the choice of a field that people filled in, and in which some records agree.
+
+    Unless it is `optional`, it starts on the field that is plainly a grouping, if there is one.
+    """
+    fields = experts.group_fields(listing)
+    implied = [] if optional else experts.implied_fields(listing)
+    if not fields and not optional:
         return None
-    chosen = url.select(
-        label, "group", options, help="A field whose equal values mean the same paper.", **more
+    return url.select(
+        label,
+        "group",
+        fields if implied else [None, *fields],
+        implied[0] if implied else None,
+        format_func=lambda name: listing.label(name) if name else "None",
+        help="A field whose equal values mean the same paper.",
+        **more,
     )
-    return None if optional and chosen == NONE else chosen

@@ -1,8 +1,7 @@
 """What a page compares: which collections, under which method, taken how, and filtered to what."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
@@ -11,93 +10,103 @@ from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods, panels
+from laidline.workflows.measuring import panels
 from laidline.workflows.measuring.panels import Panel
-from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import filters, grid, pickers, selection, url
+from laidline_dashboard.widgets.common import filters, pickers, selection, url
 
-NONE = "Nothing"
+NOTHING = "Nothing"
+SECOND_OPINION = "triplet"
+EMPTY = "Nothing passes these filters. Clear one to see more."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scope:
+    """The choices that Map, Heatmaps, Compare and Evaluate share."""
+
     ctx: Context
     listings: Sequence[Listing]
-    by_record: bool
+    views_apart: bool
+    """Whether the user has asked for each view of a record on its own."""
     filters: Filters
 
     @property
     def first(self) -> Listing:
+        """The collection that the filters apply to."""
         return self.listings[0]
 
     @property
     def names(self) -> list[str]:
+        """The names of the collections."""
         return [listing.collection.name for listing in self.listings]
 
-    def panel(self, method: str) -> Panel | None:
-        """None while a job, which this shows, measures what is missing."""
+    @property
+    def methods(self) -> list[str]:
+        """All that can give distances here, the default first."""
+        return panels.method_names(self.ctx, self.first)
+
+    def panel(self, method: str, *, whole_records: bool = False) -> Panel | None:
+        """Return the panel, or None while a job, which this shows, measures what is missing.
+
+        With `whole_records`, repeated captures are also taken together, as a search lists them.
+        """
         for listing in self.listings:
-            if not pickers.space(
-                self.ctx, listing, method, None if listing is self.first else self.names[0]
-            ):
+            fitted_to = None if listing is self.first else self.names[0]
+            if not pickers.space(self.ctx, listing, method, fitted_to):
                 return None
-        return panels.panel(self.ctx, self.names, method, self.by_record)
+        by_record = True if whole_records else None
+        return panels.panel(self.ctx, self.names, method, False if self.views_apart else by_record)
 
     def units(self, panel: Panel) -> Positions:
+        """Return the units that pass the filters."""
         return np.flatnonzero(panel.passing(self.filters))
 
 
+def _companions(ctx: Context, listing: Listing) -> list[Listing]:
+    """Offer the collections that can be shown with this one, and return the chosen one, if any."""
+    own = listing.collection
+    alike = [
+        other.name
+        for other in ctx.collections()
+        if other.key != own.key and panels.fit_together(own, other)
+    ]
+    if not alike:
+        return []
+    chosen = url.select(
+        "Together with",
+        "with",
+        [None, *alike],
+        format_func=lambda name: name or NOTHING,
+        help="Collections that were captured at the same magnification.",
+    )
+    companions = [ctx.listing(chosen)] if chosen else []
+    return [each for each in companions if each.samples]
+
+
 def scope(ctx: Context) -> Scope:
-    """Draws its controls, and stops the page if there is nothing to compare."""
+    """Draw the shared controls. The page stops here if there is nothing to compare."""
     listing = pickers.collection(ctx)
-    if not listing.samples:
-        pickers.invite_to_add(ctx, "This collection has no images yet.")
+    if not panels.method_names(ctx, listing):
+        pickers.invite_to_add(ctx, "This collection has no images or measurements yet.")
         st.stop()
-    listings, frames = (
-        [listing],
-        [c for c in ctx.collections() if c.key != listing.collection.key and c.frame],
-    )
-    if alike := [c.name for c in frames if panels.fit_together(listing.collection, c)]:
-        other = url.select(
-            "Together with", "with", [NONE, *alike], help="Collections of equal scale and window."
+    listings = [listing, *_companions(ctx, listing)]
+    views_apart = False
+    if any(each.has_views for each in listings):
+        views_apart = url.switch(
+            "Each view on its own",
+            "views",
+            help="Views of one sheet differ about as much as papers do, so they are usually "
+            "taken together.",
         )
-        listings += [ctx.listing(other)] if other in alike else []
-    by_record = any(one.has_views for one in listings) and not url.switch(
-        "Each view on its own",
-        "views",
-        help=(
-            "Views of one sheet differ about as much as papers do, so they are taken together "
-            "by default."
-        ),
-    )
-    return Scope(
-        ctx, listings, by_record, selection.narrowed(ctx, listing, filters.popover(listing))
-    )
+    narrowed = selection.narrowed(ctx, listing, filters.popover(listing))
+    return Scope(ctx=ctx, listings=listings, views_apart=views_apart, filters=narrowed)
 
 
-def several_methods(scope: Scope, default: Sequence[str] = ("triplet",)) -> list[str]:
-    own = methods.choice(scope.ctx, None, scope.first.collection).name
-    return url.several(
-        "Methods",
-        "ms",
-        list(methods.choices(scope.ctx)),
-        list(dict.fromkeys([own, *default])),
-        wrap=True,
-    )
+def one_method(offered: Sequence[str]) -> str:
+    """Draw the choice of a method, which starts on the first."""
+    return url.select("Method", "m", offered)
 
 
-def unit_card(panel: Panel, at: int, fields: int = 1, **changes: Any) -> grid.Card:
-    unit = panel.units[at]
-    made = grid.card(
-        unit.listing, unit.item, fields, title=unit.label, keys=[s.key for s in unit.samples]
-    )
-    return replace(made, **changes)
-
-
-def pair_parameters(panel: Panel, a: int, b: int) -> dict[str, str]:
-    keys = [str(panel.units[at].samples[0].key) for at in (a, b)]
-    return {"a": keys[0], "b": keys[1], **({} if panel.by_record else {"views": "1"})}
-
-
-def pair_address(panel: Panel, a: int, b: int) -> str:
-    return pages.address("pair", **pair_parameters(panel, a, b))
+def several_methods(offered: Sequence[str]) -> list[str]:
+    """Draw the choice of methods, which starts on the first and a second opinion."""
+    defaults = [name for name in offered if name in (offered[0], SECOND_OPINION)]
+    return url.several("Methods", "ms", offered, defaults, wrap=True)

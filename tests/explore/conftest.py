@@ -1,0 +1,28 @@
+import pytest
+
+from laidline.jobs import control
+from support import add, paper, write_files
+
+
+@pytest.fixture(scope="session")
+def two_view_folder(tmp_path_factory):
+    """Six records with a recto and a verso. Each two records in turn are of one paper."""
+    files = {
+        f"{id}_{view}.png": paper(2 * (number // 2) + side, number)
+        for number, id in enumerate("abcdef")
+        for side, view in enumerate(("rr", "vr"))
+    }
+    catalogue = "id,box\na,one\nb,one\nc,two\nd,two\ne,three\nf,three"
+    return write_files(tmp_path_factory.mktemp("views"), {**files, "catalogue.csv": catalogue})
+
+
+@pytest.fixture
+def two_views(ctx, two_view_folder):
+    add(ctx, two_view_folder)
+    return ctx
+
+
+@pytest.fixture
+def queued_jobs(monkeypatch):
+    """Jobs are ordered, and then wait for ever, since no process is started for them."""
+    monkeypatch.setattr(control, "_spawn", lambda _, folder: folder.log.touch())
