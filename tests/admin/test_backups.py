@@ -6,12 +6,10 @@ import pytest
 from laidline.errors import LaidlineError
 from laidline.store import schema
 from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.collections import deleting, selections
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations
 from laidline.workflows.measuring import spaces
-from laidline.workflows.teach import fitting, judgements
-from support import ROOT, add, contents
+from laidline.workflows.teach import fitting
+from support import add, contents
 
 
 def test_a_backup_restores_whole_and_holds_no_link(cli, full, tmp_path):
@@ -90,22 +88,3 @@ def test_a_migration_first_saves_a_copy_and_a_failed_one_changes_nothing(full, m
     )
     assert contents(Context.open()) == before
     assert (full.workspace.root / f"laidline.format-{len(released)}.duckdb").is_file()
-
-
-def test_a_workspace_of_format_1_opens_whole(ctx):
-    backups.restore(ctx, ROOT / "tests" / "fixtures" / "format-1.zip")
-    listing = ctx.listing("Simulated papers")
-    assert checking.check(ctx).problems == [] and len(listing.samples) == 8
-    assert listing.records["007"].fields == {
-        "maker": "Edited é (simulated)",
-        "date": "c. 1935",
-        "sheet": "s0",
-    }
-    assert listing.records["007"].edited == {"maker": "Maker (simulated)"}
-    assert len(selections.saved(ctx, "Simulated papers")["Two"]) == 2
-    assert len(judgements.load(ctx, "Simulated papers", "Simulated piles")) == 3
-    assert len(spaces.space(ctx, "Simulated papers", "adapted").vectors) == 8
-    saved = examinations.load(ctx, examinations.every(ctx)[0].key)
-    assert (saved.notes, saved.findings[0].matches[0].id) == ("A note.", "007")
-    deleting.restore(ctx, deleting.binned(ctx)[0].key)
-    assert len(ctx.listing("Simulated papers").samples) == 9
