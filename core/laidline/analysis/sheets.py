@@ -1,6 +1,5 @@
 """Distances between sheets that were captured in several views."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,8 +70,3 @@ def root_mean_square(per_view: Floats) -> Floats:
     shared = np.isfinite(per_view).sum(1)
     total = np.nansum(per_view**2, axis=1)
     return np.asarray(np.sqrt(np.where(shared, total, np.nan) / np.maximum(shared, 1)))
-
-
-def one_sheet(views: Sequence[str]) -> Layout:
-    """Return the layout of a single sheet that has these views."""
-    return Layout(np.zeros(len(views), np.intp), np.array(views, np.str_), 1)

@@ -18,6 +18,7 @@ from laidline.workflows.measuring import (
     derived_fields,
     methods,
     neighbourhood,
+    rereading,
     self_fitting,
     vectors,
 )
@@ -129,6 +130,7 @@ def space(
 
     `fitted_to` names the collection whose fit is used, by a method that fits itself.
     """
+    rereading.catch_up(ctx, progress)
     listing = ctx.listing(collection)
     vectors.frame_of(listing)
     chosen = methods.choice(ctx, name, listing.collection)
@@ -159,6 +161,8 @@ def is_ready(
     at_once: int = vectors.AT_ONCE,
 ) -> bool:
     """Say whether `space` would answer in a moment."""
+    if rereading.count_due(ctx):
+        return False
     listing = ctx.listing(collection)
     chosen = methods.choice(ctx, name, listing.collection)
     method = methods.method_for(ctx, chosen, ctx.collection(fitted_to or collection).key)
