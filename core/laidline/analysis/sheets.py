@@ -50,19 +50,6 @@ class Layout:
         return closest
 
 
-def by_view(distances: Floats, rows: Layout, columns: Layout) -> Floats:
-    """Return (row sheets, views, column sheets), from the distances between their samples."""
-    views = np.unique(rows.views)
-    result = np.full((rows.count, len(views), columns.count), np.nan)
-    for number, view in enumerate(views):
-        at = np.flatnonzero(rows.views == view)
-        for sheet, closest in zip(
-            rows.sheets[at], columns.nearest(distances[at], str(view)), strict=True
-        ):
-            np.fmin(result[sheet, number], closest, out=result[sheet, number])
-    return result
-
-
 def root_mean_square(per_view: Floats) -> Floats:
     """Reduce (rows, views, columns) over the views that two sheets share. NaN if there is none."""
     if per_view.shape[1] == 1:

@@ -1,7 +1,7 @@
 """Commands that answer the conservator's question."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -36,9 +36,7 @@ def sheets_from(
         except ImageError as error:
             output.warn(f"Refused {image}: {remedies.message(error)}")
         else:
-            found.append(
-                made if rig is None else replace(made, rig=captures.named_rig(listing, rig))
-            )
+            found.append(made if rig is None else captures.on_rig(listing, made, rig))
     return [found] if one_sheet and found else [[each] for each in found]
 
 

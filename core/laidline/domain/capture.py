@@ -36,5 +36,7 @@ class Capture:
     """The references' rig that it was captured on. None if it is another, or is not known."""
     sample: Sample | None = None
     source: Path | bytes | None = None
+    scale_note: str = ""
+    """What became of the scale that its file states, in words."""
     rig_is_assumed: bool = False
     """It has the scale of `rig` but not its size, as a cropped image does."""

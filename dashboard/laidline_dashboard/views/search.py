@@ -1,7 +1,6 @@
 """Search: which paper is this, and does the likeness mean anything?"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -118,7 +117,7 @@ def show(ctx: Context) -> None:
     with main:
         found = queries.queries(ctx, listing) if listing.samples else []
         if rig != BY_SIZE:
-            found = [replace(query, rig=captures.named_rig(listing, rig)) for query in found]
+            found = [captures.on_rig(listing, query, rig) for query in found]
         if (space := pickers.space(ctx, listing, chosen.name)) is None:
             return
         if not found:

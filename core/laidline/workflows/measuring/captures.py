@@ -1,4 +1,4 @@
-"""A query's window, cut at the references' scale, and checked against their captures."""
+"""A query's window, cut at the references' scale."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -9,11 +9,11 @@ from laidline.analysis.captures import faults
 from laidline.cache import derived
 from laidline.domain.capture import Capture, Fault
 from laidline.domain.filenames import view_of, without_view
-from laidline.domain.geometry import Scale
+from laidline.domain.geometry import Frame, Scale, StatedScaleChoice
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.domain.text import find
-from laidline.imaging import window
+from laidline.imaging import scales, window
 from laidline.imaging.decode import Photograph, Source
 from laidline.methods.base import Method, Vectors, Windows
 from laidline.methods.signature import SIGNATURE
@@ -31,17 +31,30 @@ USUAL = 200
 def implied_rig(
     references: Listing, width: int, height: int, own_scale: float | None
 ) -> str | None:
-    """An image of one rig's size and scale is taken to come from it, if only one rig fits."""
+    """Return the rig that gave images of this size and scale, if only one did."""
     size = sorted((width, height))
     rigs = {
-        rig for rig, w, h, scale in references.rigs if sorted((w, h)) == size and scale == own_scale
+        rig
+        for rig, rig_width, rig_height, scale in references.rigs
+        if sorted((rig_width, rig_height)) == size and scale == own_scale
     }
     return rigs.pop() if len(rigs) == 1 else None
 
 
-def named_rig(references: Listing, name: str) -> str | None:
+def on_rig(references: Listing, query: Capture, name: str) -> Capture:
+    """Return the capture as taken on a named rig. A name that the references lack is another."""
     rigs = {rig or UNNAMED: rig for rig, *_ in references.rigs}
-    return rigs.get(find(name or UNNAMED, rigs) or "")
+    rig = rigs.get(find(name or UNNAMED, rigs) or "")
+    return replace(query, rig=rig, rig_is_assumed=False)
+
+
+def _on_likely_rig(references: Listing, query: Capture, own_scale: float | None) -> Capture:
+    """Tell the rig by the image's size and scale, or else, as for a crop, by its scale alone."""
+    rig = implied_rig(references, query.width, query.height, own_scale)
+    rigs_at_its_scale = {name for name, _, _, scale in references.rigs if scale == own_scale}
+    if rig is None and len(rigs_at_its_scale) == 1:
+        return replace(query, rig=rigs_at_its_scale.pop(), rig_is_assumed=True)
+    return replace(query, rig=rig)
 
 
 def capture(
@@ -51,54 +64,64 @@ def capture(
     scale: Scale,
     centre: tuple[float, float] | None = None,
 ) -> Capture:
-    """Raises `ImageError` with the cause, or `UnknownScaleError` where the user must be asked."""
-    window.check_scale(scale.um_per_px)
-    frame, photograph = frame_of(references), Photograph(source)
-    size = photograph.width, photograph.height
-    window.check_size(*size)
-    own = window.own_scale(frame, *size, scale)
-    box = window.place(frame, *size, own, centre)
-    pixels = window.cut(photograph, box, frame)
-    rig = implied_rig(references, *size, own)
-    rigs_at_its_scale = {name for name, _, _, um_per_px in references.rigs if um_per_px == own}
-    rig_is_assumed = rig is None and len(rigs_at_its_scale) == 1
-    if rig_is_assumed:
-        rig = rigs_at_its_scale.pop()
-    return Capture(
-        name,
-        pixels,
-        sha256_of(source),
-        *size,
-        box,
-        own or frame.um_per_px,
-        view_of(name),
-        rig,
+    """Read an image, and cut the window that covers as much paper as the references' do.
+
+    Raises `ImageError` with the cause, or `UnknownScaleError` where the user must be asked.
+    """
+    frame = frame_of(references)
+    photograph = Photograph(source)
+    window.check_size(photograph.width, photograph.height)
+    settled = scales.settle(frame, photograph, scale, references.rigs)
+    own_scale = settled.own_um_per_px
+    box = window.place(frame, photograph.width, photograph.height, own_scale, centre)
+    query = Capture(
+        name=name,
+        window=window.cut(photograph, box, frame),
+        sha256=sha256_of(source),
+        width=photograph.width,
+        height=photograph.height,
+        box=box,
+        um_per_px=own_scale or frame.um_per_px,
+        view=view_of(name),
         source=source,
-        rig_is_assumed=rig_is_assumed,
+        scale_note=settled.note,
     )
+    return _on_likely_rig(references, query, own_scale)
+
+
+def _have_equal_windows(one: Frame, other: Frame) -> bool:
+    """Say whether a window of one frame covers as much paper, in as many pixels, as the other's."""
+    if one.um_per_px is None:
+        return one == other
+    return replace(one, width=other.width, height=other.height) == other
 
 
 def capture_of_sample(
     ctx: Context, references: Listing, home: Listing, sample: Sample, scale: Scale
 ) -> Capture:
-    """A stored sample as a query. One from a collection of another frame is cut afresh."""
-    own, size = frame_of(home), (sample.width, sample.height)
-    if own == frame_of(references):
-        pixels, rig = (
-            ctx.workspace.files.load_window(sample.window),
-            implied_rig(references, *size, sample.um_per_px),
+    """Return a stored sample as a query. One from a collection of another frame is cut afresh."""
+    files = ctx.workspace.files
+    if _have_equal_windows(frame_of(home), frame_of(references)):
+        query = Capture(
+            name=sample.file,
+            window=files.load_window(sample.window),
+            sha256=sample.sha256,
+            width=sample.width,
+            height=sample.height,
+            box=sample.box,
+            um_per_px=home.um_per_px(sample),
         )
-        made = Capture(
-            sample.file, pixels, sample.sha256, *size, sample.box, home.um_per_px(sample), rig=rig
-        )
+        query = _on_likely_rig(references, query, sample.um_per_px)
     else:
-        scale = Scale(home.um_per_px(sample)) if scale == Scale() else scale
-        made = capture(
-            references, sample.file, ctx.workspace.files.source_of(sample), scale, sample.box.centre
+        # Whether its file's own scale holds was settled when it was added.
+        stored_scale = Scale(home.um_per_px(sample)) if scale == Scale() else scale
+        settled = replace(stored_scale, stated=StatedScaleChoice.IGNORE)
+        query = capture(
+            references, sample.file, files.source_of(sample), settled, sample.box.centre
         )
     if sample.rig or references.has(sample.key):  # a rig that has a name is never guessed
-        made = replace(made, rig=named_rig(references, sample.rig), rig_is_assumed=False)
-    return replace(made, view=sample.view, sample=sample)
+        query = on_rig(references, query, sample.rig)
+    return replace(query, view=sample.view, sample=sample, scale_note="")
 
 
 def sheet_of(
@@ -109,21 +132,21 @@ def sheet_of(
     return [capture_of_sample(ctx, references, home, s, scale or Scale()) for s in samples]
 
 
-def measured_on_import() -> list[Method]:
-    """Return what every search needs of each reference, whatever its method."""
-    return [measurer(), SIGNATURE]
-
-
 def by_sheet(queries: Sequence[Capture]) -> list[list[Capture]]:
-    """A record's samples are one sheet. So are uploads whose names differ only in their view."""
+    """Group captures into sheets: a record's samples, or uploads named alike but for their view."""
     sheets: dict[object, list[Capture]] = defaultdict(list)
     for number, query in enumerate(queries):
-        stem = without_view(query.name) if view_of(query.name) else number
-        sheets[(query.sample.record,) if query.sample else stem].append(query)
+        if query.sample:
+            sheets["record", query.sample.record].append(query)
+        elif view_of(query.name):
+            sheets["name", without_view(query.name)].append(query)
+        else:
+            sheets[number].append(query)
     return [sorted(own, key=lambda query: query.view) for own in sheets.values()]
 
 
 def cleanest_centre(source: Source, side: int) -> tuple[float, float]:
+    """Return the centre of the window of that side with the least ink and picture."""
     from laidline.imaging import cleanest
 
     return cleanest.cleanest_centre(Photograph(source), side)
@@ -131,9 +154,15 @@ def cleanest_centre(source: Source, side: int) -> tuple[float, float]:
 
 @cache
 def measurer() -> Method:
+    """Return the method whose vectors say how an image was captured."""
     from laidline.methods.capture import CaptureMeasures
 
     return CaptureMeasures()
+
+
+def measured_on_import() -> list[Method]:
+    """Return what every search needs of each reference, whatever its method."""
+    return [measurer(), SIGNATURE]
 
 
 @derived
@@ -142,11 +171,12 @@ def _usual_windows(listing: Listing) -> list[str]:
 
 
 def usual_measures(ctx: Context, listing: Listing) -> Vectors:
-    keys = _usual_windows(listing)
-    return vectors.matrix_of(ctx, listing, measurer(), windows=keys)
+    """Return the capture measures of a fair draw of a collection's images."""
+    return vectors.matrix_of(ctx, listing, measurer(), windows=_usual_windows(listing))
 
 
 def faults_of(ctx: Context, references: Listing, query: Capture, turn: int = 0) -> list[Fault]:
+    """Return what is wrong with a query's capture, beside the references' captures."""
     own = measurer().describe(Windows(query.window[None], frame_of(references).reduction))[0]
     return faults(own, usual_measures(ctx, references), turn)
 
@@ -154,6 +184,7 @@ def faults_of(ctx: Context, references: Listing, query: Capture, turn: int = 0) 
 def faults_of_stored(
     ctx: Context, listing: Listing, samples: Sequence[Sample]
 ) -> list[list[Fault]]:
+    """Return what is wrong with each sample's capture, beside the rest of its collection."""
     own = vectors.matrix_of(ctx, listing, measurer(), windows=[sample.window for sample in samples])
     usual = usual_measures(ctx, listing)
     return [faults(row, usual) for row in own]

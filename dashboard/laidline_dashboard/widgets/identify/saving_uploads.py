@@ -6,14 +6,14 @@ from laidline.domain.listing import Listing
 from laidline.workflows.collections import uploads
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common.messages import explained, plain
-from laidline_dashboard.widgets.identify import queries
+from laidline_dashboard.widgets.identify import queries, query_sources
 
 PRINTS = "Prints under study"
 
 
 def keep_uploads(ctx: Context, references: Listing) -> None:
-    """Offered apart from the references, since a print's claimed date is not evidence."""
-    if not (files := queries.uploads()):
+    """Offer to keep the uploads, apart from the references: a claimed date is not evidence."""
+    if not (files := query_sources.uploads()):
         return
     with st.popover("Save the upload", icon=":material/save:"):
         names = dict.fromkeys([PRINTS, *(c.name for c in ctx.collections() if not c.simulated)])
@@ -21,7 +21,7 @@ def keep_uploads(ctx: Context, references: Listing) -> None:
         if not (st.button("Save", type="primary") and name):
             return
         for file in files:
-            scale = queries.stated_scale(references, file.file_id)
+            scale = queries.given_scale(references, file.file_id)
             with explained():
                 uploads.keep_upload(ctx, name, file.name, file.getvalue(), references, scale)
                 st.success(plain(f"{file.name} is in {name}."))
