@@ -9,13 +9,15 @@ import threading
 from functools import cache
 from pathlib import Path
 
+import streamlit as st
 import typer
-from streamlit import config
 
 from laidline.workflows.admin import team
 from laidline.workflows.context import Context
 
 LINK_PARAMETER = "link"
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
 first_page_drawn = threading.Event()
 
 
@@ -25,58 +27,76 @@ def _opened(root: str) -> Context:
 
 
 def owner() -> Context:
+    """Return the server's workspace as its owner sees it. It is made if there is none."""
     return _opened(os.environ.get("LAIDLINE_WORKSPACE", ""))
 
 
 def is_loopback(host: str | None) -> bool:
+    """Return whether a name or an address can only mean this computer."""
     try:
         address = ipaddress.ip_address(host or "")
     except ValueError:
         return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+    as_ipv4 = getattr(address, "ipv4_mapped", None)
+    return (as_ipv4 or address).is_loopback
 
 
 def is_sharing() -> bool:
-    """Only on request: by `--share`, or by naming an address that others can reach."""
-    address = config.get_option("server.address")
-    return bool(os.environ.get("LAIDLINE_SHARE") or (address and not is_loopback(address)))
+    """Return whether others are let in: by `--share`, or by an address that they can reach."""
+    if os.environ.get("LAIDLINE_SHARE"):
+        return True
+    address = st.get_option("server.address")
+    return bool(address) and not is_loopback(address)
 
 
 def cookie_name() -> str:
-    """Cookies ignore ports, so two workspaces on one machine need two names."""
-    return "laidline_" + hashlib.sha256(os.fsencode(owner().workspace.root)).hexdigest()[:8]
+    """Return this workspace's cookie name. Cookies ignore ports, so each needs its own."""
+    digest = hashlib.sha256(os.fsencode(owner().workspace.root)).hexdigest()
+    return f"laidline_{digest[:8]}"
 
 
 def base_path() -> str:
-    return f"/{config.get_option('server.baseUrlPath').strip('/')}/".replace("//", "/")
+    """Return the path under which the pages are served, with a slash at each end."""
+    path = st.get_option("server.baseUrlPath").strip("/")
+    return f"/{path}/" if path else "/"
+
+
+def _host(*, from_here: bool) -> str:
+    host: str = st.get_option("server.address") or "localhost"
+    if host in _EVERY_ADDRESS:
+        return "localhost" if from_here else socket.gethostname()
+    is_ipv6 = ":" in host
+    return f"[{host}]" if is_ipv6 else host
 
 
 def url(token: str | None = None, *, from_here: bool = False) -> str:
-    host = config.get_option("server.address") or "localhost"
-    host = "localhost" if from_here and host in ("0.0.0.0", "::") else host
-    host = (
-        socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    )
-    scheme = "https" if config.get_option("server.sslCertFile") else "http"
-    direct = f"{scheme}://{host}:{config.get_option('server.port')}{base_path()}"
-    base = (os.environ.get("LAIDLINE_PUBLIC_URL") or direct).rstrip("/") + "/"
-    return f"{base}?{LINK_PARAMETER}={token}" if token else base
+    """Return the address of Home, as a link that signs in if `token` is given."""
+    base = os.environ.get("LAIDLINE_PUBLIC_URL")
+    if not base:
+        scheme = "https" if st.get_option("server.sslCertFile") else "http"
+        port = st.get_option("server.port")
+        base = f"{scheme}://{_host(from_here=from_here)}:{port}{base_path()}"
+    home = base.rstrip("/") + "/"
+    return f"{home}?{LINK_PARAMETER}={token}" if token else home
+
+
+def _standing_links() -> dict[str, str | None]:
+    if not is_sharing():
+        return {"owner": url(), "edit": None, "view": None}
+    tokens = {link.actor: link.token for link in team.every(owner())}
+    return {
+        name: url(tokens[actor], from_here=name == "owner") for name, actor in team.STANDING.items()
+    }
 
 
 def announce() -> str:
-    """Print the links, and give the owner's."""
-    links: dict[str, str | None] = {"owner": url(), "edit": None, "view": None}
-    if is_sharing():
-        tokens = {link.actor: link.token for link in team.every(owner())}
-        links = {
-            name: url(tokens[actor], from_here=name == "owner")
-            for name, actor in team.STANDING.items()
-        }
+    """Print the links, and return the owner's."""
+    links = _standing_links()
     if os.environ.get("LAIDLINE_JSON"):
         typer.echo(json.dumps({"links": links}))
-    else:
-        typer.echo(f"Laidline is running. Press Ctrl+C to stop it.\n\n  Open:  {links['owner']}")
-    if is_sharing() and not os.environ.get("LAIDLINE_JSON"):
+        return str(links["owner"])
+    typer.echo(f"Laidline is running. Press Ctrl+C to stop it.\n\n  Open:  {links['owner']}")
+    if is_sharing():
         typer.echo("         That link is yours alone. For colleagues:")
         typer.echo(f"  Edit:  {links['edit']}\n  View:  {links['view']}")
     return str(links["owner"])

@@ -9,11 +9,11 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from importlib import import_module
 
+import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from streamlit import config
 
 from laidline.errors import LaidlineError
 from laidline.workflows.admin import warming
@@ -21,9 +21,11 @@ from laidline.workflows.measuring import pictures
 from laidline_dashboard import hosting
 from laidline_dashboard.access import Gate
 from laidline_dashboard.pages import PAGES
+from laidline_dashboard.streamlit_private import force_option
 
 
 def middleware() -> list[Middleware]:
+    """Return what every request passes through."""
     return [Middleware(Gate)]
 
 
@@ -45,6 +47,7 @@ def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
 
 
 def routes() -> list[Route]:
+    """Return the addresses of a stored sample's pictures."""
     return [
         _picture("thumbnail", pictures.thumbnail, "image/jpeg"),
         _picture("window", pictures.window, "image/jpeg"),
@@ -68,12 +71,13 @@ def _warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    """Print the links, open the browser, and warm up, as the server starts."""
     # Again here, for a server that was started in a way that reads no settings file.
-    config.set_option("browser.gatherUsageStats", False)
-    config.set_option("client.showErrorDetails", "none")
+    force_option("browser.gatherUsageStats", False)
+    force_option("client.showErrorDetails", "none")
     gc.set_threshold(50_000)  # a large collection is many objects, and none of them is garbage
     own_link = hosting.announce()
-    if not config.get_option("server.headless"):
+    if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
     threading.Thread(target=_warm_up, daemon=True).start()
     yield

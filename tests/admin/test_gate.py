@@ -84,7 +84,7 @@ def test_a_peer_on_another_machine_is_refused_whatever_host_it_names(peer, passe
     [(None, False), ("127.0.0.1", False), ("localhost", False), ("0.0.0.0", True)],
 )
 def test_naming_an_address_that_others_can_reach_means_sharing(monkeypatch, address, shares):
-    monkeypatch.setattr(hosting.config, "get_option", {"server.address": address}.get)
+    monkeypatch.setattr(hosting.st, "get_option", {"server.address": address}.get)
     assert hosting.is_sharing() == shares
 
 

@@ -1,11 +1,17 @@
 import time
-from dataclasses import asdict
+from dataclasses import replace
 
 import psutil
+import pytest
 
-from laidline.jobs import control
-from laidline.workflows.collections.adding.request import Options
-from support import sheets
+from apps import text
+from laidline.domain.actors import OWNER, Role
+from laidline.errors import LaidlineError, Remedy
+from laidline.jobs import child, control, tasks
+from laidline.jobs.job import OTHERS_AT_ONCE, Job, must_wait
+from laidline.workflows.admin import team
+from laidline.workflows.collections import manage
+from laidline_dashboard import remedies
 
 
 def wait_for(ctx, id, reached):
@@ -17,39 +23,98 @@ def wait_for(ctx, id, reached):
     raise AssertionError(job)
 
 
-def start_adding(ctx, folder, name="papers"):
-    arguments = {
-        "paths": [str(folder)],
-        "uploads": [],
-        "catalogue": None,
-        "options": asdict(Options()),
-    }
-    return control.start(ctx, "add", "Adding", {"collection": name, **arguments})
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run each job at once, in this process."""
+    monkeypatch.setattr(control, "_spawn", lambda ctx, job: child.run(ctx.workspace.root, job.id))
 
 
-def test_a_killed_job_shows_as_failed_and_resumes(ctx, tmp_path):
-    with ctx.workspace.lock("images"):  # holds the job at a known point
-        id = start_adding(ctx, sheets(tmp_path / "in"))
-        wait_for(ctx, id, lambda job: job.state == "running")
-        next(child for child in psutil.Process().children() if id in child.cmdline()).kill()
-        assert wait_for(ctx, id, lambda job: not job.active).state == "failed"
-    control.resume(ctx, id)
-    assert wait_for(ctx, id, lambda job: not job.active).message.startswith("Added 18 images")
-    assert "Adding images" in control.log(ctx, id)
+def test_jobs_take_turns_and_can_be_killed_resumed_and_cancelled(full, tmp_path):
+    with full.workspace.lock("backup"):  # holds the first job at a known point
+        backup = {"file": str(tmp_path / "b.zip")}
+        first = control.start(full, "backup", "Backing up", backup)
+        second = control.start(full, "check", "Checking", {})
+        assert control.start(full, "backup", "Backing up", backup) == first
+        wait_for(full, first, lambda job: job.state == "running")
+        assert control.every(full)[0].state == "waiting"
+        control.cancel(full, second)
+        assert wait_for(full, second, lambda job: not job.active).state == "cancelled"
+        next(each for each in psutil.Process().children() if first in each.cmdline()).kill()
+        assert wait_for(full, first, lambda job: not job.active).state == "failed"
+    control.resume(full, first)
+    assert wait_for(full, first, lambda job: not job.active).message.startswith("Verified 55")
+    assert "Backing up" in control.log(full, first)
 
 
-def test_jobs_take_turns_and_can_be_cancelled(ctx, six_sheets):
-    with ctx.workspace.lock("images"):
-        first, second = start_adding(ctx, six_sheets), start_adding(ctx, six_sheets, "other")
-        assert start_adding(ctx, six_sheets) == first
-        wait_for(ctx, first, lambda job: job.state == "running")
-        assert control.every(ctx)[0].state == "waiting"
-        control.cancel(ctx, first)
-    assert wait_for(ctx, first, lambda job: not job.active).state == "cancelled"
-    assert wait_for(ctx, second, lambda job: not job.active).state == "done"
-    assert [collection.name for collection in ctx.collections()] == ["other"]
+def running(*names):
+    return [
+        Job(
+            id=str(number),
+            task=name,
+            title=name,
+            arguments={},
+            actor=OWNER,
+            collection_keys=(),
+            state="running",
+            queued_at=number,
+        )
+        for number, name in enumerate(names)
+    ]
 
 
-def test_a_job_that_fails_says_why(ctx):
-    id = control.start(ctx, "vectors", "Measuring", {"collection": "none", "method": "relief"})
-    assert 'no collection "none"' in wait_for(ctx, id, lambda job: job.state == "failed").message
+@pytest.mark.parametrize(
+    ("names", "waits"),
+    [
+        (["map", "methods"], False),
+        (["train", "add", "backup", "map", "methods"], False),
+        (["train", "add"], False),
+        (["add", "frame"], True),
+        (["train", "train"], True),
+        (["vectors"] * (OTHERS_AT_ONCE + 1), True),
+    ],
+)
+def test_a_short_job_passes_long_ones(names, waits):
+    jobs = running(*names)
+    assert must_wait(jobs[-1], jobs) == waits
+    assert not must_wait(jobs[0], jobs)
+    assert not must_wait(jobs[-1], [replace(job, state="done") for job in jobs])
+
+
+def test_remedies_reach_the_page_in_its_words(full, page, in_process, monkeypatch):
+    def fail(run):
+        raise LaidlineError("It went wrong.", Remedy.RUN_CHECK)
+
+    def refuse_one(run):
+        return ["Mostly fine.", LaidlineError("a.png: no scale.", Remedy.STATE_SCALE)]
+
+    tasks.named("check")
+    monkeypatch.setitem(tasks._TASKS, "backup", fail)
+    monkeypatch.setitem(tasks._TASKS, "check", refuse_one)
+    control.start(full, "backup", "Backing up", {})
+    control.start(full, "check", "Checking", {})
+    shown = text(page("team"))
+    assert f"It went wrong. {remedies.WORDS[Remedy.RUN_CHECK]}" in shown
+    assert f"a.png: no scale. {remedies.WORDS[Remedy.STATE_SCALE]}" in shown
+
+
+def test_a_job_of_a_task_that_no_longer_exists_says_so(ctx, in_process):
+    control.start(ctx, "forgotten", "Old work", {})
+    (job,) = control.every(ctx)
+    assert job.state == "failed" and "earlier Laidline" in job.message
+
+
+def test_a_job_stays_with_its_collection_through_a_rename(full, in_process):
+    control.start(full, "forgotten", "Work", {"collection": "papers"})
+    renamed = manage.rename(full, "papers", "renamed")
+    namesake = manage.create(full, "papers")
+    (job,) = control.every(full)
+    assert control.concerns(job, renamed)
+    assert not control.concerns(job, namesake)
+
+
+def test_a_limited_link_sees_only_jobs_that_could_name_nothing_hidden(full, in_process):
+    guest = replace(full, actor=team.invite(full, "Guest", Role.VIEWER, ["papers"]).actor)
+    control.start(full, "forgotten", "The owner's", {"collection": "papers"})
+    control.start(guest, "forgotten", "The guest's", {"collection": "papers"})
+    assert [job.title for job in control.every(guest)] == ["The guest's"]
+    assert len(control.every(full)) == 2

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from laidline.domain.geometry import Scale
+from laidline.cli import output
+from laidline.domain.geometry import Scale, StatedScaleChoice
 
 if TYPE_CHECKING:
     from laidline.workflows.context import Context
@@ -29,17 +30,37 @@ SameScale = Annotated[
     bool,
     Option("--same-scale", help="The images have the collection's scale, whatever their size."),
 ]
+StatedScale = Annotated[
+    StatedScaleChoice,
+    Option("--stated-scale", help="Whether a file's own scale holds where another contradicts it."),
+]
 GroupBy = Annotated[str, Option(metavar="FIELD", help="The field that holds the known groups.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook with several.")]
 
 
-def scale(um_per_px: float | None, same: bool) -> Scale:
+def scale(
+    um_per_px: float | None, same: bool, stated: StatedScaleChoice = StatedScaleChoice.ASK
+) -> Scale:
     """Return what --um-per-px and --same-scale say, which must not contradict each other."""
     if um_per_px is not None and same:
         raise BadParameter("give --um-per-px or --same-scale, not both.")
     if um_per_px is not None and not 0 < um_per_px < float("inf"):
         raise BadParameter("--um-per-px must be above 0.")
-    return Scale(um_per_px, same)
+    return Scale(um_per_px, same, stated)
+
+
+def _finish_upgrade(ctx: "Context") -> None:
+    """Cut again the windows that an earlier release misread, and say what came of it."""
+    from laidline.store import old_windows
+
+    if not old_windows.in_use(ctx.workspace):
+        return
+    from laidline.workflows.measuring import rereading
+
+    with output.progress_bars() as progress:
+        notes = rereading.catch_up(ctx, progress, retry=True)
+    for line in notes + rereading.unread_warning(ctx):
+        output.warn(line)
 
 
 def context(workspace: Path | None, *, create: bool = True) -> "Context":
@@ -47,7 +68,9 @@ def context(workspace: Path | None, *, create: bool = True) -> "Context":
     from laidline.store.workspace import Workspace
     from laidline.workflows.context import Context
 
-    return Context(Workspace(workspace, create=create))
+    ctx = Context(Workspace(workspace, create=create))
+    _finish_upgrade(ctx)
+    return ctx
 
 
 def is_first_start(workspace: Path | None) -> bool:

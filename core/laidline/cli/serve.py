@@ -39,15 +39,16 @@ def serve(
     if public_url and urlsplit(public_url).scheme not in ("http", "https"):
         raise typer.BadParameter("--public-url must start with http:// or https://.")
     os.environ.update(
-        LAIDLINE_WORKSPACE=str(o.context(workspace).workspace.root),
-        LAIDLINE_SHARE="1" * (share or bool(public_url)),
+        LAIDLINE_WORKSPACE=str(o.context(workspace, create=True).workspace.root),
+        LAIDLINE_SHARE="1" if share or public_url else "",
         LAIDLINE_PUBLIC_URL=public_url or "",
-        LAIDLINE_JSON="1" * as_json,
+        LAIDLINE_JSON="1" if as_json else "",
     )
+    is_reached_directly = share and not public_url
     settings = {
-        "server.address": address or ("0.0.0.0" if share and not public_url else "127.0.0.1"),
+        "server.address": address or ("0.0.0.0" if is_reached_directly else "127.0.0.1"),
         "server.port": port,
-        "server.baseUrlPath": public_url and urlsplit(public_url).path.strip("/"),
+        "server.baseUrlPath": urlsplit(public_url).path.strip("/") if public_url else None,
         "server.headless": "true" if as_json else None,
     }
     flags = [f"--{name}={value}" for name, value in settings.items() if value is not None]

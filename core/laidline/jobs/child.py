@@ -115,6 +115,14 @@ def _await_turn(reporter: Reporter, job: Job, files: Files) -> None:
     reporter.check_cancel()
 
 
+def _work(run: Run, job: Job) -> Sequence[Line]:
+    from laidline.workflows.measuring import rereading
+
+    if job.task not in ("backup", "check", "reread"):  # these see to an upgrade themselves
+        rereading.catch_up(run.ctx, run.progress)
+    return named(job.task)(run, **job.arguments)
+
+
 def run(root: Path, id: str) -> None:
     """Do the job with this id, in the workspace at `root`."""
     files = Folder(root, create=False).files
@@ -125,7 +133,7 @@ def run(root: Path, id: str) -> None:
         try:
             _await_turn(reporter, job, files)
             ctx = Context(Workspace(root, create=False), job.actor)
-            lines = named(job.task)(Run(ctx, reporter, folder.inputs), **job.arguments)
+            lines = _work(Run(ctx, reporter, folder.inputs), job)
         except CancelledError as error:
             _finish(reporter, "cancelled", [error])
         except LaidlineError as error:

@@ -59,6 +59,7 @@ def note_use(ctx: Context) -> None:
 
 
 def _mark_starting(folder: JobFolder) -> None:
+    folder.log.touch()
     folder.cancel_mark.unlink(missing_ok=True)
     folder.write("status", {"state": "waiting", "queued_at": time.time(), "starting": True})
 

@@ -47,9 +47,10 @@ def names_in(file: Path) -> list[str] | None:
             names = archive.namelist()
     except (*UNREADABLE, OSError):
         return None
-    if MANIFEST not in names or not {DATABASE, DAMAGED_DATABASE} & set(names):
-        return None
-    return [name for name in names if name != MANIFEST]
+    held = [name for name in names if name != MANIFEST]
+    if MANIFEST in names and held and all(map(belongs, held)):
+        return held
+    return None
 
 
 def write(file: BinaryIO, paths: Mapping[str, Path], progress: Progress) -> None:

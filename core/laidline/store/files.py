@@ -104,13 +104,20 @@ class Files:
         """Return where the image file with this hash is kept."""
         return self.root / "originals" / sha256[:2] / sha256
 
+    def _derived(self, name: str) -> Path:
+        """A window that a read-only workspace lacks is cut into its cache."""
+        own = self.root / name
+        if self.state == self.root or own.exists():
+            return own
+        return self.state / name
+
     def window(self, key: str) -> Path:
         """Return where the window with this key is kept."""
-        return self.root / "windows" / key[:2] / f"{key}.npy.zst"
+        return self._derived(f"windows/{key[:2]}/{key}.npy.zst")
 
     def thumbnail(self, key: str) -> Path:
         """Return where the JPEG of the window with this key is kept."""
-        return self.root / "thumbnails" / key[:2] / f"{key}.jpg"
+        return self._derived(f"thumbnails/{key[:2]}/{key}.jpg")
 
     def stored(self) -> Iterator[tuple[str, Path]]:
         """Yield every original, window and thumbnail, with the hash or key that names it."""

@@ -22,6 +22,7 @@ from laidline.store import integrity, models
 from laidline.store.files import Files, has_no_original, sha256_of
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import rereading
 from laidline.workflows.threads import in_threads
 
 DECODERS_DIFFER_BY = 1024
@@ -191,6 +192,7 @@ def check(ctx: Context, progress: Progress = silent) -> Checkup:
     found = Checkup()
     with explained(workspace.root), workspace.lock("images", wait_s=-1):
         integrity.read_every_block(workspace)
+        found.rebuilt += rereading.catch_up(ctx, progress, retry=True)
         found.problems += integrity.row_faults(workspace)
         found.problems += _model_faults(ctx)
         recut = _check_images(ctx, _entries(ctx), found, progress)

@@ -19,8 +19,12 @@ STANDING = {
 }
 
 
+def _new_link(actor: Actor) -> Link:
+    return Link(secrets.token_urlsafe(24), actor)
+
+
 def actor_for(ctx: Context, token: str) -> Actor | None:
-    """Every link is compared, in constant time."""
+    """Return who holds a token, or None. Every link is compared, each in constant time."""
     offered = token.encode(errors="replace")
     found = [
         link
@@ -30,38 +34,47 @@ def actor_for(ctx: Context, token: str) -> Actor | None:
     return found[0].actor if found else None
 
 
+def _with_standing(kept: Sequence[Link]) -> list[Link]:
+    by_actor = {link.actor: link for link in kept}
+    standing = [by_actor.get(actor) or _new_link(actor) for actor in STANDING.values()]
+    named = [link for link in kept if link.actor not in STANDING.values()]
+    return standing + named
+
+
 def every(ctx: Context) -> list[Link]:
-    """The standing links, made if they are missing, then the named ones."""
+    """Return the standing links, which are made if they are missing, and then the named ones."""
     ctx.require(Role.OWNER, "see the links")
     with ctx.workspace.lock("links"):
         kept = links.every(ctx.workspace)
-        tokens = {link.actor: link.token for link in kept}
-        standing = [Link(tokens.get(a) or secrets.token_urlsafe(24), a) for a in STANDING.values()]
-        whole = standing + [link for link in kept if link.actor not in STANDING.values()]
+        whole = _with_standing(kept)
         if whole != kept:
             links.save(ctx.workspace, whole)
     return whole
 
 
 def invite(ctx: Context, name: str, role: Role, collections: Sequence[str] | None = None) -> Link:
-    """With `collections`, the link opens those and no others."""
-    taken, name = [link.actor.name for link in every(ctx)], checked_name(name, "link")
+    """Make a link for a colleague. With `collections`, it opens those and no others."""
+    ctx.require(Role.OWNER, "make a link")
+    name = checked_name(name, "link")
     if role is Role.OWNER:
         raise LaidlineError("A workspace has one owner. Give a colleague an editor's link.")
-    if find(name, taken):
-        raise ConflictError(
-            f'There is already a link for "{name}". Revoke it, or use another name.'
-        )
-    keys = None if collections is None else frozenset(ctx.collection(c).key for c in collections)
-    link = Link(secrets.token_urlsafe(24), Actor(name, role, keys))
+    keys = None
+    if collections is not None:
+        keys = frozenset(ctx.collection(each).key for each in collections)
+    link = _new_link(Actor(name, role, keys))
     with ctx.workspace.lock("links"):
-        links.save(ctx.workspace, [*links.every(ctx.workspace), link])
+        kept = _with_standing(links.every(ctx.workspace))
+        if find(name, [each.actor.name for each in kept]):
+            raise ConflictError(
+                f'There is already a link for "{name}". Revoke it, or use another name.'
+            )
+        links.save(ctx.workspace, [*kept, link])
     return link
 
 
 def revoke(ctx: Context, name: str) -> None:
-    """A standing link is replaced by a new one."""
+    """End the link of that name. A standing link is replaced by a new one."""
     ctx.require(Role.OWNER, "revoke a link")
     with ctx.workspace.lock("links"):
-        links.save(ctx.workspace, [k for k in links.every(ctx.workspace) if k.actor.name != name])
-    every(ctx)
+        others = [link for link in links.every(ctx.workspace) if link.actor.name != name]
+        links.save(ctx.workspace, _with_standing(others))

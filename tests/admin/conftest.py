@@ -1,0 +1,20 @@
+import shutil
+
+import pytest
+
+from laidline.workflows.context import Context
+from support import add
+
+
+@pytest.fixture(scope="session")
+def filled_once(tmp_path_factory, six_sheets):
+    root = tmp_path_factory.mktemp("filled") / "workspace"
+    add(Context.open(root), six_sheets)
+    return root
+
+
+@pytest.fixture
+def full(ctx, filled_once):
+    """A copy of one workspace, whose collection `papers` has three captures of six sheets."""
+    shutil.copytree(filled_once, ctx.workspace.root, dirs_exist_ok=True)
+    return ctx
