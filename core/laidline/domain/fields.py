@@ -12,3 +12,7 @@ class FieldSetting:
     unit: str = ""
     hidden: bool = False
     """A hidden field is kept, but no page or report shows it."""
+    tolerance: float | None = None
+    """How far two measurements of one paper may differ: in the field's unit, or ΔE for a colour."""
+    measured: bool | None = None
+    """Whether the field says something about the paper itself. None leaves that to a guess."""

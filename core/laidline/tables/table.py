@@ -48,7 +48,7 @@ class Table:
 
     def as_shown(self, columns: Iterable[str | None]) -> "Table":
         """Return the table with these columns as their number formats show them, as ids need."""
-        return self._with({name: self.shown[name] for name in columns if name in self.shown})
+        return self._with({name: self.shown[name] for name in self.shown.keys() & set(columns)})
 
     def as_linked(self, column: str) -> "Table":
         """Return the table with the target of each link in a column in place of its cell's text."""
@@ -214,7 +214,8 @@ def _best_first(data: bytes, is_key: IsKey) -> dict[str, Sheet]:
     sheets = read_sheets(data)
     if len(sheets) == 1:
         return sheets
-    return dict(sorted(sheets.items(), key=lambda entry: _fit(*entry, is_key), reverse=True))
+    names = sorted(sheets, key=lambda name: _fit(name, sheets[name], is_key), reverse=True)
+    return {name: sheets[name] for name in names}
 
 
 def sheet_names(data: bytes, is_key: IsKey) -> list[str]:

@@ -22,8 +22,7 @@ from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.collections.adding.request import Batch, Incoming, Options
 from laidline.workflows.collections.adding.write import add
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration, trials
-from laidline.workflows.measuring import spaces
+from laidline.workflows.identify import calibration
 from laidline.workflows.teach import judgements
 from laidline.workflows.threads import in_threads
 
@@ -92,11 +91,7 @@ def make(ctx: Context, progress: Progress = silent) -> Outcome:
             ctx, name, SIMULATED_JUDGES, judgements.Reading(said, [], 0, []), simulated=True
         )
     references = _sheets(ctx, SHEETS, collection.reference_sheets(), progress)
-    level, for_examples = (
-        calibration.set_level(ctx, references, "sheet"),
-        trials.Case(("rr",), RIG, RIG),
-    )
-    calibration.for_case(ctx, spaces.space(ctx, references), level, for_examples, progress)
+    calibration.set_level(ctx, references, "sheet")
     _sheets(ctx, PRINTS, collection.prints(), progress)
     with ctx.workspace.writing() as db:
         collections.put_setting(db, "demo", "made")

@@ -21,7 +21,7 @@ _KEY_ROLES = ("id", "file", "view")
 
 
 def _titles(collection: Collection) -> list[str]:
-    titles = []
+    titles: list[str] = []
     for role in _KEY_ROLES:
         if find(role, collection.fields):  # a field has taken the plain name
             own = getattr(collection.columns, role)

@@ -1,47 +1,125 @@
 """Test a claimed date or maker against the references."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from laidline.analysis import claims
-from laidline.domain.claims import ClaimResult
+import numpy as np
+
+from laidline.analysis.claims import weigh
+from laidline.domain.claims import NOT_ASSESSED, NOT_SUPPORTED, UNDECIDED, ClaimResult
 from laidline.domain.column_names import maker_field
 from laidline.domain.listing import Listing
+from laidline.domain.measurements import Measurement
 from laidline.domain.records import Record
-from laidline.domain.text import folded
-from laidline.domain.years import years
+from laidline.domain.text import first_few, folded, unaccented
+from laidline.domain.years import Years, years
 from laidline.errors import LaidlineError
+from laidline.workflows.identify import anachronisms
+from laidline.workflows.measuring.properties import record_positions
 
 
 def group_of(listing: Listing, record: Record) -> str:
+    """Return the name of a record's known group, or its id if it has none."""
     return record.fields.get(listing.collection.level or "") or record.id
 
 
+def claimed_years(date: str) -> Years:
+    """Return the years of a claimed date, or refuse one that cannot be read."""
+    claimed = years(date)
+    if claimed is None:
+        raise LaidlineError(
+            f'"{date}" is not clearly a date. Write it as 1935, c. 1935, 1930s or 1922-25.'
+        )
+    return claimed
+
+
+def _by_texture(
+    listing: Listing,
+    claim: str,
+    agrees: Callable[[Record], bool | None],
+    convincing: Sequence[Record],
+    allowed: Sequence[Record],
+) -> ClaimResult:
+    def votes(records: Sequence[Record]) -> list[bool | None]:
+        distinct = {(folded(group_of(listing, record)), agrees(record)) for record in records}
+        return [vote for _, vote in distinct]
+
+    return weigh(claim, votes(convincing), votes(allowed) if convincing else [])
+
+
+def _with_anachronisms(
+    listing: Listing,
+    by_texture: ClaimResult,
+    claimed_last: int,
+    allowed: Sequence[Record],
+    query: Sequence[Measurement],
+) -> ClaimResult:
+    """Return the result with the test by anachronism in front. One that tells outweighs a match."""
+    positions = record_positions(listing)
+    is_allowed = np.zeros(len(positions), bool)
+    is_allowed[[positions[record.id] for record in allowed]] = True
+    tested = anachronisms.testable(listing, query, claimed_last, is_allowed)
+    if not tested:
+        untested = f"No reference from {claimed_last} or earlier records what was measured."
+        return replace(by_texture, sentence=f"{untested} {by_texture.sentence}")
+
+    found = anachronisms.anachronisms(listing, tested, claimed_last, is_allowed)
+    rate = anachronisms.wrong_flags(listing, [each.field for each in tested], is_allowed)
+    sentences = [each.sentence for each in found]
+    outcome = by_texture.outcome
+    if any(each.telling for each in found):
+        outcome = NOT_SUPPORTED
+    else:
+        labels = first_few([each.label for each in tested])
+        sentences.insert(0, f"Nothing that was observed ({labels}) is too late for that date.")
+        if outcome == NOT_ASSESSED:
+            outcome = UNDECIDED
+    if rate:
+        sentences.append(rate.sentence)
+    if by_texture.outcome != NOT_ASSESSED:
+        sentences.append(f"By texture alone: {by_texture.sentence}")
+    return ClaimResult(
+        claim=by_texture.claim,
+        outcome=outcome,
+        sentence=" ".join(sentences),
+        anachronisms=tuple(found),
+        wrong_flags=rate,
+    )
+
+
 def weigh_claims(
-    listing: Listing, date: str, maker: str, convincing: Sequence[Record], allowed: Sequence[Record]
+    listing: Listing,
+    date: str,
+    maker: str,
+    convincing: Sequence[Record],
+    allowed: Sequence[Record],
+    measurements: Sequence[Measurement] = (),
 ) -> list[ClaimResult]:
-    """Only the references supply dates and makers. Each known group counts once."""
-    field, claimed, weighed = maker_field(listing.collection.fields) or "", years(date), []
+    """Return a result for each claim that was made. Each known group counts once.
 
-    def date_agrees(record: Record) -> bool | None:
-        own = listing.years_of(record)
-        return claims.overlaps(own, claimed) if own and claimed else None
+    `convincing` are the matches of texture, and `allowed` all the references that may be asked,
+    with or without an image. Only they supply dates and makers.
+    """
+    results = []
+    if date.strip():
+        claimed = claimed_years(date)
 
-    def maker_agrees(record: Record) -> bool | None:
-        return folded(record.fields[field]) == folded(maker) if field in record.fields else None
+        def date_agrees(record: Record) -> bool | None:
+            own = listing.years_of(record)
+            return own.overlaps(claimed) if own else None
 
-    for what, claim, agrees in (
-        ("date", date, date_agrees),
-        ("maker", maker, maker_agrees),
-    ):
-        if not claim.strip():
-            continue
-        if what == "date" and claimed is None:
-            raise LaidlineError(
-                f'"{claim}" is not clearly a date. Write it as 1935, c. 1935, 1930s or 1922-25.'
-            )
-        sides = [
-            [a for _, a in {(folded(group_of(listing, r)), agrees(r)) for r in records}]
-            for records in (convincing, allowed)
-        ]
-        weighed.append(claims.weigh(f"Claimed {what}, {claim.strip()}", *sides))
-    return weighed
+        claim = f"Claimed date, {date.strip()}"
+        result = _by_texture(listing, claim, date_agrees, convincing, allowed)
+        if measurements and claimed.last is not None:
+            result = _with_anachronisms(listing, result, claimed.last, allowed, measurements)
+        results.append(result)
+    if maker.strip():
+        field = maker_field(listing.collection.fields) or ""
+
+        def maker_agrees(record: Record) -> bool | None:
+            own = record.fields.get(field)
+            return unaccented(own) == unaccented(maker) if own else None
+
+        claim = f"Claimed maker, {maker.strip()}"
+        results.append(_by_texture(listing, claim, maker_agrees, convincing, allowed))
+    return results

@@ -1,0 +1,179 @@
+"""The fields of a collection that describe the paper itself, as numbers down its records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from laidline.analysis import measurements as mathematics
+from laidline.analysis.measurements import Floats
+from laidline.cache import derived
+from laidline.domain import measurable
+from laidline.domain.listing import Listing
+from laidline.domain.measurements import Kind, Measurement, number_text, with_unit
+from laidline.domain.positions import Mask
+
+_CELLS_TO_GUESS_FROM = 300
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Property:
+    """One field down a collection's records, in the order of `listing.records`."""
+
+    field: str
+    label: str
+    kind: Kind
+    unit: str
+    tolerance: float
+    least_share: float
+    """The tolerance is never less than this share of the greater of two numbers."""
+    values: Floats
+    """(records, channels): a number, L*a*b*, or a place in `categories`. NaN if not recorded."""
+    categories: Sequence[str] = ()
+
+    @property
+    def recorded(self) -> Mask:
+        """Which records have a value."""
+        return np.asarray(np.isfinite(self.values[:, 0]))
+
+    def value_of(self, measurement: Measurement) -> Floats:
+        """Return a query's measurement as one more row of `values`, of shape (1, channels)."""
+        if self.kind == "colour":
+            return _colours([measurement.text])
+        if self.kind == "number":
+            return np.array([[float(measurement.text)]])
+        wanted = measurable.category(measurement.text)
+        return np.array([[self.categories.index(wanted) if wanted in self.categories else -1.0]])
+
+    def percentiles(self, rows: Floats) -> Floats:
+        """Return the place of (n, channels) values among the records', from 0 to 1."""
+        pairs = zip(rows.T, self.values.T, strict=True)
+        return np.column_stack([mathematics.percentiles(own, among) for own, among in pairs])
+
+    def tolerances_between(self, rows: Floats, columns: Floats) -> Floats:
+        """Return the (rows, columns) differences in tolerances. Two categories differ by 2."""
+        differences = mathematics.differences(rows, columns)
+        if self.kind == "category":
+            return np.asarray(np.sign(differences) * mathematics.PLAINLY)
+        greater = np.maximum(np.abs(rows[:, :1]), np.abs(columns[:, 0]))
+        return np.asarray(differences / np.maximum(self.tolerance, self.least_share * greater))
+
+    def typical_tolerances(self, rows: Floats) -> Floats:
+        """Return how far each row lies from a typical record. A missing value counts as that.
+
+        A row that is itself missing gets the typical difference between two records.
+        """
+        spread = self._representatives
+        if self.kind == "category" or not len(spread):
+            return np.ones(len(rows))
+        typical = np.median(self.tolerances_between(rows, spread), axis=1)
+        between_two = np.median(self.tolerances_between(spread, spread))
+        return np.where(np.isnan(typical), between_two, typical)
+
+    @cached_property
+    def _representatives(self) -> Floats:
+        return mathematics.representatives(self.values)
+
+    def shown(self, position: int, cell: str) -> str:
+        """Return a record's value with its unit, or nothing if it has none."""
+        if not np.isfinite(self.values[position, 0]):
+            return ""
+        if self.kind == "number":
+            return with_unit(number_text(self.values[position, 0]), self.unit)
+        return cell
+
+
+def _colours(cells: Sequence[str]) -> Floats:
+    rgb = np.array([measurable.colour(cell) or (np.nan,) * 3 for cell in cells], np.float64)
+    return mathematics.to_lab(rgb.reshape(-1, 3))
+
+
+def _some_cells(listing: Listing, field: str) -> list[str]:
+    cells = (record.fields.get(field) for record in listing.records.values())
+    return list(islice(filter(None, cells), _CELLS_TO_GUESS_FROM))
+
+
+def eligible_fields(listing: Listing) -> list[str]:
+    """Return the fields that could be evidence: never a date, nor one computed or hidden."""
+    collection = listing.collection
+    barred = {collection.columns.date, collection.columns.approximate, *collection.computed}
+    return [
+        name
+        for name in collection.fields
+        if name not in barred and not listing.setting(name).hidden
+    ]
+
+
+def guessed_kind(listing: Listing, field: str) -> Kind | None:
+    """Return the kind of property that a field seems to hold, whatever the user has said."""
+    if field == listing.collection.level:
+        return None
+    return measurable.guessed(field, _some_cells(listing, field), listing.setting(field).unit)
+
+
+def readable_kind(listing: Listing, field: str) -> Kind:
+    """Return how a field's cells can be compared, were it taken as a property."""
+    return measurable.kind_of(field, _some_cells(listing, field), listing.setting(field).unit)
+
+
+@derived
+def kinds(listing: Listing) -> dict[str, Kind]:
+    """Return the kind of each field that describes the paper, by the settings or by a guess."""
+    found = {}
+    for name in eligible_fields(listing):
+        is_measured = listing.setting(name).measured
+        if is_measured is False:
+            continue
+        kind = readable_kind(listing, name) if is_measured else guessed_kind(listing, name)
+        if kind:
+            found[name] = kind
+    return found
+
+
+def measured_fields(listing: Listing) -> list[str]:
+    """Return the fields that hold a measured number or colour."""
+    return [name for name, kind in kinds(listing).items() if kind != "category"]
+
+
+@derived
+def property_of(listing: Listing, field: str) -> Property:
+    """Return a field as numbers. One that is not among `kinds` is read as categories."""
+    kind = kinds(listing).get(field, "category")
+    setting = listing.setting(field)
+    name, unit = measurable.name_and_unit(field)
+    spellings: dict[str, int] = {"": 0}
+    cells = (record.fields.get(field, "") for record in listing.records.values())
+    codes = [spellings.setdefault(cell, len(spellings)) for cell in cells]
+
+    categories: list[str] = []
+    if kind == "number":
+        numbers, unit = measurable.quantities(list(spellings), setting.unit or unit)
+        values = np.array(numbers)[codes, None]
+        tolerance = mathematics.usual_tolerance(values)
+    elif kind == "colour":
+        values = _colours(list(spellings))[codes]
+        tolerance = mathematics.COLOUR_TOLERANCE
+    else:
+        spelled = [measurable.category(cell) for cell in spellings]
+        categories = list(dict.fromkeys(spelled))
+        places = {each: place if each else np.nan for place, each in enumerate(categories)}
+        values = np.array([places[each] for each in spelled], np.float64)[codes, None]
+        tolerance = 1.0
+    return Property(
+        field=field,
+        label=setting.label or name,
+        kind=kind,
+        unit=unit if kind == "number" else "",
+        tolerance=setting.tolerance or tolerance,
+        least_share=mathematics.LEAST_SHARE if kind == "number" and not setting.tolerance else 0.0,
+        values=values,
+        categories=categories,
+    )
+
+
+@derived
+def record_positions(listing: Listing) -> dict[str, int]:
+    """Return the place of each record in `listing.records`, by its id."""
+    return {id: position for position, id in enumerate(listing.records)}

@@ -1,0 +1,141 @@
+"""Read what was measured on a query, typed or stored, in the terms of the references' fields."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from laidline.analysis.measurements import PLAINLY
+from laidline.domain import measurable
+from laidline.domain.listing import Listing
+from laidline.domain.measurements import Measurement, number_text, with_unit
+from laidline.domain.records import Record
+from laidline.domain.text import words
+from laidline.errors import LaidlineError, NotFoundError
+from laidline.workflows.measuring import properties
+from laidline.workflows.measuring.properties import Property
+
+_LARGEST = 1e30
+
+
+def _bare(name: str) -> str:
+    return words(measurable.name_and_unit(name)[0]).replace("color", "colour")
+
+
+def _field_named(listing: Listing, name: str, among: list[str]) -> str | None:
+    """Return the one field that a name means: its title or its label, with or without a unit."""
+    if name in among:
+        return name
+    by_title = [field for field in among if _bare(field) == _bare(name)]
+    by_label = [field for field in among if _bare(listing.label(field)) == _bare(name)]
+    found = by_title or by_label
+    return found[0] if len(found) == 1 else None
+
+
+def _property_named(listing: Listing, name: str) -> Property:
+    known = list(properties.kinds(listing))
+    field = _field_named(listing, name, known)
+    if field is None:
+        # Any field of words may be named, such as a backprint with hundreds of kinds.
+        field = _field_named(listing, name, properties.eligible_fields(listing))
+        if field and properties.readable_kind(listing, field) != "category":
+            field = None
+        if field and listing.setting(field).measured is False:
+            field = None
+    if field is None:
+        offer = f"It has: {', '.join(known)}." if known else "Its catalogue has none."
+        raise NotFoundError(f'"{listing.collection.name}" has no measurement "{name}". {offer}')
+    return properties.property_of(listing, field)
+
+
+def _standard_text(own: Property, typed: str) -> str:
+    """Return a typed value in the form that `Measurement.text` has."""
+    if own.kind == "number":
+        value = measurable.quantities([typed], own.unit)[0][0]
+        if math.isnan(value) or abs(value) > _LARGEST:
+            form = f"one number in {own.unit}" if own.unit else "one number"
+            raise LaidlineError(f'{own.label}: "{typed}" is not clearly {form}. Write it as 0.25.')
+        return number_text(value)
+    if own.kind == "colour":
+        rgb = measurable.colour(typed) or measurable.colour(f"#{typed}")
+        if rgb is None:
+            raise LaidlineError(f'{own.label}: "{typed}" is not a colour. Write it as #f0e9d6.')
+        return f"#{bytes(rgb).hex()}"
+    return typed
+
+
+def _warning(own: Property, measurement: Measurement) -> str:
+    """Return a sentence that names a value outside those of all the references, or nothing."""
+    value = own.value_of(measurement)
+    known = own.values[own.recorded]
+    named = f"The {own.label}, {measurement.shown}, lies outside all the references"
+    if not len(known):
+        return f"No reference records {own.label}."
+    if own.kind == "category":
+        return "" if value in known else f'No reference has {own.label} "{measurement.text}".'
+    if own.kind == "colour":
+        return f"{named}." if own.tolerances_between(value, known).min() > PLAINLY else ""
+    least = known.min()
+    most = known.max()
+    if least <= value.item() <= most:
+        return ""
+    extent = with_unit(f"{number_text(least)} to {number_text(most)}", own.unit)
+    text = f"{named}, which run from {extent}."
+    if least <= value.item() / 1000 <= most or least <= value.item() * 1000 <= most:
+        return f"{text} It is about 1,000 times off: check its unit, such as µm for mm."
+    return text
+
+
+def read_query(references: Listing, typed: Mapping[str, str]) -> tuple[Measurement, ...]:
+    """Return a query's measurements from its values by field. A blank value is not measured.
+
+    Where two names mean one field, the later wins.
+    """
+    found: dict[str, Measurement] = {}
+    for name, text in typed.items():
+        own = _property_named(references, name)
+        found.pop(own.field, None)
+        if text.strip():
+            measurement = Measurement(
+                field=own.field,
+                label=own.label,
+                kind=own.kind,
+                text=_standard_text(own, text.strip()),
+                unit=own.unit,
+            )
+            found[own.field] = replace(measurement, warning=_warning(own, measurement))
+    return tuple(found.values())
+
+
+def _stored_text(theirs: Property, home: Listing, record: Record, field: str) -> str:
+    """Return a record's cell as `read_query` takes it, or nothing if it cannot be compared."""
+    cell = record.fields.get(field, "")
+    if theirs.kind == "category":
+        return cell if measurable.category(cell) else ""
+    if theirs.kind == "colour":
+        return cell if measurable.colour(cell) else ""
+    own = properties.property_of(home, field)
+    if own.kind == "number":  # its whole column shows what a comma means
+        value = own.values[properties.record_positions(home)[record.id], 0]
+        value = measurable.converted(value, own.unit, theirs.unit)
+    else:
+        value = measurable.quantities([cell], theirs.unit)[0][0]
+    return number_text(value) if np.isfinite(value) and abs(value) <= _LARGEST else ""
+
+
+def stored_values(references: Listing, home: Listing, record: Record) -> dict[str, str]:
+    """Return what a record of the collection `home` says of its paper, by the references' fields.
+
+    Its date and its maker are claims, and so never among them.
+    """
+    usable = properties.eligible_fields(home)
+    usable = [name for name in usable if home.setting(name).measured is not False]
+    values = {}
+    for field in properties.kinds(references):
+        own_field = _field_named(home, field, usable)
+        own_field = own_field or _field_named(home, references.label(field), usable)
+        if own_field and record.fields.get(own_field):
+            theirs = properties.property_of(references, field)
+            values[field] = _stored_text(theirs, home, record, own_field)
+    return {field: text for field, text in values.items() if text}
