@@ -14,6 +14,7 @@ from laidline.tables.write import csv_bytes
 from laidline.workflows.measuring import spaces
 from laidline.workflows.teach import judgements, perception, teachable
 
+SEEDS = range(3)
 FIVE = [
     "surface_roughness",
     "pattern_complexity",
@@ -24,54 +25,46 @@ FIVE = [
 
 
 def by_number_of_answers(vectors, wanted, test):
-    """Answers are drawn from the pairs of training images that the ratings imply."""
+    """Print the scores after so many answers, drawn from the pairs that the ratings imply."""
 
     def drawn(pairs, count, seed):
-        own = pairs[~test[pairs.a] & ~test[pairs.b]]
-        return own[np.random.default_rng(seed).permutation(len(own))[:count]]
+        training = pairs[~test[pairs.a] & ~test[pairs.b]]
+        return training[np.random.default_rng(seed).permutation(len(training))[:count]]
 
     def attribute(pairs, count, seed):
         scores = vectors @ ranksvm.fit(vectors, drawn(pairs, count, seed))
         return spearman(scores[test], ranksvm.standing(pairs, len(test))[test])
 
     def likeness(count, seed):
-        model, _ = similarity.fit(
-            vectors, drawn(wanted.similarity, count, seed), forest.SYMMETRIC, 25
-        )
-        held, points = (
-            wanted.similarity[test[wanted.similarity.a] & test[wanted.similarity.b]],
-            forest.project(model, vectors),
-        )
-        return spearman(
-            forest.predict(model, points[held.a], points[held.b], forest.SYMMETRIC), held.values
-        )
+        pairs = wanted.similarity
+        answers = drawn(pairs, count, seed)
+        model, _ = similarity.fit(vectors, answers, forest.SYMMETRIC, similarity.DIMENSIONS)
+        held = pairs[test[pairs.a] & test[pairs.b]]
+        points = forest.project(model, vectors)
+        predicted = forest.predict(model, points[held.a], points[held.b], forest.SYMMETRIC)
+        return spearman(predicted, held.values)
 
     row("Answers", "One attribute", "Similarity")
     for count in (30, 60, 120, 250, 500, 1000, 4000):
-        one = np.mean(
-            [
-                attribute(pairs, count, seed)
-                for pairs in wanted.attributes.values()
-                for seed in range(3)
-            ]
-        )
-        row(count, f"{one:.2f}", f"{np.mean([likeness(count, seed) for seed in range(3)]):.2f}")
+        each_attribute = wanted.attributes.values()
+        attributes = [attribute(pairs, count, seed) for pairs in each_attribute for seed in SEEDS]
+        similarities = [likeness(count, seed) for seed in SEEDS]
+        row(count, f"{np.mean(attributes):.2f}", f"{np.mean(similarities):.2f}")
+
+
+def five_ratings():
+    """Return the ratings of five attributes, as a CSV file."""
+    text = (DATA / "judgements" / "materials-ratings.csv").read_text()
+    columns = ["file", *FIVE]
+    rows = [[rated[name] for name in columns] for rated in csv.DictReader(text.splitlines())]
+    return csv_bytes([columns, *rows])
 
 
 with scratch(materials=DATA / "materials") as ctx:
-    ratings = list(
-        csv.DictReader((DATA / "judgements" / "materials-ratings.csv").read_text().splitlines())
-    )
-    table = csv_bytes(
-        [["file", *FIVE], *([r["file"], *(r[name] for name in FIVE)] for r in ratings)]
-    )
     listing = ctx.listing("materials")
-    judgements.keep(
-        ctx,
-        "materials",
-        "five",
-        reading := judgements.read(listing, "five.csv", table, "ratings", "participants"),
-    )
+    reading = judgements.read(listing, "five.csv", five_ratings(), "ratings", "participants")
+    judgements.keep(ctx, "materials", "five", reading)
+    settings = perception.Settings(test=("split", "test"))
     row(
         "Features",
         "Attributes",
@@ -82,33 +75,20 @@ with scratch(materials=DATA / "materials") as ctx:
     )
     for method in ("relief", "cnn"):
         vectors = spaces.space(ctx, "materials", method).vectors
-        card, seconds = timed(
-            perception.fit,
-            ctx,
-            "materials",
-            "five",
-            method,
-            perception.Settings(test=("split", "test")),
-        )
-        mean, alike = (
-            np.mean([own["images"]["spearman"] for own in card["attributes"].values()]),
-            card["similarity"],
-        )
+        card, seconds = timed(perception.fit, ctx, "materials", "five", method, settings)
+        alike = card["similarity"]
         figures = (
-            mean,
+            np.mean([scores["images"]["spearman"] for scores in card["attributes"].values()]),
             alike["images"]["spearman"],
             alike["images"]["raw_spearman"],
             alike["pairs"]["spearman"],
         )
         row(f"`{method}`", *(f"{figure:.3f}" for figure in figures), f"{seconds:.0f}")
+
     learned = spaces.space(ctx, "materials", card["model"])
     many = np.resize(learned.vectors, (7000, learned.vectors.shape[1]))
-    print(
-        "One query against 7,000 by the learned similarity: "
-        f"{timed(learned.method.distances, many[:1], many)[1]:.2f} s"
-    )
-    by_number_of_answers(
-        vectors,
-        teachable.targets(listing, reading.judgements),
-        listing.column("split").holds(["test"]),
-    )
+    _, seconds = timed(learned.method.distances, many[:1], many)
+    print(f"One query against 7,000 by the learned similarity: {seconds:.2f} s")
+
+    wanted = teachable.targets(listing, reading.judgements)
+    by_number_of_answers(vectors, wanted, listing.column("split").holds(["test"]))

@@ -8,6 +8,7 @@ from laidline.jobs import control
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting, pages, state
 from laidline_dashboard.pages import PAGES, Section
+from laidline_dashboard.widgets.common import signing_in
 from laidline_dashboard.widgets.common.messages import explained
 
 ASSETS = Path(__file__).with_name("assets")
@@ -34,9 +35,12 @@ def _style_of_open_section(ctx: Context, name: str) -> str:
     return f"{button} {{ background: var(--current-page); font-weight: 600; }}"
 
 
-def _keep_history() -> None:
+def _run_scripts() -> None:
+    """Start what works unseen in the browser: its history, and the watch on its link."""
     script = (ASSETS / "history.js").read_text("utf-8")
-    st.container(key="history").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+    with st.container(key="scripts"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        signing_in.attend()
 
 
 def main() -> None:
@@ -44,7 +48,7 @@ def main() -> None:
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"))
     st.html(ASSETS / "page.css")
-    _keep_history()
+    _run_scripts()
     with explained():
         ctx = state.context()
         current = st.navigation(_menu(ctx), position="top")

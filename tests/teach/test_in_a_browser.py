@@ -1,9 +1,11 @@
+"""From judging with the keyboard to sorting by what was learned."""
+
 import re
 
 import numpy as np
 from playwright.sync_api import expect
 
-from laidline.workflows.teach import judging
+from laidline.workflows.teach import team_answers
 from serving import choose, settled, titles
 from support import add, paper, sheets
 
@@ -23,7 +25,7 @@ def test_judge_learn_and_sort_by_the_learned_attribute(ctx, site, tab, tmp_path)
         left, right = (bumpy[int(source.split("/")[2])] for source in sources)
         page.keyboard.press("ArrowLeft" if left > right else "ArrowRight")
         page.get_by_text(f"You have given {count} answer").wait_for()
-    assert len(judging.answers(ctx, "papers")) == 36 and "p0-0" not in page.inner_text("body")
+    assert len(team_answers.answers(ctx, "papers")) == 36 and "p0-0" not in page.inner_text("body")
 
     page.get_by_role("link", name="Agreement and learning").click()
     page.get_by_role("button", name="Learn", exact=True).click()

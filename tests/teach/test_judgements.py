@@ -1,23 +1,27 @@
+"""Judgements come in from files, and go out again with the same numbers."""
+
 import io
 
 import numpy as np
+import openpyxl
 import pytest
 from scipy.io import loadmat, savemat
 
+from laidline.analysis.judged import Opinions
 from laidline.domain.judgements import Task
 from laidline.errors import LaidlineError
-from laidline.tables.judgements import rows_of
+from laidline.tables.judgement_rows import rows_of
+from laidline.tables.labels import match_labels
+from laidline.tables.matrix import read_matrix
 from laidline.tables.write import csv_bytes, xlsx_bytes
 from laidline.workflows.collections import deleting
-from laidline.workflows.explore import heatmaps
-from laidline.workflows.measuring import panels
-from laidline.workflows.teach import judgements
+from laidline.workflows.teach import judgements, pooling
 from support import add_catalogue, shared
 
 
-def mat(**arrays):
+def mat(compressed=False, **arrays):
     file = io.BytesIO()
-    savemat(file, arrays)
+    savemat(file, arrays, do_compression=compressed)
     return file.getvalue()
 
 
@@ -27,11 +31,11 @@ def read(ctx, data, kind, **more):
 
 
 def expert_side(ctx, data, kind, **more):
+    """Gives how unlike the first three samples are, as the file has it."""
     judgements.keep(ctx, "papers", "theirs", read(ctx, data, kind, **more))
-    side = heatmaps.Expert(assessment="theirs")
-    return heatmaps.expert_matrix(ctx, panels.panel(ctx, ["papers"]), np.arange(3), side)[
-        np.triu_indices(3, 1)
-    ]
+    said = judgements.load(ctx, "papers", "theirs")
+    places = match_labels(ctx.listing("papers"), judgements.labels_of(said)).positions
+    return 1 - Opinions(said, places, 3).pooled()[np.triu_indices(3, 1)]
 
 
 SCRAMBLED = [
@@ -86,10 +90,14 @@ def test_piles_of_several_judges(full):
         ("1,0\n0,1", "similarity", "no labels and 2 rows"),
         (",p0-0,p0-1\np0-0,0,1\np0-1,1,0\np0-2,1,1", "distance", "not square"),
         (csv_bytes(SCRAMBLED), "distance", "similarities, not distances"),
+        (",p0-0,p0-1\np0-0,0,0.4\np0-1,0.4,0", "similarity", "distances, not similarities"),
+        ("a,b,similarity\np0-0,p0-0,0\np0-0,p0-1,3", "pairs", "distances, not similarities"),
+        ("distance,p0-0,p0-1\np0-0,,4\np0-1,4,", "similarity", "the header says distance"),
         ("id,pile\np0-0,1\np0-1,1\np0-0,2", "groups", "row 4"),
+        ("judge,id,pile\nAnn,p0-0,1\nAnn,p0-1,1\nann,p0-0,2", "groups", "another pile of Ann"),
         (b"MATLAB 5.0 cut", "distance", "cannot be read"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_what_is_unclear_is_refused_with_its_cause(full, data, kind, cause):
     with pytest.raises(LaidlineError, match=cause):
@@ -153,3 +161,71 @@ def test_a_pairs_distance_is_one_number_in_every_export(cli, full, six_sheets, t
     for match in cli("search", six_sheets / "p0-0.png")[1][0]["matches"]:
         assert match["distance"] == table[0, list(packed["ids"]).index(match["id"])]
     assert read(full, (tmp_path / "d.mat").read_bytes(), "distance").matched == 18
+    with pytest.raises(LaidlineError, match="distances, not similarities"):
+        read(full, (tmp_path / "d.mat").read_bytes(), "similarity")
+
+
+@pytest.mark.parametrize("kind", ["distance", "similarity"])
+def test_an_exported_matrix_has_the_experts_own_numbers_and_says_what_they_are(
+    cli, full, tmp_path, kind
+):
+    given = read(full, ",p0-0,p0-1,p0-2\np0-0,,2,7\np0-1,,,4.5\np0-2,,,", kind)
+    judgements.keep(full, "papers", "theirs", given)
+    _, result, _ = cli("judgements", "export", "theirs", "--out", tmp_path / "out.csv")
+    exported = (tmp_path / "out.csv").read_bytes()
+    assert result["holds"] == kind and read_matrix(exported).corner.startswith(kind)
+    assert read(full, exported, kind).judgements == given.judgements
+
+
+def test_piles_are_exported_as_shares_and_simulated_ones_say_so(full):
+    said = read(full, "id,Ann,Bo\np0-0,1,x\np0-1,1,y", "groups").judgements
+    assert pooling.matrix_rows(said, simulated=True) == [
+        ["simulated similarity (high is alike)", "p0-0", "p0-1"],
+        ["p0-0", 1.0, 0.5],
+        ["p0-1", 0.5, 1.0],
+    ]
+
+
+@pytest.mark.parametrize("compressed", [False, True])
+def test_a_mat_file_that_is_cut_short_anywhere_gets_a_message(compressed):
+    whole = mat(compressed, D=1 - np.eye(3), fnames=np.array(["a", "b", "c"], object))
+    for size in range(len(b"MATLAB"), len(whole) - 8):
+        try:
+            matrix = read_matrix(whole[:size])
+        except LaidlineError:
+            continue
+        # Cut between its variables, it is a whole file that has no labels.
+        assert matrix.labels is None and (matrix.values == 1 - np.eye(3)).all()
+
+
+def test_a_mat_file_with_damaged_contents_gets_a_message():
+    whole = bytearray(mat(compressed=True, D=1 - np.eye(30)))
+    whole[140:150] = bytes(10)
+    with pytest.raises(LaidlineError, match="It is damaged"):
+        read_matrix(bytes(whole))
+
+
+def test_a_workbook_opens_on_its_matrix_whose_ids_are_as_their_cells_show_them():
+    book = openpyxl.Workbook()
+    for line in ("Read me", "Judged in daylight.", "High is alike."):
+        book.active.append([line])
+    sheet = book.create_sheet("Scores")
+    for row in ([None, 1, 2], [1, 1, 0.456], [2, 0.456, 1]):
+        sheet.append(row)
+    for cell in ("B1", "C1", "A2", "A3"):
+        sheet[cell].number_format = '"P-"000'
+    sheet["C2"].number_format = "0%"
+    file = io.BytesIO()
+    book.save(file)
+    matrix = read_matrix(file.getvalue())
+    assert matrix.labels == ["P-001", "P-002"]
+    assert matrix.values.tolist() == [[1, 0.456], [0.456, 1]]
+
+
+def test_judgements_come_back_from_the_bin_though_their_name_is_taken(full):
+    judgements.keep(full, "papers", "Theirs", read(full, "id,pile\np0-0,1\np0-1,1", "groups"))
+    judgements.delete(full, "papers", "theirs")
+    judgements.keep(full, "papers", "theirs", read(full, "id,pile\np1-0,1\np1-1,1", "groups"))
+    deleting.restore(full, deleting.binned(full)[0].key)
+    assert judgements.load(full, "papers", "Theirs (2)")[0].a == "p0-0"
+    assert judgements.load(full, "papers", "theirs")[0].a == "p1-0"

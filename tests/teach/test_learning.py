@@ -1,16 +1,21 @@
+"""Learning a similarity and attributes from judgements."""
+
 import csv
+from itertools import combinations
 
 import numpy as np
 import pytest
 
+from apps import cards, text
 from laidline.analysis.matrices import spearman
 from laidline.domain.filters import Filters
 from laidline.domain.geometry import Scale
-from laidline.domain.judgements import Judgement, Task
-from laidline.perception import forest, similarity
-from laidline.perception.splits import Pairs
+from laidline.domain.judgements import TEAM, Judgement, Task
+from laidline.perception import similarity
+from laidline.perception.splits import Holdout, Pairs
+from laidline.workflows.collections import deleting
 from laidline.workflows.measuring import attributes, captures, derived_fields, spaces
-from laidline.workflows.teach import judging, perception
+from laidline.workflows.teach import judgements, perception, team_answers
 from support import add, encoded, paper, shared, sheets, write_files
 
 
@@ -65,38 +70,62 @@ def test_a_fit_gives_scores_a_symmetric_model_and_an_attribute_for_anything(
 
 
 def test_too_few_judgements_say_how_many_more(cli, full):
-    judging.answer(
-        full,
-        "papers",
-        [Judgement("A", Task.MORE, f"p0-{n}.png", "p1-0.png", "bumpy", 1.0) for n in (0, 1, 2)],
-    )
-    judging.answer(
-        full, "papers", [Judgement("a", Task.MORE, "p1-0.png", "p0-0.png", "bumpy", 1.0)]
-    )  # a double press
-    judging.answer(
-        full,
-        "papers",
-        [Judgement("B", Task.MORE, "p1-0.png", f"p0-{n}.png", "bumpy", -n) for n in (0, 1)],
-    )
-    status, _, messages = cli("perception", "fit", "--judgements", judging.TEAM)
-    assert status == 1 and '"bumpy" needs 25 more comparisons' in messages
-    assert judging.agreement(judging.answers(full, "papers")) == [
-        ("A", "B", "share of equal comparisons", 2, 0.5)
+    said = [Judgement("A", Task.MORE, f"p0-{n}.png", "p1-0.png", "bumpy", 1.0) for n in range(3)]
+    team_answers.answer(full, "papers", said)
+    status, _, messages = cli("perception", "fit", "--judgements", TEAM)
+    assert status == 1 and '"bumpy" needs 27 more comparisons' in messages
+
+
+def teach_bumpy(ctx, name, sign):
+    """Learn "bumpy" from a set that calls rough papers more so, or with a sign of -1 less so."""
+    said = [
+        Judgement(name, Task.MORE, f"p{a}-0", f"p{b}-0", "bumpy", float(sign * np.sign(x - y)))
+        for (a, x), (b, y) in combinations(enumerate(contrast(paper(n)) for n in range(12)), 2)
     ]
+    judgements.keep(ctx, "papers", name, judgements.Reading(said, [], 0, []))
+    perception.fit(ctx, "papers", name, "gabor")
 
 
-def test_a_model_no_better_than_the_raw_distance_says_so():
-    assert "no better than the raw distance (0.70)" in perception.verdict_on(
-        similarity.Scored(0.6, 0.1, 0.7, [])
+def test_a_learned_field_holds_the_scores_of_the_judgements_that_it_names(ctx, page, tmp_path):
+    add(ctx, sheets(tmp_path / "in", 12, 1))
+    teach_bumpy(ctx, "one way", 1)
+    first = derived_fields.listing(ctx, "papers").scores["bumpy (learned)"]
+    teach_bumpy(ctx, "reversed", -1)
+    both = derived_fields.listing(ctx, "papers").scores
+    assert list(both) == ["bumpy (learned from one way)", "bumpy (learned from reversed)"]
+    assert (both["bumpy (learned from one way)"] == first).all()
+    assert both["bumpy (learned from reversed)"] == pytest.approx(100 - first, abs=0.2)
+
+    def strip(name):
+        app = page("perception", assessment=name, tab="Attributes")
+        assert "Spearman" not in text(app)
+        return [card["title"] for card in cards(app, "strip")]
+
+    assert strip("one way")[0] == strip("reversed")[-1] == f"p{first.argmin()}-0"
+
+    judgements.delete(ctx, "papers", "reversed")
+    left = derived_fields.listing(ctx, "papers").scores
+    assert list(left) == ["bumpy (learned)"] and (left["bumpy (learned)"] == first).all()
+    judgements.delete(ctx, "papers", "one way")
+    assert not derived_fields.listing(ctx, "papers").scores
+    deleting.restore(ctx, deleting.binned(ctx)[0].key)
+    assert (derived_fields.listing(ctx, "papers").scores["bumpy (learned)"] == first).all()
+
+
+def test_a_model_no_better_than_its_method_says_so():
+    assert perception.summary(0.6, 0.7) == (
+        "On papers that it has not seen, it follows the judges well (0.60, where 1 is perfect), "
+        "which is no better than the method alone (0.70)."
     )
+    assert "is better than" in perception.summary(0.9, 0.7)
 
 
 def test_random_numbers_learn_nothing_from_the_real_ratings():
-    test = {
-        r["file"]: r["split"] == "test"
-        for r in csv.DictReader(shared("materials/catalogue.csv").read_text().splitlines())
-    }
-    rows = list(csv.DictReader(shared("judgements/materials-ratings.csv").read_text().splitlines()))
+    def rows_of(name):
+        return list(csv.DictReader(shared(name).read_text().splitlines()))
+
+    split = {row["file"]: row["split"] for row in rows_of("materials/catalogue.csv")}
+    rows = rows_of("judgements/materials-ratings.csv")
     names = (
         "surface_roughness",
         "pattern_complexity",
@@ -104,20 +133,10 @@ def test_random_numbers_learn_nothing_from_the_real_ratings():
         "checkered_pattern",
         "scale_of_pattern",
     )
-    alike, (a, b) = (
-        similarity.from_ratings(np.array([[r[n] for n in names] for r in rows], float)),
-        np.triu_indices(len(rows), 1),
-    )
-    noise, held = (
-        np.random.default_rng(0).normal(size=(len(rows), 64)),
-        np.array([test[r["file"]] for r in rows]),
-    )
-    pairs = Pairs(a, b, alike[a, b]).at_most(8000)
-    assert (
-        abs(
-            similarity.score(noise, alike, pairs, np.arange(len(rows)), held, forest.SYMMETRIC, 25)[
-                "images"
-            ].spearman
-        )
-        < 0.15
-    )
+    alike = similarity.from_ratings(np.array([[row[n] for n in names] for row in rows], float))
+    a, b = np.triu_indices(len(rows), 1)
+    noise = np.random.default_rng(0).normal(size=(len(rows), 64))
+    is_test = np.array([split[row["file"]] == "test" for row in rows])
+    holdout = Holdout(families=np.arange(len(rows)), test=is_test)
+    scored = similarity.score(noise, alike, Pairs(a, b, alike[a, b]).at_most(8000), holdout)
+    assert abs(scored["images"].spearman) < 0.15

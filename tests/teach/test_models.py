@@ -1,12 +1,18 @@
+"""Models are made, moved, renamed and binned."""
+
 import csv
 
 import numpy as np
 import pytest
 
 from laidline.errors import LaidlineError
+from laidline.methods import weights_file
+from laidline.methods.base import Weights, fingerprint
 from laidline.methods.relief import Relief
+from laidline.store import collections
+from laidline.workflows.collections import deleting
 from laidline.workflows.measuring import methods, spaces
-from laidline.workflows.teach import fitting
+from laidline.workflows.teach import fitting, models
 from support import add, shared, write_files
 
 
@@ -48,10 +54,15 @@ def test_fitted_methods_do_not_drift_as_samples_are_added(full, tmp_path, monkey
     with monkeypatch.context() as patch:
         patch.setattr(Relief, "describe", None)  # a part's vectors are reused
         fitting.combine(full, "papers", "both", ["relief", "gabor"])
-    before = [spaces.space(full, "papers", name).rows([0]) for name in ("both", "pcanet")]
+
+    def own_distances(name):
+        space = spaces.space(full, "papers", name)
+        return space.method.distances(space.vectors[:1], space.vectors[:18])
+
+    before = [own_distances(name) for name in ("both", "pcanet")]
     add(full, write_files(tmp_path / "more", {f"{n}.png": n for n in range(30, 36)}))
     for name, distances in zip(("both", "pcanet"), before, strict=True):
-        assert (spaces.space(full, "papers", name).rows([0])[:, :18] == distances).all()
+        assert (own_distances(name) == distances).all()
 
 
 def test_the_default_method_is_the_collections(cli, full):
@@ -59,3 +70,58 @@ def test_the_default_method_is_the_collections(cli, full):
     assert cli("evaluate", "--group-by", "sheet")[1][0]["method"] == "lbp"
     with pytest.raises(LaidlineError, match="Choose from: relief"):
         methods.set_default(full, "papers", "none")
+
+
+def default_of(ctx):
+    return ctx.collection("papers").default_method
+
+
+def test_the_default_and_what_a_model_has_found_follow_a_rename(cli, full):
+    fitting.combine(full, "papers", "both", ["lbp", "gabor"])
+    methods.set_default(full, "papers", "both")
+    used = fingerprint(spaces.space(full, "papers").method)
+    assert cli("models", "rename", "BOTH", "--name", " Two ")[1] == {"model": "Two"}
+    assert default_of(full) == "Two" and methods.choice(full, "both").name == "Two"
+    fitting.combine(full, "papers", "both", ["lbp", "relief"])
+    assert methods.choice(full, "both").about.startswith("lbp 50%, relief")
+    assert methods.name_of_used(full, "both", used) == "Two"
+
+    for name, new_name in [("Two", "both"), ("Two", "relief"), ("Two", ""), ("lbp", "mine")]:
+        assert cli("models", "rename", name, "--name", new_name)[0] == 1
+    assert [model.name for model in models.every(full)] == ["Two", "both"]
+    assert models.rename(full, "Two", "two") == default_of(full) == "two"
+
+
+def test_a_binned_model_comes_back_as_the_default_though_its_name_is_taken(cli, full):
+    fitting.combine(full, "papers", "both", ["lbp", "gabor"])
+    methods.set_default(full, "papers", "both")
+    used = fingerprint(spaces.space(full, "papers").method)
+    assert cli("models", "delete", "both")[0] == 0
+    fitting.combine(full, "papers", "both", ["lbp", "relief"])
+    assert default_of(full) == "relief"
+    with pytest.raises(LaidlineError, match="in the bin"):
+        methods.name_of_used(full, "both", used)
+
+    deleting.restore(full, deleting.binned(full)[0].key)
+    assert default_of(full) == methods.name_of_used(full, "both", used) == "both (2)"
+    assert fingerprint(spaces.space(full, "papers").method) == used
+
+    models.delete(full, "both (2)")
+    deleting.empty_bin(full)
+    with pytest.raises(LaidlineError, match="has been deleted"):
+        methods.name_of_used(full, "both", used)
+
+
+@pytest.mark.parametrize("card", [{"settings": 3}, {"labelled": None}, {"collection": ["a"]}])
+def test_a_model_with_a_damaged_card_is_refused(ctx, card):
+    with pytest.raises(LaidlineError, match="damaged"):
+        models.import_model(ctx, "bad", "bad.safetensors", weights_file.dumps(Weights("lbp"), card))
+    assert not models.every(ctx)
+
+
+def test_a_calibrated_collections_method_is_not_called_unchecked(full):
+    assert "not yet checked on your papers" in spaces.space(full, "papers").choice.about
+    key = full.collection("papers").key
+    with full.workspace.writing() as db:
+        collections.update(db, key, level="sheet")
+    assert "calibrated on this collection" in spaces.space(full, "papers").choice.about

@@ -1,3 +1,5 @@
+"""The mathematics of learning from judgements, and the choice of questions."""
+
 from collections import Counter
 
 import numpy as np
@@ -8,7 +10,7 @@ from sklearn.ensemble import RandomForestRegressor
 
 from laidline.domain.judgements import Judgement, Task
 from laidline.perception import forest, questions, ranksvm, similarity, splits
-from laidline.perception.splits import Pairs
+from laidline.perception.splits import Holdout, Pairs
 
 RNG = np.random.default_rng(0)
 LOOKS = RNG.normal(size=(150, 3))
@@ -50,8 +52,8 @@ def test_the_stored_forest_predicts_as_scikit_learns(monkeypatch):
 def test_no_relative_of_a_test_image_is_trained_on():
     families = np.arange(150) // 3
     for split in [
-        *splits.by_image(ALIKE, families, None),
-        *splits.by_image(ALIKE, families, np.arange(150) % 30 == 0),
+        *splits.by_image(ALIKE, Holdout(families=families)),
+        *splits.by_image(ALIKE, Holdout(families=families, test=np.arange(150) % 30 == 0)),
     ]:
         assert len(split.test) and not set(families[split.train.items]) & set(
             families[split.test.items]
@@ -59,13 +61,14 @@ def test_no_relative_of_a_test_image_is_trained_on():
 
 
 def test_random_features_score_nothing_on_unseen_images_but_flatter_by_pair():
-    noise, each = RNG.normal(size=(150, 40)), np.arange(150)
+    noise = np.random.default_rng(1).normal(size=(150, 40))
+    holdout = Holdout(families=np.arange(150))
     scored = similarity.score(
-        noise, cdist(noise, noise), ALIKE, each, None, forest.CONCATENATED, 25
+        noise, cdist(noise, noise), ALIKE.at_most(4000), holdout, form=forest.CONCATENATED
     )
     assert abs(scored["images"].spearman) < 0.15 and scored["pairs"].spearman > 0.4
     attribute = [
-        ranksvm.score(noise, ranksvm.from_ratings(column), each, None)["images"].spearman
+        ranksvm.score(noise, ranksvm.from_ratings(column), holdout)["images"].spearman
         for column in LOOKS.T
     ]
     assert abs(np.mean(attribute)) < 0.15

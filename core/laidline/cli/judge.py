@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +18,8 @@ app.add_typer(judgements_app, name="judgements")
 
 
 class Kind(StrEnum):
+    """The forms that a file of judgements can have."""
+
     similarity = "similarity"
     distance = "distance"
     groups = "groups"
@@ -26,6 +28,8 @@ class Kind(StrEnum):
 
 
 class Scores(StrEnum):
+    """What the numbers in a file of pairs can be."""
+
     similarity = "similarity"
     distance = "distance"
 
@@ -49,10 +53,11 @@ def import_judgements(
 
     ctx, chosen = o.opened(workspace, collection)
     stated = Task(scores) if scores else None
+    data = output.read_file(file)
     reading = judgements.read(
-        ctx.listing(chosen), file.name, output.read_file(file), kind, name, stated, sheet
+        ctx.listing(chosen), file.name, data, kind, judge=name, scores=stated, sheet=sheet
     )
-    judgements.keep(ctx, chosen, name, reading, order_confirmed=catalogue_order)
+    name = judgements.keep(ctx, chosen, name, reading, order_confirmed=catalogue_order)
     for problem in reading.problems:
         output.warn(problem)
     counts = {
@@ -63,7 +68,7 @@ def import_judgements(
     if as_json:
         output.emit({"name": name, **counts, "shape": reading.shape, "unmatched": reading.problems})
     else:
-        size = " ({}×{})".format(*reading.shape) if reading.shape else ""
+        size = f" ({len(reading.labels)}×{len(reading.labels)})" if reading.shape else ""
         output.say(
             f"{name}: {len(reading.judgements):,} judgements of {reading.matched:,} samples{size}."
         )
@@ -81,24 +86,25 @@ def export_judgements(
     as_json: o.Json = False,
 ) -> None:
     """Write judgements in a form that imports again."""
-    from laidline.tables.judgements import rows_of
+    to = output.destination(out, suffixes=[".csv"], workspace=workspace)
+    from laidline.tables.judgement_rows import rows_of
     from laidline.tables.write import csv_bytes
-    from laidline.workflows.teach import judgements
+    from laidline.workflows.teach import judgements, pooling
 
     ctx, chosen = o.opened(workspace, collection)
-    said, simulated = (
-        judgements.load(ctx, chosen, name),
-        judgements.assessment(ctx, chosen, name).simulated,
-    )
-    task = task or (None if judgements.about_pairs(said) or not said else Task(said[0].task))
-    output.write_file(
-        out,
-        csv_bytes(
-            rows_of(said, task) if task else judgements.matrix_rows(said, simulated=simulated)
-        ),
-    )
+    said = judgements.load(ctx, chosen, name)
+    if task is None and said and not judgements.about_pairs(said):
+        task = Task(said[0].task)
+    if task is None:
+        simulated = judgements.assessment(ctx, chosen, name).simulated
+        holds = pooling.matrix_holds(said)
+        output.write(to, csv_bytes(pooling.matrix_rows(said, simulated=simulated)))
+        output.warn(f"It is a {holds} matrix. Import it with --kind {holds}.")
+    else:
+        holds = task
+        output.write(to, csv_bytes(rows_of(said, task)))
     if as_json:
-        output.emit({"file": str(out)})
+        output.emit({"file": str(out), "holds": holds})
 
 
 perception_app = typer.Typer(help="Learn from judgements.", no_args_is_help=True)
@@ -124,31 +130,36 @@ def fit(
     as_json: o.Json = False,
 ) -> None:
     """Learn a similarity and attributes, and score them on unseen images."""
-    field, equals, value = (test or "").partition("=")
-    if test is not None and not equals:
-        raise typer.BadParameter("--test takes FIELD=VALUE.")
+    test_images = None
+    if test is not None:
+        field, equals, value = test.partition("=")
+        if not equals:
+            raise typer.BadParameter("--test takes FIELD=VALUE.")
+        test_images = (field, value)
     from laidline.perception.forest import CONCATENATED, SYMMETRIC
     from laidline.workflows.teach import perception
 
     settings = perception.Settings(
-        CONCATENATED if concatenated else SYMMETRIC, dimensions, (field, value) if test else None
+        form=CONCATENATED if concatenated else SYMMETRIC, dimensions=dimensions, test=test_images
     )
+    ctx, chosen = o.opened(workspace, collection)
     with output.progress_bars() as progress:
         card = perception.fit(
-            *o.opened(workspace, collection), judgements, method, settings, progress, name
+            ctx, chosen, judgements, method, settings=settings, progress=progress, name=name
         )
-    made = [f'The model "{card["model"]}": {card["summary"]}'] if card["model"] else []
-    for line in (card["about"], *made, *card["lacking"]):
-        output.warn(line)
+    output.warn(card["about"])
+    if card["model"]:
+        output.warn(f'The model "{card["model"]}": {card["summary"]}')
+    for lack in card["lacking"]:
+        output.warn(lack)
     rows = perception.score_rows(card)
     if as_json:
-        return output.emit(rows)
-    lines = (
-        [
-            r["target"],
-            r["split"] + " (optimistic)" * r["optimistic"],
-            "" if r["spearman"] is None else f"{r['spearman']:.3f}",
-        ]
-        for r in rows
-    )
-    return output.table(["target", "split", "Spearman"], lines)
+        output.emit(rows)
+    else:
+        output.table(["target", "split", "Spearman"], map(_score_line, rows))
+
+
+def _score_line(row: dict[str, Any]) -> list[str]:
+    split = f"{row['split']} (optimistic)" if row["optimistic"] else row["split"]
+    spearman = "" if row["spearman"] is None else f"{row['spearman']:.3f}"
+    return [row["target"], split, spearman]

@@ -1,4 +1,4 @@
-"""Commands that make and move models."""
+"""Commands that make, move and tidy models."""
 
 from enum import StrEnum
 from pathlib import Path
@@ -10,7 +10,7 @@ from laidline.cli import options as o
 from laidline.cli import output
 
 app = typer.Typer()
-models_app = typer.Typer(help="List, make, import and export models.", no_args_is_help=True)
+models_app = typer.Typer(help="List, make, rename, delete, import and export models.", no_args_is_help=True)
 app.add_typer(models_app, name="models")
 
 Name = Annotated[str, typer.Option(metavar="MODEL", help="The new model's name.")]
@@ -18,14 +18,16 @@ Groups = Annotated[str | None, typer.Option(metavar="FIELD", help="Learn from th
 
 
 class Recipe(StrEnum):
+    """The ways of training the network."""
+
     fast = "fast"
     paper = "paper"
 
 
 def _summary(name: str, card: dict[str, Any]) -> dict[str, Any]:
-    return {"model": name, "name": name} | {
-        k: v for k, v in card.items() if k not in ("labelled", "curve")
-    }
+    """Return a model's card as JSON, without its long lists."""
+    short = {key: value for key, value in card.items() if key not in ("labelled", "curve")}
+    return {"model": name, "name": name} | short
 
 
 def _report(name: str, card: dict[str, Any], as_json: bool) -> None:
@@ -58,7 +60,7 @@ def train(
     from laidline.workflows.teach import train
 
     ctx, chosen = o.opened(workspace, collection)
-    settings = train.Settings(recipe.value, minutes, steps, group_by, start_from, seed)
+    settings = train.Settings(recipe=recipe.value, minutes=minutes, steps=steps, group_by=group_by, start_from=start_from, seed=seed)
     with output.progress_bars() as progress:
         card = train.train(ctx, chosen, name, settings, progress)
     output.warn(
@@ -77,8 +79,9 @@ def adapt(
     """Refit relief's whitening to a collection, in seconds."""
     from laidline.workflows.teach import fitting
 
+    ctx, chosen = o.opened(workspace, collection)
     with output.progress_bars() as progress:
-        card = fitting.adapt(*o.opened(workspace, collection), name, progress)
+        card = fitting.adapt(ctx, chosen, name, progress)
     _report(name, card, as_json)
 
 
@@ -95,14 +98,10 @@ def combine(
     from laidline.workflows.measuring import self_fitting
     from laidline.workflows.teach import fitting
 
+    ctx, chosen = o.opened(workspace, collection)
+    parts = method or self_fitting.DEFAULT_PARTS
     with output.progress_bars() as progress:
-        card = fitting.combine(
-            *o.opened(workspace, collection),
-            name,
-            method or self_fitting.DEFAULT_PARTS,
-            group_by,
-            progress,
-        )
+        card = fitting.combine(ctx, chosen, name, parts, group_by=group_by, progress=progress)
     _report(name, card, as_json)
 
 
@@ -114,7 +113,8 @@ def import_model(
     from laidline.workflows.teach import models
 
     data = output.read_file(file, models.MAX_BYTES)
-    _report(name, models.import_model(o.context(workspace), name, file.name, data), as_json)
+    card = models.import_model(o.context(workspace, create=True), name, file.name, data)
+    _report(name, card, as_json)
 
 
 @models_app.command("list")
@@ -122,10 +122,41 @@ def list_models(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> No
     """List the workspace's models."""
     from laidline.workflows.teach import models
 
-    every = models.every(o.context(workspace))
+    every = [] if o.is_first_start(workspace) else models.every(o.context(workspace))
     if as_json:
-        return output.emit([_summary(model.name, dict(model.card)) for model in every])
-    return output.table(["model", "kind", "about"], ([m.name, m.kind, m.about] for m in every))
+        output.emit([_summary(model.name, dict(model.card)) for model in every])
+    else:
+        rows = [[model.name, model.kind, model.about] for model in every]
+        output.table(["model", "kind", "about"], rows)
+
+
+@models_app.command("rename")
+def rename_model(
+    model: str,
+    name: Annotated[str, typer.Option(metavar="MODEL", help="Its new name.")],
+    workspace: o.WorkspaceDir = None,
+    as_json: o.Json = False,
+) -> None:
+    """Rename a model. Defaults and saved examinations follow it."""
+    from laidline.workflows.teach import models
+
+    name = models.rename(o.context(workspace), model, name)
+    if as_json:
+        output.emit({"model": name})
+    else:
+        output.say(f"{model} is now called {name}.")
+
+
+@models_app.command("delete")
+def delete_model(model: str, workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
+    """Move a model to the bin, from which the dashboard can restore it."""
+    from laidline.workflows.teach import models
+
+    models.delete(o.context(workspace), model)
+    if as_json:
+        output.emit({"model": model})
+    else:
+        output.say(f"{model} is in the bin.")
 
 
 @models_app.command("export")
@@ -136,8 +167,9 @@ def export_model(
     as_json: o.Json = False,
 ) -> None:
     """Write a model to a file."""
+    to = output.destination(out, suffixes=[".safetensors"], workspace=workspace)
     from laidline.workflows.teach import models
 
-    output.write_file(out, models.export(o.context(workspace), model))
+    output.write(to, models.export(o.context(workspace), model))
     if as_json:
         output.emit({"file": str(out)})

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fclusterdata
 
 from laidline.demo.collection import Specimen
@@ -10,42 +11,47 @@ from laidline.demo.papers import Paper
 from laidline.domain.judgements import Judgement, Task
 
 SIMULATED_JUDGES = "simulated judges"
-JUDGES, COMPARISONS = 4, 90
+JUDGES = 4
+COMPARISONS = 90
+"""Of each judge, on each attribute."""
+_NOISE = 0.2
+"""How far a judge's eye strays, and the least gap that it sees, in standard deviations."""
 
 
 def _looks(paper: Paper) -> dict[str, float]:
-    return {
-        "bumpy": paper.stipple_slope
-        + paper.formation_slope
-        + paper.pattern_slope * (paper.finish == "silk"),
-        "repetitive": paper.pattern_slope,
-        "webbed": paper.fibre_slope,
-    }
+    """Return how much of each attribute a simulated paper truly has."""
+    bumpy = paper.stipple_slope + paper.formation_slope
+    if paper.finish == "silk":
+        bumpy += paper.pattern_slope
+    return {"bumpy": bumpy, "repetitive": paper.pattern_slope, "webbed": paper.fibre_slope}
+
+
+def _comparisons(
+    judge: str, ids: Sequence[str], name: str, seen: NDArray[np.float64], rng: np.random.Generator
+) -> list[Judgement]:
+    said = []
+    for _ in range(COMPARISONS):
+        a, b = rng.choice(len(ids), 2, replace=False)
+        gap = seen[a] - seen[b]
+        value = float(np.sign(gap)) if abs(gap) > _NOISE else 0.0
+        said.append(Judgement(judge, Task.MORE, ids[a], ids[b], attribute=name, value=value))
+    return said
 
 
 def simulated_judgements(specimens: Sequence[Specimen]) -> list[Judgement]:
-    rng, ids, said = np.random.default_rng(0), [s.id for s in specimens], list[Judgement]()
+    """Return the piles and comparisons of a few simulated judges, each with an eye of its own."""
+    rng = np.random.default_rng(0)
+    ids = [specimen.id for specimen in specimens]
     names = list(_looks(specimens[0].paper))
-    looks = np.log(np.array([list(_looks(s.paper).values()) for s in specimens]) + 0.01)
+    looks = np.log(np.array([list(_looks(each.paper).values()) for each in specimens]) + 0.01)
     looks /= looks.std(0)
-    for judge in (f"simulated judge {n + 1}" for n in range(JUDGES)):
-        seen = looks + rng.normal(0, 0.2, looks.shape)
+    said = []
+    for number in range(1, JUDGES + 1):
+        judge = f"simulated judge {number}"
+        seen = looks + rng.normal(0, _NOISE, looks.shape)
         piles = fclusterdata(seen, rng.integers(5, 12), "maxclust", method="ward")
-        said += [
-            Judgement(judge, Task.PILE, id, "", str(pile))
-            for id, pile in zip(ids, piles, strict=True)
-        ]
+        for id, pile in zip(ids, piles, strict=True):
+            said.append(Judgement(judge, Task.PILE, id, attribute=str(pile)))
         for column, name in enumerate(names):
-            for a, b in (rng.choice(len(ids), 2, replace=False) for _ in range(COMPARISONS)):
-                gap = seen[a, column] - seen[b, column]
-                said.append(
-                    Judgement(
-                        judge,
-                        Task.MORE,
-                        ids[a],
-                        ids[b],
-                        name,
-                        float(np.sign(gap) * (abs(gap) > 0.2)),
-                    )
-                )
+            said += _comparisons(judge, ids, name, seen[:, column], rng)
     return said

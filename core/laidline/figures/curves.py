@@ -1,4 +1,4 @@
-"""Line charts: the course of training, and precision against recall."""
+"""Line charts: the course of training, shares against a setting, and predictions of likeness."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,13 +8,14 @@ from laidline.figures.style import BLUE, ORANGE, figure, literal
 
 
 def training(curve: Sequence[Sequence[float]]) -> go.Figure:
+    """Draw a training run, from rows of step, seconds, loss and validation MRR."""
     steps, _, losses, scores = zip(*curve, strict=True)
     drawn = figure(
         260,
-        xaxis={"title": "Steps", "rangemode": "tozero"},
-        yaxis={"title": "Loss", "rangemode": "tozero"},
+        xaxis={"title": "Steps of training", "rangemode": "tozero"},
+        yaxis={"title": "Error (loss)", "rangemode": "tozero"},
         yaxis2={
-            "title": "Validation MRR",
+            "title": "Score (validation MRR)",
             "overlaying": "y",
             "side": "right",
             "range": [0, 1.02],
@@ -23,11 +24,16 @@ def training(curve: Sequence[Sequence[float]]) -> go.Figure:
             "dtick": 0.25,
         },
     )
-    drawn.add_scatter(x=steps, y=losses, name="Loss (lower is better)", line={"color": ORANGE})
+    drawn.add_scatter(
+        x=steps,
+        y=losses,
+        name="Error while learning (lower is better)",
+        line={"color": ORANGE, "dash": "dot"},
+    )
     drawn.add_scatter(
         x=steps,
         y=scores,
-        name="Validation MRR (higher is better)",
+        name="Score on images kept aside (1 is perfect)",
         yaxis="y2",
         line={"color": BLUE},
     )
@@ -37,7 +43,7 @@ def training(curve: Sequence[Sequence[float]]) -> go.Figure:
 def lines(
     x: Sequence[float], series: Mapping[str, Sequence[float]], x_title: str, y_title: str
 ) -> go.Figure:
-    """Curves of a share between 0 and 1."""
+    """Draw named curves of a share between 0 and 1."""
     drawn = figure(
         320, xaxis={"title": x_title}, yaxis={"title": y_title, "range": [0, 1.02]}, showlegend=True
     )
@@ -47,13 +53,16 @@ def lines(
 
 
 def predictions(points: Sequence[Sequence[float]]) -> go.Figure:
-    """Figure 7 of Lou and others: each dot is a pair, and the line is where they should lie."""
+    """Draw Figure 7 of Lou and others: a dot for each pair, and the line where they should lie."""
     drawn = figure(
-        320, xaxis={"title": "Judged similarity"}, yaxis={"title": "Predicted"}, showlegend=False
+        320,
+        xaxis={"title": "How alike the judges found a pair"},
+        yaxis={"title": "How alike the model finds it"},
+        showlegend=False,
     )
     drawn.add_scatter(
-        x=[p[0] for p in points],
-        y=[p[1] for p in points],
+        x=[judged for judged, _ in points],
+        y=[predicted for _, predicted in points],
         mode="markers",
         marker={"size": 4, "opacity": 0.4},
     )

@@ -1,115 +1,135 @@
-"""Relative attributes: a linear rankSVM with ties, solved by Newton's method."""
+"""Relative attributes: a linear rankSVM with ties, solved by Newton's method.
 
+A pair's value is 1 if `a` has more of the attribute, −1 if `b` has, and 0 for a tie.
+"""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
 
 from laidline.analysis.matrices import spearman
+from laidline.domain.positions import Mask
 from laidline.perception import splits
-from laidline.perception.splits import Floats, Mask, Pairs, Positions, Split
+from laidline.perception.splits import Floats, Holdout, Pairs, Split
 
 C = 0.1
-MAX_PAIRS = 30_000
 STRENGTH = 20.0
 """C has no meaning without a scale for the features. Theirs is set so that an image's mean
 squared length, times the comparisons that it is in, is this."""
+_FITTED_PAIRS = 30_000
+_MAX_STEPS = 50
+
+
+@dataclass(frozen=True, kw_only=True)
+class AttributeScore:
+    """How well a learned attribute follows the judges. None means too few answers to tell."""
+
+    spearman: float | None = None
+    misordered: float | None = None
+    """The share of test pairs that it puts the wrong way round."""
 
 
 def solve(features: Floats, pairs: Pairs, c: float = C) -> Floats:
-    """Minimise ‖w‖²/2 + c/2·[Σ max(0, 1 − y·w·(xa − xb))² + Σ over ties (w·(xa − xb))²].
+    """Return the (features,) weights w for (items, features) and pairs with values y.
 
-    A pair's value y is 1 if a has more, −1 if b has, and 0 for a tie.
+    They minimise ‖w‖²/2 + c/2·[Σ max(0, 1 − y·w·(xa − xb))² + Σ over ties (w·(xa − xb))²].
     """
-    rows = np.tile(np.arange(len(pairs)), 2)
-    ends = (np.repeat([1.0, -1.0], len(pairs)), (rows, np.concatenate([pairs.a, pairs.b])))
-    differences, y = coo_array(ends, shape=(len(pairs), len(features))).tocsr(), pairs.values
+    differences = pairs.differences(len(features))
+    y = pairs.values
 
     def active_and_cost(w: Floats) -> tuple[Mask, float]:
         gaps = differences @ (features @ w)
-        active = y * gaps < 1
+        active = y * gaps < 1  # a tie is always active
         return active, float(w @ w + c * ((gaps - y)[active] ** 2).sum())
 
     w = np.zeros(features.shape[1])
     active, cost = active_and_cost(w)
-    for _ in range(50):
-        own = differences[active]
-        hessian = np.eye(len(w)) + c * features.T @ (own.T @ own @ features)
-        step = np.linalg.solve(hessian, c * features.T @ (own.T @ y[active])) - w
-        while (tried := active_and_cost(w + step))[1] > cost and np.abs(step).max() > 1e-12:
+    for _ in range(_MAX_STEPS):
+        violated = differences[active]
+        hessian = np.eye(len(w)) + c * features.T @ (violated.T @ violated @ features)
+        step = np.linalg.solve(hessian, c * features.T @ (violated.T @ y[active])) - w
+        active, new_cost = active_and_cost(w + step)
+        while new_cost > cost and np.abs(step).max() > 1e-12:
             step /= 2
-        w, improved, (active, cost) = w + step, cost - tried[1], tried
-        if improved <= 1e-6 * cost:
+            active, new_cost = active_and_cost(w + step)
+        w = w + step
+        if cost - new_cost <= 1e-6 * new_cost:
             break
+        cost = new_cost
     return w
 
 
 def fit(vectors: NDArray[Any], pairs: Pairs) -> Floats:
-    """The direction along which the attribute grows."""
-    pairs = pairs.at_most(MAX_PAIRS)
+    """Return the (features,) direction along which the attribute grows among the vectors."""
+    pairs = pairs.at_most(_FITTED_PAIRS)
     items = pairs.items
     centred = vectors[items] - vectors[items].mean(0, dtype=np.float64)
-    centred *= np.sqrt(STRENGTH * len(items) ** 2 / (2 * len(pairs)) / ((centred**2).sum() or 1))
-    own = Pairs(np.searchsorted(items, pairs.a), np.searchsorted(items, pairs.b), pairs.values)
+    comparisons_an_item = 2 * len(pairs) / len(items)
+    mean_square = (centred**2).sum() / len(items) or 1
+    centred *= np.sqrt(STRENGTH / comparisons_an_item / mean_square)
+    pairs = pairs.along(items)
     if len(items) >= centred.shape[1]:
-        return solve(centred, own)
-    # Fewer images than features: w lies in their span, where the problem is smaller.
-    values, axes = np.linalg.eigh(centred @ centred.T)
-    keep = values > 1e-9 * values.max()
-    axes, lengths = axes[:, keep], np.sqrt(values[keep])
-    return np.asarray(centred.T @ (axes @ (solve(axes * lengths, own) / lengths)))
+        return solve(centred, pairs)
+    # With fewer images than features, w lies in their span, where the problem is smaller.
+    variances, axes = np.linalg.eigh(centred @ centred.T)
+    kept = variances > 1e-9 * variances.max()
+    axes = axes[:, kept]
+    lengths = np.sqrt(variances[kept])
+    in_span = solve(axes * lengths, pairs)
+    return np.asarray(centred.T @ (axes @ (in_span / lengths)))
 
 
 def from_ratings(ratings: Floats) -> Pairs:
-    """Every two rated items, as a comparison. Only equal ratings tie."""
+    """Return every two rated items as a comparison. NaN is no rating, and only equal ones tie."""
     rated = np.flatnonzero(np.isfinite(ratings))
-    a, b = (rated[end] for end in np.triu_indices(len(rated), 1))
-    return Pairs(a, b, np.sign(ratings[a] - ratings[b])).at_most(200_000)
+    firsts, seconds = np.triu_indices(len(rated), 1)
+    a = rated[firsts]
+    b = rated[seconds]
+    return Pairs(a, b, np.sign(ratings[a] - ratings[b])).at_most(splits.MAX_PAIRS)
 
 
 def standing(pairs: Pairs, size: int) -> Floats:
-    """Wins less losses, as a share of an item's comparisons: the order that people gave."""
+    """Return each item's wins less losses, as a share of its comparisons, or NaN if it had none.
+
+    This is the order that people gave to the `size` items.
+    """
     ends = np.concatenate([pairs.a, pairs.b])
-    counts, wins = (
-        np.bincount(ends, minlength=size),
-        np.bincount(ends, np.concatenate([pairs.values, -pairs.values]), size),
-    )
+    outcomes = np.concatenate([pairs.values, -pairs.values])
+    counts = np.bincount(ends, minlength=size)
+    wins = np.bincount(ends, weights=outcomes, minlength=size)
     return np.asarray(np.where(counts, wins, np.nan) / np.maximum(counts, 1))
 
 
-@dataclass(frozen=True)
-class Scored:
-    spearman: float | None
-    misordered: float | None
-
-
-def _run(vectors: NDArray[Any], truth: Floats, split: Split) -> Scored:
+def _run(vectors: NDArray[Any], truth: Floats, split: Split) -> AttributeScore:
     if not split.train.values.any():
-        return Scored(None, None)
-    scores, ordered = vectors @ fit(vectors, split.train), split.test[split.test.values != 0]
-    items = (
-        np.flatnonzero(split.unseen & np.isfinite(truth))
-        if split.unseen.any()
-        else split.test.items
-    )
-    wrong = ordered.values * (scores[ordered.a] - scores[ordered.b]) <= 0
-    return Scored(
-        spearman(scores[items], truth[items]), float(wrong.mean()) if len(wrong) else None
+        return AttributeScore()
+    scores = vectors @ fit(vectors, split.train)
+    tested = split.test.items
+    if split.unseen.any():
+        tested = np.flatnonzero(split.unseen & np.isfinite(truth))
+    ordered = split.test[split.test.values != 0]
+    is_wrong = ordered.values * (scores[ordered.a] - scores[ordered.b]) <= 0
+    return AttributeScore(
+        spearman=spearman(scores[tested], truth[tested]),
+        misordered=float(is_wrong.mean()) if len(is_wrong) else None,
     )
 
 
-def score(
-    vectors: NDArray[Any], pairs: Pairs, families: Positions, test: Mask | None
-) -> dict[str, Scored]:
-    truth, scored = standing(pairs, len(vectors)), {}
-    for name, each in (
-        (splits.IMAGES, splits.by_image(pairs, families, test)),
-        (splits.PAIRS, splits.by_pair(pairs, len(vectors), 1)),
-    ):
-        runs = [_run(vectors, truth, split) for split in each]
-        scored[name] = Scored(
-            splits.mean_of([r.spearman for r in runs]), splits.mean_of([r.misordered for r in runs])
+def score(vectors: NDArray[Any], pairs: Pairs, holdout: Holdout) -> dict[str, AttributeScore]:
+    """Return the mean score of the runs on unseen images, and that of a run split by pair."""
+    truth = standing(pairs, len(vectors))
+
+    def mean_score(each_split: Iterable[Split]) -> AttributeScore:
+        runs = [_run(vectors, truth, split) for split in each_split]
+        return AttributeScore(
+            spearman=splits.mean_of(run.spearman for run in runs),
+            misordered=splits.mean_of(run.misordered for run in runs),
         )
-    return scored
+
+    return {
+        splits.IMAGES: mean_score(splits.by_image(pairs, holdout)),
+        splits.PAIRS: mean_score(splits.by_pair(pairs, len(vectors), runs=1)),
+    }

@@ -1,36 +1,29 @@
-"""Judgements, gathered into named assessments."""
+"""Judgements, gathered into named sets, which are called assessments."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from laidline.cache import Version, current, derived
-from laidline.domain.judgements import Judgement
+from laidline.domain.judgements import TEAM, Assessment, Judgement
+from laidline.domain.text import find, folded, unused
 from laidline.store.contents import staged, table_of
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 
-
-class Assessment(NamedTuple):
-    key: int
-    name: str
-    simulated: bool
-    revision: int
-
-
-_SELECT = (
-    "SELECT key, name, simulated, revision FROM assessments WHERE collection = ? AND NOT "
-    "binned ORDER BY key"
-)
+_SELECT = """SELECT key, name, simulated, revision FROM assessments
+             WHERE collection = ? AND NOT binned ORDER BY key"""
 
 
 def assessments(workspace: Workspace, collection: int) -> list[Assessment]:
+    """Return a collection's sets of judgements, the oldest first, without those in the bin."""
     return [Assessment(*row) for row in workspace.fetch(_SELECT, collection)]
 
 
 def names(db: Connection, collection: int) -> dict[str, int]:
-    return {row[1]: row[0] for row in db.execute(_SELECT, [collection]).fetchall()}
+    """Return the key of each of a collection's sets of judgements, by its name."""
+    return {name: key for key, name, _, _ in db.execute(_SELECT, [collection]).fetchall()}
 
 
 def create(db: Connection, collection: int, name: str, *, simulated: bool = False) -> int:
+    """Make an empty set of judgements, and return its key."""
     (key,) = new_keys(db, 1)
     db.execute(
         "INSERT INTO assessments VALUES (?, ?, ?, ?, 0, false)", [collection, key, name, simulated]
@@ -39,6 +32,7 @@ def create(db: Connection, collection: int, name: str, *, simulated: bool = Fals
 
 
 def set_binned(db: Connection, assessment: int, binned: bool) -> None:
+    """Hide a set of judgements, or show it again."""
     db.execute("UPDATE assessments SET binned = ? WHERE key = ?", [binned, assessment])
 
 
@@ -46,9 +40,48 @@ def _changed(db: Connection, assessment: int) -> None:
     db.execute("UPDATE assessments SET revision = revision + 1 WHERE key = ?", [assessment])
 
 
+def split_off(db: Connection, collection: int, assessment: Assessment, judge: str) -> int:
+    """Move one judge's answers to a new set of the same name, and return its key."""
+    key = create(db, collection, assessment.name, simulated=assessment.simulated)
+    sql = "UPDATE judgements SET assessment = ? WHERE assessment = ? AND judge = ?"
+    db.execute(sql, [key, assessment.key, judge])
+    _changed(db, assessment.key)
+    return key
+
+
+def _merge(db: Connection, one: int, other: int) -> None:
+    """Join two sets in the older one, from which most has been learned."""
+    older, newer = sorted((one, other))
+    db.execute("UPDATE judgements SET assessment = ? WHERE assessment = ?", [older, newer])
+    db.execute("DELETE FROM assessments WHERE key = ?", [newer])
+    _changed(db, older)
+
+
+def restore(db: Connection, assessment: int) -> str:
+    """Bring a set of judgements back from the bin, and return its name.
+
+    The team's answers join those that were given since. Any other set whose name has been taken
+    gets a number after it.
+    """
+    sql = "SELECT collection, name FROM assessments WHERE key = ?"
+    ((collection, name),) = db.execute(sql, [assessment]).fetchall()
+    present = names(db, collection)
+    namesake = find(name, present)
+    set_binned(db, assessment, False)
+    if namesake is None:
+        return str(name)
+    if folded(name) == TEAM:
+        _merge(db, assessment, present[namesake])
+        return namesake
+    numbered = name + unused(folded(name), set(map(folded, present))).removeprefix(folded(name))
+    db.execute("UPDATE assessments SET name = ? WHERE key = ?", [numbered, assessment])
+    return str(numbered)
+
+
 def add(
     db: Connection, collection: int, assessment: int, who: str, judgements: Sequence[Judgement]
 ) -> None:
+    """Add judgements to a set. `who` entered them, and need not be their judge."""
     with staged(db, table_of(judgements)):
         db.execute(
             "INSERT INTO judgements SELECT ?, ?, *, ?, ? FROM staged",
@@ -57,26 +90,36 @@ def add(
     _changed(db, assessment)
 
 
-def remove(db: Connection, assessment: int, who: str, said: Judgement) -> None:
-    columns = ("assessment", "who", *Judgement._fields)
-    where = " AND ".join(f"{column} = ?" for column in columns)
-    db.execute(f"DELETE FROM judgements WHERE {where}", [assessment, who, *said])
+def remove(db: Connection, assessment: int, said: Judgement) -> None:
+    """Take one judgement out of a set."""
+    where = " AND ".join(f"{column} = ?" for column in ("assessment", *Judgement._fields))
+    db.execute(f"DELETE FROM judgements WHERE {where}", [assessment, *said])
     _changed(db, assessment)
 
 
+def _version(workspace: Workspace, assessment: Assessment) -> Version:
+    return current((workspace, assessment.key), assessment.revision)
+
+
 def load(workspace: Workspace, assessment: Assessment) -> list[Judgement]:
-    """Return an assessment's judgements, in the order in which they were given."""
-    return _load(
-        workspace, assessment.key, current((workspace, assessment.key), assessment.revision)
-    )
+    """Return a set's judgements, in the order in which they were given."""
+    judgements, _ = _load(workspace, assessment.key, _version(workspace, assessment))
+    return judgements
+
+
+def entered_by(workspace: Workspace, assessment: Assessment, who: str) -> list[Judgement]:
+    """Return those of a set's judgements that this person entered, whatever the name's case."""
+    judgements, enterers = _load(workspace, assessment.key, _version(workspace, assessment))
+    spellings = {name for name in set(enterers) if folded(name) == folded(who)}
+    return [said for said, name in zip(judgements, enterers, strict=True) if name in spellings]
 
 
 @derived
-def _load(workspace: Workspace, assessment: int, _version: Version) -> list[Judgement]:
-    sql = (
-        "SELECT judge, task, a, b, attribute, value, round FROM judgements WHERE "
-        "assessment = ? ORDER BY rowid"
-    )
+def _load(
+    workspace: Workspace, assessment: int, _version: Version
+) -> tuple[list[Judgement], list[str]]:
+    sql = """SELECT judge, task, a, b, attribute, value, round, who FROM judgements
+             WHERE assessment = ? ORDER BY rowid"""
     with workspace.reading() as db:
         rows = db.execute(sql, [assessment]).fetchall()
-    return list(map(Judgement._make, rows))
+    return [Judgement(*row[:-1]) for row in rows], [row[-1] for row in rows]

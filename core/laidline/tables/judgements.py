@@ -1,9 +1,10 @@
-"""Tables of judgements: matrices, scored or compared pairs, piles and ratings. In and out."""
+"""Read tables of judgements: matrices, scored or compared pairs, piles and ratings."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from laidline.domain.column_names import named
 from laidline.domain.judgements import Judgement, Task
@@ -13,155 +14,194 @@ from laidline.errors import Remedy, TableError
 from laidline.tables.matrix import BLANKS, Matrix, scores
 from laidline.tables.table import Table, read_table
 
+MORE_ANSWERS = {"a": 1.0, "same": 0.0, "b": -1.0}
 _JUDGE = ("judge", "expert", "rater", "participant", "observer", "assessor")
 _PILE = ("pile", "group", "cluster", "class", "category")
 _SCORES = {
     Task.SIMILARITY: ("similarity", "likeness"),
     Task.DISTANCE: ("distance", "dissimilarity"),
 }
-_ANSWERS = {"a": 1.0, "same": 0.0, "b": -1.0}
 _ASIDES = ("round", "note", "notes", "comment", "comments", "time", "date")
 
 
-def _column(table: Table, names: Sequence[str]) -> str:
-    return next((title for title in table.header if words(title) in names), "")
+def _is_key(title: str) -> bool:
+    known = (*_JUDGE, *_PILE, *_SCORES[Task.SIMILARITY], *_SCORES[Task.DISTANCE], "score")
+    return words(title) in known or bool(named("id", [title]) or named("file", [title]))
 
 
 def _table(data: bytes, sheet: str | None) -> Table:
-    def is_key(cell: str) -> bool:
-        known = (*_JUDGE, *_PILE, *_SCORES[Task.SIMILARITY], *_SCORES[Task.DISTANCE], "score")
-        return words(cell) in known or bool(named("id", [cell]) or named("file", [cell]))
-
-    table = read_table(data, is_key, sheet)
+    table = read_table(data, _is_key, sheet)
     if table.problems:
         raise TableError(table.problems[0].replace(", so it was left out", ""))
     return table
 
 
-def _others(table: Table, *taken: str) -> list[str]:
-    judge = _column(table, _JUDGE)
-    return [t for t in table.header if t not in (judge, *taken) and words(t) not in _ASIDES]
+def _column(table: Table, names: Sequence[str]) -> str:
+    """Return the title of the first column with one of these names, or "" if there is none."""
+    return next((title for title in table.header if words(title) in names), "")
 
 
-def _subject(table: Table) -> tuple[str, list[str]]:
-    """The column that names the sample, and the columns that say something about it."""
-    keys = named("file", table.header) + named("id", table.header) or _others(table)[:1]
-    if not keys or not _others(table, *keys):
-        raise TableError("it needs a column of ids or files, and a column beside that.")
-    return keys[0], _others(table, *keys)
-
-
-def _judge_of(table: Table, default: str) -> Callable[[dict[str, str]], str]:
-    column = _column(table, _JUDGE)
-    return lambda cells: cells.get(column) or default
+def _cells(table: Table, column: str) -> list[str]:
+    return [cells.get(column, "") for _, cells in table.rows]
 
 
 def _numbers(table: Table, column: str) -> list[float]:
-    return scores([cells[column] for _, cells in table.rows], [number for number, _ in table.rows])
+    return scores(_cells(table, column), [number for number, _ in table.rows])
+
+
+def _other_columns(table: Table, *taken: str) -> list[str]:
+    """Return the columns that are not taken, not the judge's, and not remarks."""
+    passed_over = (_column(table, _JUDGE), *taken)
+    return [
+        title for title in table.header if title not in passed_over and words(title) not in _ASIDES
+    ]
+
+
+def _subject(table: Table) -> tuple[str, list[str]]:
+    """Return the column that names the sample, and the columns that say something about it."""
+    keys = named("file", table.header) + named("id", table.header)
+    if not keys:
+        keys = _other_columns(table)[:1]
+    others = _other_columns(table, *keys)
+    if not keys or not others:
+        raise TableError("it needs a column of ids or files, and a column beside that.")
+    return keys[0], others
+
+
+def _in_one_spelling(names: Iterable[str]) -> list[str]:
+    """Return the names, each as it is first spelled: after "Ann", "ann" is "Ann"."""
+    first: dict[str, str] = {}
+    return [first.setdefault(folded(name), name) for name in names]
+
+
+def _judges(table: Table, default: str) -> list[str]:
+    """Return the judge of each row."""
+    return _in_one_spelling(name or default for name in _cells(table, _column(table, _JUDGE)))
+
+
+def _check_direction(task: Task, selves: NDArray[np.float64], others: NDArray[np.float64]) -> None:
+    """Refuse scores of samples with themselves that flatly contradict what the scores should be."""
+    selves = selves[np.isfinite(selves)]
+    others = others[np.isfinite(others)]
+    if not len(selves) or not len(others):
+        return
+    is_highest = selves.min() >= others.max() and selves.min() > others.min()
+    is_lowest = selves.max() <= others.min() and selves.max() < others.max()
+    if task == Task.DISTANCE and is_highest:
+        raise TableError(
+            "each sample scores highest with itself, so these are similarities, not distances."
+        )
+    if task == Task.SIMILARITY and is_lowest:
+        raise TableError(
+            "each sample scores lowest with itself, so these are distances, not similarities. "
+            "If those scores only fill a gap, leave them blank."
+        )
+
+
+def _check_against_heading(stated: Task, headed: Sequence[Task]) -> None:
+    if headed and stated not in headed:
+        raise TableError(f"the header says {headed[0]}, and you said {stated}. Mend one of them.")
 
 
 def from_matrix(matrix: Matrix, labels: Sequence[str], task: Task, judge: str) -> list[Judgement]:
-    """Either triangle may be blank. Where both are filled, a pair gets their mean."""
+    """Return a matrix's pairs. Either triangle may be blank; where both are filled, the mean."""
+    in_corner = set(words(matrix.corner).split())
+    headed = [each for each, names in _SCORES.items() if in_corner.intersection(names)]
+    _check_against_heading(task, headed)
+    is_self = np.eye(len(labels), dtype=bool)
+    _check_direction(task, matrix.values[is_self], matrix.values[~is_self])
     both = np.stack([matrix.values, matrix.values.T])
     count = np.isfinite(both).sum(0)
     means = np.nansum(both, axis=0) / np.maximum(count, 1)
-    pairs = np.argwhere(np.triu(count, 1)).tolist()
-    return [Judgement(judge, task, labels[a], labels[b], "", float(means[a, b])) for a, b in pairs]
+    return [
+        Judgement(judge, task, labels[a], labels[b], value=float(means[a, b]))
+        for a, b in np.argwhere(np.triu(count, 1)).tolist()
+    ]
+
+
+def _comparisons(
+    table: Table, pairs: list[Judgement], attribute: str, more: str
+) -> list[Judgement]:
+    attributes = _in_one_spelling(_cells(table, attribute))
+    found = []
+    for (number, cells), pair, name in zip(table.rows, pairs, attributes, strict=True):
+        answer = folded(cells[more])
+        if answer not in MORE_ANSWERS:
+            raise TableError(f'row {number}: "{more}" must be a, b or same.')
+        found.append(pair._replace(task=Task.MORE, attribute=name, value=MORE_ANSWERS[answer]))
+    return found
 
 
 def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) -> list[Judgement]:
-    """Two samples a row, then a score, or an attribute and which has more of it."""
+    """Read two samples a row, with a score, or with an attribute and which has more of it."""
     table = _table(data, sheet)
-    headed = {task: title for task, names in _SCORES.items() if (title := _column(table, names))}
-    attribute, more, judge_of = (
-        _column(table, ["attribute"]),
-        _column(table, ["more"]),
-        _judge_of(table, judge),
-    )
-    rest = _others(table, attribute, more, *headed.values())
-    if len(rest) < (2 if headed or more else 3):
+    attribute = _column(table, ["attribute"])
+    more = _column(table, ["more"])
+    titles = {task: _column(table, names) for task, names in _SCORES.items()}
+    headed = [task for task, title in titles.items() if title]
+    rest = _other_columns(table, attribute, more, *titles.values())
+    needed = 2 if headed or (attribute and more) else 3
+    if len(rest) < needed:
         raise TableError("it needs a header, two columns of ids or files, and a column of scores.")
-    a, b = rest[:2]
+    table = table.as_shown(rest[:2])
+    pairs = [
+        Judgement(who, task="", a=cells[rest[0]], b=cells[rest[1]])
+        for who, (_, cells) in zip(_judges(table, judge), table.rows, strict=True)
+    ]
     if attribute and more:
-        if odd := [number for number, cells in table.rows if folded(cells[more]) not in _ANSWERS]:
-            raise TableError(f'row {odd[0]}: "{more}" must be a, b or same.')
-        return [
-            Judgement(judge_of(c), Task.MORE, c[a], c[b], c[attribute], _ANSWERS[folded(c[more])])
-            for _, c in table.rows
-        ]
-    if stated and headed and stated not in headed:
-        raise TableError(
-            f"the header says {next(iter(headed))}, and you said {stated}. Mend one of them."
-        )
+        return _comparisons(table, pairs, attribute, more)
+
     if stated is None and len(headed) != 1:
         raise TableError(
             "it does not say whether a high score means alike or apart.", Remedy.STATE_SCORES
         )
-    task = stated or next(iter(headed))
-    values = _numbers(table, headed.get(task) or _column(table, ["score"]) or rest[2])
-    rows = zip(table.rows, values, strict=True)
+    task = stated or headed[0]
+    _check_against_heading(task, headed)
+    values = np.array(_numbers(table, titles[task] or _column(table, ["score"]) or rest[2]))
+    is_self = np.array([pair.a == pair.b for pair in pairs], dtype=bool)
+    _check_direction(task, values[is_self], values[~is_self])
     return [
-        Judgement(judge_of(c), task, c[a], c[b], "", v) for (_, c), v in rows if not math.isnan(v)
+        pair._replace(task=task, value=value)
+        for pair, value in zip(pairs, values.tolist(), strict=True)
+        if not math.isnan(value)
     ]
 
 
 def read_piles(data: bytes, sheet: str | None, judge: str) -> list[Judgement]:
-    """A sample a row, with its pile: in a column called pile or group, or in one for each judge."""
+    """Read a sample a row, with its pile in a column called so, or in a column for each judge."""
     table = _table(data, sheet)
     subject, columns = _subject(table)
-    columns = [pile] if (pile := _column(table, _PILE)) else columns
-    judge_of, sitting = _judge_of(table, judge), _column(table, ["round"])
+    table = table.as_shown([subject])
+    if _column(table, _PILE):
+        columns = [_column(table, _PILE)]
+    round_column = _column(table, ["round"])
     rounds: dict[str, int] = {}
     piles: dict[tuple[str, str, int], Judgement] = {}
-    for number, cells in table.rows:
-        for column in (column for column in columns if folded(cells[column]) not in BLANKS):
-            who = column if len(columns) > 1 else judge_of(cells)
-            turn = rounds.setdefault(cells.get(sitting, ""), len(rounds))
-            said = Judgement(who, Task.PILE, cells[subject], "", folded(cells[column]), 0.0, turn)
-            if piles.setdefault((who, said.a, turn), said) != said:
+    for (number, cells), judge_of_row in zip(table.rows, _judges(table, judge), strict=True):
+        for column in columns:
+            pile = folded(cells[column])
+            if pile in BLANKS:
+                continue
+            who = column if len(columns) > 1 else judge_of_row
+            batch = rounds.setdefault(cells.get(round_column, ""), len(rounds))
+            said = Judgement(who, Task.PILE, cells[subject], attribute=pile, round=batch)
+            if piles.setdefault((who, said.a, batch), said) != said:
                 raise TableError(f'row {number}: "{said.a}" is already in another pile of {who}.')
     return list(piles.values())
 
 
 def read_ratings(data: bytes, sheet: str | None, judge: str) -> list[Judgement]:
-    """A sample a row, an attribute a column. Columns of words are passed over."""
+    """Read a sample a row and an attribute a column. Columns of words are passed over."""
     table = _table(data, sheet)
     subject, columns = _subject(table)
-    judge_of, found = _judge_of(table, judge), list[Judgement]()
+    table = table.as_shown([subject])
+    judges = _judges(table, judge)
+    labels = _cells(table, subject)
+    found = []
     for column in columns:
-        if np.isfinite(numbers([cells[column] for _, cells in table.rows])).any():
-            rows = zip(table.rows, _numbers(table, column), strict=True)
-            found += [
-                Judgement(judge_of(c), Task.RATING, c[subject], "", column, v)
-                for (_, c), v in rows
-                if not math.isnan(v)
-            ]
+        if not np.isfinite(numbers(_cells(table, column))).any():
+            continue
+        for who, label, value in zip(judges, labels, _numbers(table, column), strict=True):
+            if not math.isnan(value):
+                found.append(Judgement(who, Task.RATING, label, attribute=column, value=value))
     return found
-
-
-def rows_of(judgements: Sequence[Judgement], task: Task) -> list[Sequence[object]]:
-    """One task's judgements, in the form that is read back."""
-    own = [j for j in judgements if j.task == task]
-    if task == Task.PILE:
-        return [
-            ["judge", "round", "id", "pile"],
-            *([j.judge, j.round, j.a, j.attribute] for j in own),
-        ]
-    if task == Task.MORE:
-        word = {value: word for word, value in _ANSWERS.items()}
-        return [
-            ["judge", "a", "b", "attribute", "more"],
-            *([j.judge, j.a, j.b, j.attribute, word[j.value]] for j in own),
-        ]
-    if task == Task.RATING:
-        attributes, cells = (
-            list(dict.fromkeys(j.attribute for j in own)),
-            dict[tuple[str, str], dict[str, float]](),
-        )
-        for j in own:
-            cells.setdefault((j.judge, j.a), {})[j.attribute] = j.value
-        return [
-            ["judge", "id", *attributes],
-            *([*key, *(row.get(name, "") for name in attributes)] for key, row in cells.items()),
-        ]
-    return [["judge", "a", "b", task.value], *([j.judge, j.a, j.b, j.value] for j in own)]

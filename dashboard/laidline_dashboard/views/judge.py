@@ -5,162 +5,145 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from laidline.domain.judgements import Judgement, Task
+from laidline.domain.judgements import TEAM, Judgement, Task
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, folded
 from laidline.perception import questions
 from laidline.workflows.context import Context
-from laidline.workflows.teach import judging, teachable
+from laidline.workflows.teach import teachable, team_answers
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.teach import rating
 
-PILES, RATE, MORE = "Sort into piles", "Rate a pair", "Which is more…"
-MAX_PILES = 9
+PILES = "Sort into piles"
+RATE = "Rate a pair"
+MORE = "Which is more…"
+_PILES_WITH_A_KEY = 9
+_MORE_BUTTONS = (("The left", 1.0, "Left"), ("The same", 0.0, "Down"), ("The right", -1.0, "Right"))
+"""The label, the value and the key of each."""
 
 
-def _blind(
-    listing: Listing, files: Sequence[str], key: str, columns: int, *, large: bool = True
-) -> None:
-    samples = [listing.by_file[file] for file in files if file in listing.by_file]
-    url_of = grid.window_url if large else grid.thumbnail_url
+def _windows(listing: Listing, files: Sequence[str]) -> None:
+    """Show the samples that are asked about, side by side and with nothing that names them."""
     cards = [
-        grid.Card(url_of(listing, s), width_mm=listing.window_mm if large else None)
-        for s in samples
+        grid.Card(image=grid.window_url(listing, listing.by_file[file]), width_mm=listing.window_mm)
+        for file in files
     ]
-    grid.grid(cards, key, columns, selectable=False)
+    grid.grid(cards, "asked", len(files), selectable=False)
 
 
-def _undo(ctx: Context, listing: Listing, own: Sequence[Judgement]) -> None:
-    arguments = (ctx, listing.collection.name, *own[-1:])
-    st.button(
-        "Undo",
-        on_click=judging.undo,
-        args=arguments,
-        disabled=not own,
-        shortcut="U",
-        type="tertiary",
-    )
+def _pile(ctx: Context, listing: Listing, number: int, files: list[str], said: Judgement) -> None:
+    """Show a pile by its latest two samples, with the button that gives the answer `said`."""
+    samples = [listing.by_file[file] for file in files if file in listing.by_file]
+    cards = [grid.Card(image=grid.thumbnail_url(listing, sample)) for sample in samples[-2:]]
+    with st.container(border=True, gap="xsmall"):
+        grid.grid(cards, f"pile.{number}", 2, selectable=False)
+        shortcut = str(number) if number <= _PILES_WITH_A_KEY else None
+        rating.answer_button(ctx, listing, f"Pile {number} ({len(files)})", said, shortcut)
 
 
-def _piles(ctx: Context, listing: Listing, judge: str, said: Sequence[Judgement]) -> None:
-    placed, label = questions.current_batch(list(listing.by_file), said, judge)
-    turn, piles = placed[0].round if placed else judging.new_round(), defaultdict(list)
-    for j in placed:
-        piles[j.attribute].append(j.a)
+def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[Judgement]) -> None:
+    placed, file = questions.current_batch(list(listing.by_file), said, judge)
+    batch = placed[0].round if placed else team_answers.new_round()
+    piles = defaultdict(list)
+    for each in placed:
+        piles[each.attribute].append(each.a)
+    size = min(questions.BATCH, len(listing.samples))
+    new_pile = next(str(number) for number in range(1, size + 1) if str(number) not in piles)
+    answer = Judgement(judge, Task.PILE, file, attribute=new_pile, round=batch)
+
     left, right = st.columns([1, 1.7], gap="large")
     with left:
-        size = min(questions.BATCH, len(listing.samples))
-        st.progress(
-            len(placed) / size,
-            f"Sample {len(placed) + 1} of {size} in this batch. Which pile does it belong in?",
-        )
-        _blind(listing, [label], "asked", 1)
+        question = f"Sample {len(placed) + 1} of {size}. Which pile does it belong in?"
+        st.progress(len(placed) / size, question)
+        _windows(listing, [file])
         with st.container(horizontal=True):
-            fresh = Judgement(judge, Task.PILE, label, "", str(len(piles) + 1), 0.0, turn)
-            rating.answer_button(ctx, listing, "A new pile", fresh, "N")
-            _undo(ctx, listing, [j for j in said if j.judge == judge])
-    with right, st.grid(3):
-        for number, (pile, files) in enumerate(piles.items(), 1):
-            with st.container(border=True, gap="xsmall"):
-                _blind(listing, files[-2:], f"pile.{number}", 2, large=False)
-                shortcut = str(number) if number <= MAX_PILES else None
-                rating.answer_button(
-                    ctx,
-                    listing,
-                    f"Pile {number} ({len(files)})",
-                    fresh._replace(attribute=pile),
-                    shortcut,
-                )
+            rating.answer_button(ctx, listing, "A new pile", answer, "N")
+            rating.undo_button(ctx, listing, [each for each in said if each.judge == judge], "U")
+    with right:
+        if not piles:
+            st.info("Put papers that look alike in one pile. Make as many piles as you need.")
+        with st.grid(3):
+            for number, (pile, files) in enumerate(piles.items(), 1):
+                _pile(ctx, listing, number, files, answer._replace(attribute=pile))
 
 
-def _pair(
-    ctx: Context, listing: Listing, judge: str, said: Sequence[Judgement], attribute: str | None
+def _question(attribute: str, given: int, team_has: int) -> None:
+    question = "**How alike are these two?**"
+    needed = teachable.MIN_PAIRS
+    if attribute:
+        question = f"Which is more **{plain(attribute)}**?"
+        needed = teachable.MIN_COMPARISONS
+    so_far = f"The team has {team_has:,}."
+    if team_has < needed:
+        so_far = f"The team has {team_has} of the {needed} that Laidline needs to learn from."
+    text = f"{question} · You have given {counted(given, 'answer')}. {so_far}"
+    st.progress(min(team_has / needed, 1.0), text)
+
+
+def _judge_a_pair(
+    ctx: Context, listing: Listing, judge: str, said: Sequence[Judgement], attribute: str = ""
 ) -> None:
+    """Ask which of two samples has more of an attribute, or without one how alike they are."""
     skipped = st.session_state.setdefault(f"skipped.{listing.collection.key}.{attribute}", [])
-    own = [j for j in said if j.judge == judge]
-    if (pair := questions.next_pair(list(listing.by_file), said, judge, skipped)) is None:
-        st.success("You have judged every pair.")
-        return _undo(ctx, listing, own)
-    least = teachable.MIN_COMPARISONS if attribute else teachable.MIN_PAIRS
-    question = (
-        f"Which is more **{plain(attribute)}**?" if attribute else "**How alike are these two?**"
-    )
-    with st.container(width=900):
-        needed = (
-            f"The team has {len(said)} of the {least} that learning needs."
-            if len(said) < least
-            else f"The team has {len(said):,}."
-        )
-        st.progress(
-            min(len(said) / least, 1.0),
-            f"{question} · You have given {counted(len(own), 'answer')}. {needed}",
-        )
-        _blind(listing, pair, "asked", 2)
+    own = [each for each in said if each.judge == judge]
+    pair = questions.next_pair(list(listing.by_file), said, judge, skipped)
+    if pair is None:
+        st.success("You have judged or skipped every pair.")
+        rating.undo_button(ctx, listing, own, "U")
+        return
+    a, b = pair
+    with st.container(width=860):
+        _question(attribute, given=len(own), team_has=len(said))
+        _windows(listing, pair)
     with st.container(horizontal=True):
-        if attribute is None:
-            rating.likeness_buttons(ctx, listing, judge, *pair, keys=True)
-        for label, value, key in (
-            (("The left", 1, "Left"), ("The same", 0, "Down"), ("The right", -1, "Right"))
-            if attribute
-            else ()
-        ):
-            rating.answer_button(
-                ctx,
-                listing,
-                label,
-                Judgement(judge, Task.MORE, *pair, attribute or "", float(value)),
-                key,
-            )
+        if attribute:
+            for label, value, key in _MORE_BUTTONS:
+                answer = Judgement(judge, Task.MORE, a, b, attribute=attribute, value=value)
+                rating.answer_button(ctx, listing, label, answer, key)
+        else:
+            rating.likeness_buttons(ctx, listing, judge, a, b, keys=True)
         st.button(
             "Skip", on_click=skipped.append, args=(frozenset(pair),), shortcut="S", type="tertiary"
         )
-        return _undo(ctx, listing, own)
+        rating.undo_button(ctx, listing, own, "U")
 
 
-def _attribute(said: Sequence[Judgement]) -> str:
-    asked = folded(url.get("attribute")) or judging.ATTRIBUTES[0]
-    names = list(
-        dict.fromkeys(
-            [*judging.ATTRIBUTES, *(j.attribute for j in said if j.task == Task.MORE), asked]
-        )
-    )
+def _choose_attribute(said: Sequence[Judgement]) -> str:
+    asked = folded(url.get("attribute")) or team_answers.ATTRIBUTES[0]
+    in_use = [each.attribute for each in said if each.task == Task.MORE]
     st.selectbox(
         "Attribute",
-        names,
+        list(dict.fromkeys([*team_answers.ATTRIBUTES, *in_use, asked])),
         accept_new_options=True,
-        help="Type a word to add your own.",
+        help="The quality to compare. Type a word to add your own.",
         **url.bound("attribute", asked),
     )
     return asked
 
 
 def show(ctx: Context) -> None:
+    """Draw the page."""
     side, main = st.columns([1, 5], gap="medium")
     with side:
         listing = pickers.collection(ctx)
         judge = rating.judge_name(ctx, listing)
+    name = listing.collection.name
     with main:
         if len(listing.samples) < 2:
             pickers.invite_to_add(ctx, "Judging needs at least two images.")
             return
         task = url.segments("Task", "task", [PILES, RATE, MORE], label_visibility="collapsed")
-        said = judging.answers(ctx, listing.collection.name)
+        said = team_answers.answers(ctx, name)
         with side:
-            attribute = _attribute(said) if task == MORE else None
-            pages.link(
-                "perception",
-                "Agreement and learning",
-                c=listing.collection.name,
-                assessment=judging.TEAM,
-            )
+            attribute = _choose_attribute(said) if task == MORE else ""
+            pages.link("perception", "Agreement and learning", c=name, assessment=TEAM)
         if not judge:
             st.info("Type your name, on the left, to begin. Each answer is saved under it at once.")
         elif task == PILES:
-            _piles(ctx, listing, judge, [j for j in said if j.task == Task.PILE])
+            _sort_into_piles(ctx, listing, judge, [each for each in said if each.task == Task.PILE])
         else:
-            wanted = (Task.MORE, attribute) if attribute else (Task.SIMILARITY, "")
-            _pair(
-                ctx, listing, judge, [j for j in said if (j.task, j.attribute) == wanted], attribute
-            )
+            wanted = Task.MORE if task == MORE else Task.SIMILARITY
+            asked = [each for each in said if each.task == wanted and each.attribute == attribute]
+            _judge_a_pair(ctx, listing, judge, asked, attribute)

@@ -2,158 +2,139 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import partial
 
 import streamlit as st
 
 from laidline.domain.actors import Role
-from laidline.domain.judgements import Judgement, Task
+from laidline.domain.judgements import TEAM, Assessment, Judgement
 from laidline.domain.listing import Listing
-from laidline.domain.text import counted
 from laidline.jobs import control
-from laidline.perception import forest
-from laidline.tables.judgements import rows_of
+from laidline.perception import forest, similarity
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import attributes, methods
-from laidline.workflows.teach import judgements, judging, perception, teachable
+from laidline.workflows.measuring import methods
+from laidline.workflows.teach import judgements, perception, teachable
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import jobs, pickers, url
-from laidline_dashboard.widgets.common.downloads import download_csv
-from laidline_dashboard.widgets.common.messages import done, plain
-from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.teach import assessments
+from laidline_dashboard.widgets.teach.answers import show_answers
 from laidline_dashboard.widgets.teach.attribute_search import attribute_search
-from laidline_dashboard.widgets.teach.perception_scores import show_scores, two_places
+from laidline_dashboard.widgets.teach.perception_scores import show_scores
 
-SCORES, ATTRIBUTES, ANSWERS = "Scores", "Attributes", "Judgements"
+SCORES = "Scores"
+ATTRIBUTES = "Attributes"
+ANSWERS = "Judgements"
 PAPERS_FEATURES = ("gabor", "lbp", "pcanet", "cnn")
-_EXPORTS = {
-    Task.PILE: "Piles",
-    Task.SIMILARITY: "Rated pairs",
-    Task.DISTANCE: "Distances",
-    Task.MORE: "Comparisons",
-    Task.RATING: "Ratings",
-}
+_FORMS = {forest.SYMMETRIC: "By differences", forest.CONCATENATED: "Side by side"}
+_LISTED_VALUES = 200
+_LISTED_LACKS = 4
 
 
-def _learn(ctx: Context, listing: Listing, name: str, said: Sequence[Judgement]) -> None:
-    own = methods.choice(ctx, None, listing.collection).name
+def _settings(listing: Listing) -> perception.Settings:
+    form = st.selectbox(
+        "Compare two papers",
+        list(_FORMS),
+        format_func=_FORMS.__getitem__,
+        help="Lou and others (2016) put the two papers' measurements side by side.",
+    )
+    dimensions = st.number_input(
+        "Measurements kept",
+        min_value=1,
+        max_value=200,
+        value=similarity.DIMENSIONS,
+        help="Each image's measurements are boiled down to this many (by PCA) before learning.",
+    )
+    field = st.selectbox(
+        "Test on the images whose field",
+        listing.collection.fields,
+        index=None,
+        placeholder="Chosen at random",
+        help="Some images are kept out of the learning, to test it fairly.",
+    )
+    test = None
+    if field:
+        values = listing.column(field).labels[1:_LISTED_VALUES]  # the first is the blank
+        value = st.selectbox("has the value", values)
+        test = (field, value) if value else None
+    return perception.Settings(form=form, dimensions=dimensions, test=test)
+
+
+def _learn(ctx: Context, listing: Listing, source: Assessment, said: Sequence[Judgement]) -> None:
+    usable = [name for name, each in methods.choices(ctx).items() if each.kind != "perceived"]
+    default = methods.choice(ctx, None, listing.collection).name
     names = st.multiselect(
-        "Features",
-        [n for n, c in methods.choices(ctx).items() if c.kind != "perceived"],
-        [own] * (methods.choice(ctx, own).kind != "perceived"),
+        "Methods to build on",
+        usable,
+        [default] if default in usable else [],
         wrap=True,
         select_all=False,
+        help="A method measures each image. Laidline learns what the judges make of that.",
     )
     with st.expander("Settings"):
-        names += PAPERS_FEATURES * st.checkbox("Add the paper's four features")
-        form = st.selectbox(
-            "A pair is given",
-            [forest.SYMMETRIC, forest.CONCATENATED],
-            help="The paper concatenates.",
-        )
-        dimensions = st.number_input("Dimensions kept by PCA", 1, 200, 25)
-        field = st.selectbox(
-            "Test images, by field", listing.collection.fields, None, placeholder="At random"
-        )
-        value = field and st.selectbox("With the value", listing.column(field).labels[1:200])
+        if st.checkbox("Add the four methods of Lou and others"):
+            names = list(dict.fromkeys([*names, *PAPERS_FEATURES]))
+        settings = _settings(listing)
     wanted = teachable.targets(listing, said)
-    if st.button(
-        "Learn",
-        type="primary",
-        disabled=not names or (wanted.similarity is None and not wanted.attributes),
-    ):
-        settings = asdict(
-            perception.Settings(form, dimensions, (field, value) if field and value else None)
-        )
+    if st.button("Learn", type="primary", disabled=not names or wanted.is_empty):
         arguments = {
             "collection": listing.collection.name,
-            "assessment": name,
-            "names": list(dict.fromkeys(names)),
-            "settings": settings,
+            "assessment": source.name,
+            "names": names,
+            "settings": asdict(settings),
         }
-        control.start(ctx, "perception", f"Learning from {name}", arguments)
-    for lack in wanted.lacking[:4]:
+        control.start(ctx, "perception", f"Learning from {source.name}", arguments)
+    for lack in wanted.lacking[:_LISTED_LACKS]:
         st.caption(plain(lack))
 
 
-def _answers(
-    ctx: Context, listing: Listing, name: str, said: Sequence[Judgement], simulated: bool
-) -> None:
-    judges = {j.judge for j in said}
-    st.markdown(f"{counted(len(said), 'judgement')} by {counted(len(judges), 'judge')}.")
-    if rows := judging.agreement(said) if len(judges) > 1 else []:
-        table(
-            ["Judge", "Other judge", "Agreement as", "Pairs that both judged", "Value"],
-            [[*row[:4], two_places(row[4])] for row in rows],
-            "agreement",
-        )
+def _choose_source(ctx: Context, listing: Listing) -> Assessment | None:
+    """Draw the choice of a set of judgements, and keep it in the address, so that it stays put."""
+    every = judgements.assessments(ctx, listing.collection.name)
+    if not every or not listing.samples:
+        return None
+    name = url.select("Judgements", "assessment", list(every), TEAM)
+    if url.get("assessment") != name:
+        url.put("assessment", name)
+    return every[name]
+
+
+def _results(ctx: Context, listing: Listing, source: Assessment, said: Sequence[Judgement]) -> None:
+    collection = listing.collection.name
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tabs = [SCORES, ATTRIBUTES, ANSWERS]
+        tab = url.segments("Show", "tab", tabs, label_visibility="collapsed")
+        if source.simulated:
+            st.markdown(":orange-badge[Simulated judgements: no person made them]")
+    jobs.show_jobs(ctx, "perception", done=False, collection=collection)
+    if tab == SCORES:
+        show_scores(ctx, listing, source)
+    elif tab == ATTRIBUTES:
+        attribute_search(ctx, listing, source)
     else:
-        st.caption("Agreement shows here once two judges have judged the same pairs.")
-    with st.container(horizontal=True):
-        for task in (task for task in _EXPORTS if any(j.task == task for j in said)):
-            download_csv(_EXPORTS[task], f"{name}-{task.value}", partial(rows_of, said, task))
-        if judgements.about_pairs(said):
-            download_csv(
-                "Pooled matrix",
-                f"{name}-matrix",
-                partial(judgements.matrix_rows, said, simulated=simulated),
-            )
-            pages.link(
-                "heatmaps",
-                "Set beside the distances",
-                c=listing.collection.name,
-                expert=f"by {name}",
-            )
-    if ctx.may(Role.EDITOR) and st.button(
-        "Move these judgements to the bin", icon=":material/delete:", type="tertiary"
-    ):
-        judgements.delete(ctx, listing.collection.name, name)
-        done("Moved to the bin. To undo it, see Collections.")
+        show_answers(ctx, collection, source, said)
 
 
 def show(ctx: Context) -> None:
+    """Draw the page."""
     side, main = st.columns([1, 4.6], gap="medium")
     with side:
         listing = pickers.collection(ctx)
-        every = judgements.assessments(ctx, listing.collection.name) if listing.samples else {}
-        if every:
-            source = every[url.select("Judgements", "assessment", list(every), judging.TEAM)]
-            said = judgements.load(ctx, listing.collection.name, source.name)
-            if ctx.may(Role.EDITOR):
-                _learn(ctx, listing, source.name, said)
-        if ctx.may(Role.EDITOR) and st.button(
-            "Import judgements", type="tertiary", icon=":material/upload:"
-        ):
-            assessments.import_dialog(listing.collection.name)
+        collection = listing.collection.name
+        source = _choose_source(ctx, listing)
+        said = judgements.load(ctx, collection, source.name) if source else []
+        if ctx.may(Role.EDITOR):
+            if source:
+                with explained():
+                    _learn(ctx, listing, source, said)
+            if st.button("Import judgements", type="tertiary", icon=":material/upload:"):
+                assessments.import_dialog(collection)
     with main:
-        if not every:
-            st.info(
-                "Laidline can learn to see texture as your specialists do. It first needs "
-                "images, and some judgements of them."
-            )
-            if ctx.may(Role.EDITOR):
-                pages.link("judge", "Judge some", c=listing.collection.name)
+        if source:
+            _results(ctx, listing, source, said)
             return
-        with st.container(horizontal=True, vertical_alignment="center"):
-            tab = url.segments(
-                "Show", "tab", [SCORES, ATTRIBUTES, ANSWERS], label_visibility="collapsed"
-            )
-            st.markdown(
-                ":orange-badge[Simulated judgements: no person made them]" * source.simulated
-            )
-        jobs.show_jobs(ctx, "perception", done=False)
-        if tab == SCORES:
-            show_scores(
-                listing,
-                [
-                    m.card
-                    for m in attributes.fits(ctx, listing)
-                    if m.card["assessment_key"] == source.key
-                ],
-                source.revision,
-            )
-        elif tab == ATTRIBUTES:
-            attribute_search(ctx, listing)
-        else:
-            _answers(ctx, listing, source.name, said, source.simulated)
+        st.info(
+            "Laidline can learn to see texture as your specialists do. It first needs "
+            "images, and some judgements of them."
+        )
+        if ctx.may(Role.EDITOR):
+            pages.link("judge", "Judge some", c=collection)

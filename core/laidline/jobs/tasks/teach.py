@@ -34,6 +34,7 @@ def _perception(
 ) -> list[str]:
     how = perception.Settings(**settings)
     cards = [
-        perception.fit(run.ctx, collection, assessment, name, how, run.progress) for name in names
+        perception.fit(run.ctx, collection, assessment, method, how, run.progress)
+        for method in names
     ]
     return ["Learned.", *cards[0]["lacking"]]

@@ -1,6 +1,7 @@
 """Learned attributes as scores from 0 to 100, for every sample and for any upload."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,65 +9,105 @@ from numpy.typing import NDArray
 
 from laidline.cache import derived
 from laidline.domain.capture import Capture
+from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Listing
+from laidline.domain.text import folded
 from laidline.methods import registry, weights_file
 from laidline.methods.base import Distances, Method, Vectors, Windows, part_of
 from laidline.store import judgements, models
 from laidline.store.workspace import Workspace
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import vectors
+from laidline.workflows.measuring import model_sources, vectors
+
+KIND = "perception"
+"""The kind of the stored model that holds all the attributes of one fit."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Attribute:
+    """A quality such as "bumpy", as one set of judgements has taught it."""
+
     name: str
-    field: str
+    field: str = ""
+    """The name of the computed field that holds its scores."""
+    assessment_key: int
     method_name: str
     method: Method
     direction: NDArray[Any]
+    """The direction among the method's vectors in which the attribute grows."""
     centiles: NDArray[Any]
+    """(101,) places along that direction, which divide the collection into hundredths."""
     spearman: float | None
+    """How well it orders images that it has not seen, or None if too few were judged."""
 
     def scores(self, rows: Vectors) -> Distances:
-        """The share of the collection, as it was at the fit, that has less of it."""
-        return np.asarray(np.interp(rows @ self.direction, self.centiles, np.arange(101)).round(1))
+        """Return for each vector the percentage of the collection, at the fit, that has less."""
+        scores = np.interp(rows @ self.direction, self.centiles, np.arange(101))
+        return np.asarray(scores.round(1))
+
+
+def fits(ctx: Context, assessment: Assessment) -> list[models.Model]:
+    """Return what has been learned from a set of judgements: the latest fit over each method."""
+    by_method = {
+        model.card["method"]: model
+        for model, _ in model_sources.visible(ctx)
+        if model.card["kind"] == KIND and model.card["assessment_key"] == assessment.key
+    }
+    return list(by_method.values())
 
 
 @derived
 def _of_fit(workspace: Workspace, model: models.Model) -> list[Attribute]:
-    weights, card = weights_file.loads(models.weights(workspace, model))[0], model.card
-    method, mark = (
-        registry.build(part_of(weights, 0)),
-        "simulated" if card["simulated_judgements"] else "learned",
-    )
+    weights, _ = weights_file.loads(models.weights(workspace, model))
+    method = registry.build(part_of(weights, 0))
     return [
         Attribute(
-            name,
-            f"{name} ({mark})",
-            card["method"],
-            method,
-            weights.arrays[f"direction {n}"],
-            weights.arrays[f"centiles {n}"],
-            scored["images"]["spearman"],
+            name=name,
+            assessment_key=model.card["assessment_key"],
+            method_name=model.card["method"],
+            method=method,
+            direction=weights.arrays[f"direction {number}"],
+            centiles=weights.arrays[f"centiles {number}"],
+            spearman=scored["images"]["spearman"],
         )
-        for n, (name, scored) in enumerate(card["attributes"].items())
+        for number, (name, scored) in enumerate(model.card["attributes"].items())
     ]
 
 
+def _best_of(ctx: Context, assessment: Assessment) -> list[Attribute]:
+    """Return each attribute of a set once: from its latest answers, the best on unseen images."""
+    offers = [
+        (model.card["assessment_revision"], attribute)
+        for model in fits(ctx, assessment)
+        for attribute in _of_fit(ctx.workspace, model)
+    ]
+    offers.sort(key=lambda offer: (offer[0], offer[1].spearman or 0))
+    return list({attribute.name: attribute for _, attribute in offers}.values())
+
+
+def _plain_field(attribute: Attribute, assessment: Assessment) -> str:
+    origin = "simulated" if assessment.simulated else "learned"
+    return f"{attribute.name} ({origin})"
+
+
 def learned(ctx: Context, listing: Listing) -> dict[str, Attribute]:
-    """By field. Of several fits of one attribute: from the latest answers, the best on unseen
-    images.
+    """Return a collection's learned attributes by field, such as "bumpy (learned)".
+
+    Where several sets of judgements have taught one attribute, each has a field that names it.
     """
-    offers = []
-    for model in fits(ctx, listing):
-        own = _of_fit(ctx.workspace, model)
-        offers += [
-            ((model.card["assessment_key"], model.card["assessment_revision"], a.spearman or 0), a)
-            for a in own
-        ]
-    return {
-        attribute.field: attribute for _, attribute in sorted(offers, key=lambda offer: offer[0])
-    }
+    taught = [
+        (attribute, assessment)
+        for assessment in judgements.assessments(ctx.workspace, listing.collection.key)
+        for attribute in _best_of(ctx, assessment)
+    ]
+    teachers = Counter(folded(_plain_field(*each)) for each in taught)
+    by_field = {}
+    for attribute, assessment in taught:
+        field = _plain_field(attribute, assessment)
+        if teachers[folded(field)] > 1:
+            field = f"{field.removesuffix(')')} from {assessment.name})"
+        by_field[field] = replace(attribute, field=field)
+    return by_field
 
 
 def scores(ctx: Context, listing: Listing) -> dict[str, Distances]:
@@ -81,30 +122,13 @@ def scores(ctx: Context, listing: Listing) -> dict[str, Distances]:
 
 
 def of_capture(ctx: Context, listing: Listing, query: Capture) -> dict[str, float]:
-    window, every = (
-        Windows(query.window[None], vectors.frame_of(listing).reduction),
-        learned(ctx, listing),
-    )
-    described = {id(a.method): a.method for a in every.values()}
-    rows = {key: method.describe(window) for key, method in described.items()}
-    return {field: float(a.scores(rows[id(a.method)])[0]) for field, a in every.items()}
-
-
-KIND = "perception"
-
-
-def fits(ctx: Context, listing: Listing) -> list[models.Model]:
-    """The latest for each assessment and method, of the assessments that still exist."""
-    alive = {each.key for each in judgements.assessments(ctx.workspace, listing.collection.key)}
-    own = [
-        m
-        for m in models.every(ctx.workspace)
-        if m.home == listing.collection.key and m.card["kind"] == KIND
-    ]
-    return list(
-        {
-            (m.card["assessment_key"], m.card["method"]): m
-            for m in own
-            if m.card["assessment_key"] in alive
-        }.values()
-    )
+    """Return a query's score on each learned attribute, by field."""
+    window = Windows(query.window[None], vectors.frame_of(listing).reduction)
+    described: dict[str, Vectors] = {}
+    found = {}
+    for field, attribute in learned(ctx, listing).items():
+        digest = attribute.method.weights.digest
+        if digest not in described:
+            described[digest] = attribute.method.describe(window)
+        found[field] = float(attribute.scores(described[digest])[0])
+    return found

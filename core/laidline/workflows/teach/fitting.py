@@ -1,25 +1,20 @@
-"""The quick fits: adapt relief, combine methods, and let a method fit itself on first use."""
+"""The models that are made in seconds: relief adapted to a collection, and methods combined."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import model_cards
-from laidline.workflows.measuring.self_fitting import (
-    DEFAULT_PARTS,
-    combination,
-    fit_on_windows,
-    require_images,
-)
+from laidline.workflows.measuring import model_cards, self_fitting
 
 
 def adapt(ctx: Context, collection: str, name: str, progress: Progress = silent) -> dict[str, Any]:
-    """Refit relief's whitening on a collection's own images, as a new model."""
-    name, listing = model_cards.free_name(ctx, name), ctx.listing(collection)
-    require_images(listing, "adapt relief")
-    weights = fit_on_windows(ctx, listing, "relief", progress)
-    about = f'Relief, adapted to "{listing.collection.name}" without labels.'
+    """Refit relief's whitening on a collection's own images, and return the new model's card."""
+    name = model_cards.free_name(ctx, name)
+    listing = ctx.listing(collection)
+    self_fitting.require_images(listing, "adapt relief")
+    weights = self_fitting.fit_on_windows(ctx, listing, "relief", progress)
+    about = f'Relief, adapted to "{listing.collection.name}" from its images alone.'
     return model_cards.keep(ctx, name, weights, model_cards.data_card(listing, about))
 
 
@@ -27,12 +22,15 @@ def combine(
     ctx: Context,
     collection: str,
     name: str,
-    parts: Sequence[str] = DEFAULT_PARTS,
+    parts: Sequence[str] = self_fitting.DEFAULT_PARTS,
     group_by: str | None = None,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """With known groups the weights are learned; without, they are equal."""
+    """Combine methods, and return the new model's card.
+
+    With a field of known groups, each part's weight is learned. Without one, they are equal.
+    """
     name = model_cards.free_name(ctx, name)
-    return model_cards.keep(
-        ctx, name, *combination(ctx, ctx.listing(collection), parts, group_by, progress)
-    )
+    listing = ctx.listing(collection)
+    weights, card = self_fitting.combination(ctx, listing, parts, group_by, progress)
+    return model_cards.keep(ctx, name, weights, card)

@@ -1,25 +1,19 @@
-"""Import, export and look up what people have said about a collection."""
+"""Sets of judgements: import one from a file, look one up, and move one to the bin."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from laidline.analysis.judged import Opinions
 from laidline.domain.actors import Role
-from laidline.domain.judgements import Judgement, Task
+from laidline.domain.judgements import TEAM, Assessment, Judgement, Task
 from laidline.domain.listing import Listing
 from laidline.domain.names import checked_name
-from laidline.domain.text import counted, find
+from laidline.domain.text import counted, find, folded
 from laidline.errors import ConflictError, LaidlineError, NotFoundError, Remedy, TableError
-from laidline.store import bin, history, judgements
-from laidline.store.judgements import Assessment
+from laidline.store import bin, collections, history, judgements
 from laidline.tables import judgements as forms
 from laidline.tables.labels import match_labels
-from laidline.tables.matrix import MAX_SIDE, Matrix, read_matrix
+from laidline.tables.matrix import Matrix, read_matrix
 from laidline.workflows.context import Context
-
-KINDS = ("similarity", "distance", "groups", "pairs", "ratings")
 
 
 @dataclass(frozen=True)
@@ -29,24 +23,49 @@ class Reading:
     judgements: list[Judgement]
     labels: list[str]
     matched: int
+    """How many of the labels are ids or files of the collection."""
     problems: list[str]
     shape: tuple[int, int] | None = None
+    """The size of the matrix, if the file is one."""
     by_order: bool = False
-    """The matrix has no labels, so they are the catalogue's, in its order. That needs confirming.
-    """
+    """The matrix has no labels, so it is taken to be in the catalogue's order, once confirmed."""
 
 
 def _catalogue_order(listing: Listing, matrix: Matrix) -> list[str]:
-    for labels in (
-        list(listing.records),
-        [id for id in listing.records if id in listing.samples_of],
-        [s.file for s in listing.samples],
-    ):
+    """Return the ids or files that an unlabelled matrix of this size may be of."""
+    files = [sample.file for sample in listing.samples]
+    for labels in (list(listing.records), listing.pictured_ids, files):
         if len(labels) == len(matrix.values):
             return labels
     raise TableError(
         f"the matrix has no labels and {len(matrix.values)} rows, but the collection has "
         f"{counted(len(listing.samples), 'image')}. Label its rows with ids or file names."
+    )
+
+
+def _matched(
+    listing: Listing, found: list[Judgement], labels: list[str], matrix: Matrix | None = None
+) -> Reading:
+    """Return the reading of a file, if its labels are of this collection."""
+    if not found:
+        raise TableError("it holds no judgements.")
+    matched = match_labels(listing, labels)
+    if len(matched.positions) < 2:
+        size = f"{len(labels)}×{len(labels)} " if matrix else ""
+        raise TableError(
+            f"its {size}labels ({', '.join(labels[:3])}, …) are not ids or files of "
+            f'"{listing.collection.name}". Add the catalogue or the images first.'
+        )
+    problems = [
+        f'"{label}" {why}, so it is not used for now.' for label, why in matched.problems.items()
+    ]
+    return Reading(
+        judgements=found,
+        labels=labels,
+        matched=len(matched.positions),
+        problems=problems,
+        shape=(len(labels), len(labels)) if matrix else None,
+        by_order=matrix is not None and matrix.labels is None,
     )
 
 
@@ -59,58 +78,26 @@ def read(
     scores: Task | None = None,
     sheet: str | None = None,
 ) -> Reading:
-    shape, by_order = None, False
+    """Understand a file of judgements of a collection, and keep nothing yet.
+
+    `kind` is "similarity" or "distance" for a matrix, or "pairs", "groups" or "ratings". `judge`
+    is for rows that name none, and `scores` says what the numbers of pairs are.
+    """
     try:
         if kind in (Task.SIMILARITY, Task.DISTANCE):
             matrix = read_matrix(data, sheet)
-            shape, by_order = (len(matrix.values),) * 2, matrix.labels is None
             labels = matrix.labels or _catalogue_order(listing, matrix)
-            _check_direction(matrix, Task(kind))
             found = forms.from_matrix(matrix, labels, Task(kind), judge)
+            return _matched(listing, found, labels, matrix)
+        if kind == "pairs":
+            found = forms.read_pairs(data, sheet, judge, scores)
+        elif kind == "groups":
+            found = forms.read_piles(data, sheet, judge)
         else:
-            if kind == "pairs":
-                found = forms.read_pairs(data, sheet, judge, scores)
-            else:
-                found = (forms.read_piles if kind == "groups" else forms.read_ratings)(
-                    data, sheet, judge
-                )
-            labels = list(
-                dict.fromkeys(x for j in found for x in (j.a, j.b)[: 1 + (kind == "pairs")])
-            )
-        if not found:
-            raise TableError("it holds no judgements.")
-        matched = match_labels(listing, labels)
-        if len(matched.positions) < 2:
-            size = f"{shape[0]}×{shape[1]} " if shape else ""
-            raise TableError(
-                f"its {size}labels ({', '.join(labels[:3])}, …) are not ids or files of "
-                f'"{listing.collection.name}". '
-                "Add the catalogue or the images first."
-            )
+            found = forms.read_ratings(data, sheet, judge)
+        return _matched(listing, found, labels_of(found))
     except TableError as error:
         raise error.about(file) from error
-    problems = [
-        f'"{label}" {why}, so it is not used for now.' for label, why in matched.problems.items()
-    ]
-    return Reading(found, labels, len(matched.positions), problems, shape, by_order)
-
-
-def _check_direction(matrix: Matrix, task: Task) -> None:
-    """Never a guess: but a diagonal that flatly contradicts what was stated is not let through."""
-    diagonal, others = (
-        np.diag(matrix.values),
-        matrix.values[~np.eye(len(matrix.values), dtype=bool)],
-    )
-    others = others[np.isfinite(others)]
-    if (
-        task == Task.DISTANCE
-        and len(others)
-        and (diagonal >= others.max()).all()
-        and np.ptp(others)
-    ):
-        raise TableError(
-            "each sample scores highest with itself, so these are similarities, not distances."
-        )
 
 
 def keep(
@@ -121,89 +108,85 @@ def keep(
     *,
     order_confirmed: bool = False,
     simulated: bool = False,
-) -> None:
+) -> str:
+    """Keep what was read as a new set of judgements, and return its name as it is stored."""
     ctx.require(Role.EDITOR, "import judgements")
-    key, name = ctx.collection(collection).key, checked_name(name, "judgements")
+    key = ctx.collection(collection).key
+    name = checked_name(name, "judgements")
     if reading.by_order and not order_confirmed:
         first = ", ".join(reading.labels[:4])
         raise LaidlineError(
             f"The matrix has no labels. Its rows may be in the catalogue's order ({first}, …).",
             Remedy.CONFIRM_ORDER,
         )
-    simulated |= any(
-        "simulated" in judge for judge in {j.judge.casefold() for j in reading.judgements}
-    )
+    if any("simulated" in folded(judge) for judge in judges_of(reading.judgements)):
+        simulated = True
+    if simulated and folded(name) == TEAM:
+        raise ConflictError(f'"{name}" is for what real people answer. Choose another name.')
     with ctx.workspace.writing() as db:
         if find(name, judgements.names(db, key)):
             raise ConflictError(
                 f'There are already judgements called "{name}". Choose another name.'
             )
-        judgements.add(
-            db,
-            key,
-            judgements.create(db, key, name, simulated=simulated),
-            ctx.actor.name,
-            reading.judgements,
-        )
+        new_set = judgements.create(db, key, name, simulated=simulated)
+        judgements.add(db, key, new_set, ctx.actor.name, reading.judgements)
         history.note(db, ctx.actor.name, key, f'Imported the judgements "{name}"')
+    return name
 
 
 def assessments(ctx: Context, collection: str) -> dict[str, Assessment]:
-    return {
-        each.name: each
-        for each in judgements.assessments(ctx.workspace, ctx.collection(collection).key)
-    }
+    """Return a collection's sets of judgements by name, the oldest first."""
+    every = judgements.assessments(ctx.workspace, ctx.collection(collection).key)
+    return {each.name: each for each in every}
 
 
 def assessment(ctx: Context, collection: str, name: str) -> Assessment:
+    """Return the set of judgements of that name, whatever its letter case."""
     every = assessments(ctx, collection)
-    if (found := find(name, every)) is None:
-        raise NotFoundError(
-            f'"{collection}" has no judgements called "{name}". It has: '
-            f"{', '.join(every) or 'none'}."
-        )
+    found = find(name, every)
+    if found is None:
+        names = ", ".join(every) or "none"
+        raise NotFoundError(f'"{collection}" has no judgements called "{name}". It has: {names}.')
     return every[found]
 
 
 def load(ctx: Context, collection: str, name: str) -> list[Judgement]:
+    """Return the judgements of a set, in the order in which they were given."""
     return judgements.load(ctx.workspace, assessment(ctx, collection, name))
 
 
-def delete(ctx: Context, collection: str, name: str) -> None:
+def delete(ctx: Context, collection: str, name: str, judge: str | None = None) -> None:
+    """Move a set of judgements to the bin, or only one judge's part of the team's answers."""
     ctx.require(Role.EDITOR, "delete judgements")
-    key, own = ctx.collection(collection).key, assessment(ctx, collection, name)
+    key = ctx.collection(collection).key
+    own = assessment(ctx, collection, name)
+    what = f'judgements "{own.name}"'
+    if judge is not None:
+        if folded(own.name) != TEAM or judge not in judges_of(load(ctx, collection, name)):
+            raise NotFoundError(f'"{judge}" has given no answers in "{TEAM}".')
+        what = f'answers of {judge} in "{own.name}"'
     with ctx.workspace.writing() as db:
-        judgements.set_binned(db, own.key, True)
-        bin.mark(db, key, f'The judgements "{own.name}"', ctx.actor.name, "assessment", own.key)
-        history.note(db, ctx.actor.name, key, f'Deleted the judgements "{own.name}"')
+        if own.key not in judgements.names(db, key).values():
+            raise NotFoundError("Those judgements are already in the bin.")
+        binned = own.key if judge is None else judgements.split_off(db, key, own, judge)
+        judgements.set_binned(db, binned, True)
+        bin.mark(db, key, f"The {what}", ctx.actor.name, "assessment", binned)
+        collections.update(db, key)  # its learned fields go with the judgements
+        history.note(db, ctx.actor.name, key, f"Deleted the {what}")
 
 
 def labels_of(said: Sequence[Judgement]) -> list[str]:
-    return list(dict.fromkeys(label for j in said for label in (j.a, j.b) if label))
+    """Return the ids and file names that judgements speak of, each once."""
+    labels = (label for judgement in said for label in (judgement.a, judgement.b))
+    return list(dict.fromkeys(filter(None, labels)))
+
+
+def judges_of(said: Sequence[Judgement]) -> list[str]:
+    """Return the judges' names, each once, in the order of their first answers."""
+    return list(dict.fromkeys(judgement.judge for judgement in said))
 
 
 def about_pairs(said: Sequence[Judgement]) -> list[Judgement]:
-    return [j for j in said if j.task in (Task.SIMILARITY, Task.DISTANCE, Task.PILE)]
-
-
-def opinions(said: Sequence[Judgement]) -> tuple[list[str], Opinions]:
-    """Between the labels as they were written."""
-    labels = labels_of(about_pairs(said))
-    if len(labels) > MAX_SIDE:
-        raise LaidlineError(
-            f"A matrix is limited to {MAX_SIDE:,} samples, and these judgements have "
-            f"{len(labels):,}."
-        )
-    return labels, Opinions(said, {label: [at] for at, label in enumerate(labels)}, len(labels))
-
-
-def matrix_rows(said: Sequence[Judgement], *, simulated: bool) -> list[list[object]]:
-    """The pooled similarities. A pair that nobody judged is blank."""
-    labels, judged = opinions(said)
-    rows = (
-        [None if np.isnan(value) else value for value in row] for row in judged.pooled().tolist()
-    )
-    return [
-        ["simulated" if simulated else "id", *labels],
-        *([label, *row] for label, row in zip(labels, rows, strict=True)),
-    ]
+    """Return the judgements that say how alike two samples are."""
+    tasks = (Task.SIMILARITY, Task.DISTANCE, Task.PILE)
+    return [judgement for judgement in said if judgement.task in tasks]

@@ -37,6 +37,8 @@ _OF_ONE_COLLECTION = (
     "attribute",
     "assessment",
     "judge",
+    "judged",
+    "by",
 )
 
 

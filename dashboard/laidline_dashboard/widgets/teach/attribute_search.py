@@ -6,20 +6,42 @@ import numpy as np
 import streamlit as st
 
 from laidline.domain.filters import Filters
-from laidline.domain.finding import distance_text
+from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Item, Listing
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import attributes, ranking
+from laidline.workflows.measuring import attributes, methods, ranking
+from laidline.workflows.measuring.attributes import Attribute
+from laidline.workflows.teach import perception
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.identify import queries
 
-STRIP, STEP = 9, 10
-MORE, LESS = "more", "less"
+STRIP = 9
+CLEAR_STEP = 10
+"""How many points of 100 a paper must differ by, to count as more so or less so."""
+MORE = "more"
+LESS = "less"
 
 
-def _like_but(ctx: Context, listing: Listing, attribute: attributes.Attribute) -> None:
+def _strip(listing: Listing, attribute: Attribute) -> None:
+    scores = listing.scores[attribute.field]
+    steps = np.linspace(0, len(scores) - 1, STRIP).round().astype(int)
+    quality = f"follows the judges {perception.grade(attribute.spearman)}"
+    if attribute.spearman is None:
+        quality = "has too few answers to be tested"
+    st.markdown(
+        f"**From least to most {plain(attribute.name)}** :small[A paper's number is the "
+        f"percentage of the collection that is less so. This order {quality}.]"
+    )
+    cards = [
+        grid.card(listing, listing.items[at], lines=0, badge=f"{scores[at]:.0f}")
+        for at in np.argsort(scores)[steps]
+    ]
+    grid.grid(cards, "strip", STRIP)
+
+
+def _like_this_but(ctx: Context, listing: Listing, attribute: Attribute) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Like this one, but**")
         way = url.segments(
@@ -27,71 +49,52 @@ def _like_but(ctx: Context, listing: Listing, attribute: attributes.Attribute) -
             "way",
             [MORE, LESS],
             label_visibility="collapsed",
-            format_func=lambda w: f"{w} {plain(attribute.name)}",
+            format_func=lambda word: f"{word} {plain(attribute.name)}",
         )
     captures = queries.queries(ctx, listing, queries.EXAMPLE, stored_examples=True)
-    if not captures or (space := pickers.space(ctx, listing)) is None:
+    space = pickers.space(ctx, listing) if captures else None
+    if space is None:
         return
-    scores = attributes.of_capture(ctx, listing, query := captures[-1])
+    query = captures[-1]
+    scores = attributes.of_capture(ctx, listing, query)
     own = scores[attribute.field]
-    span = (own + STEP, 100.0) if way == MORE else (0.0, own - STEP)
-    found = ranking.rank(
-        space, [query], Filters(ranges={attribute.field: span}), turns=False
-    ).records(STRIP - 1)
+    span = (own + CLEAR_STEP, 100.0) if way == MORE else (0.0, own - CLEAR_STEP)
+    ranked = ranking.rank(space, [query], Filters(ranges={attribute.field: span}), turns=False)
+    matches = ranked.records(STRIP - 1)
     cards = [replace(queries.query_card(listing, query), badge=f"{own:.0f}")]
-    for match in found:
-        score = listing.cell(item := Item(match.record, match.sample), attribute.field)
-        cards.append(
-            replace(
-                grid.card(listing, item, badge=f"{float(score):.0f}"),
-                lines=[distance_text(match.distance)],
-            )
-        )
+    for match in matches:
+        score = listing.scores[attribute.field][listing.position(match.sample.key)]
+        item = Item(match.record, match.sample)
+        cards.append(grid.card(listing, item, lines=0, badge=f"{score:.0f}"))
     grid.grid(cards, "like", STRIP)
-    others = "" if found else f"No paper is clearly {way} so. "
-    st.caption(
-        plain(
-            others
-            + "Its scores, of 100: "
-            + ", ".join(f"{name} {score:.0f}" for name, score in scores.items())
-        )
-    )
+    outcome = "The closest come first." if matches else f"No paper is clearly {way} so."
+    each_score = ", ".join(f"{field} {score:.0f}" for field, score in scores.items())
+    st.caption(plain(f"{outcome} This one's numbers, out of 100: {each_score}."))
 
 
-def attribute_search(ctx: Context, listing: Listing) -> None:
-    if not (learned := attributes.learned(ctx, listing)):
+def attribute_search(ctx: Context, listing: Listing, source: Assessment) -> None:
+    """Show the attributes that have been learned from one set of judgements."""
+    learned = {
+        field: attribute
+        for field, attribute in attributes.learned(ctx, listing).items()
+        if attribute.assessment_key == source.key
+    }
+    if not learned:
         st.info(
-            'No attribute has been learned yet. Answer "Which is more…" on the Judge page, '
-            "or import ratings, and then learn."
+            'No attribute has been learned from these judgements yet. Answer "Which is more…" on '
+            "the Judge page, or import ratings, and then press Learn."
         )
         return
+    collection = listing.collection.name
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        attribute = learned[url.select("Attribute", "attribute", list(learned), width=260)]
-        pages.link(
-            "browse",
-            "Sort by it",
-            c=listing.collection.name,
-            sort=attribute.field,
-            f=attribute.field,
-        )
-        pages.link("map", "Colour the map by it", c=listing.collection.name, colour=attribute.field)
-    if attribute.field not in listing.scores:
+        field = url.select("Attribute", "attribute", list(learned), width=260)
+        pages.link("browse", "Sort by it", c=collection, sort=field, f=field)
+        pages.link("map", "Colour the map by it", c=collection, colour=field)
+    attribute = learned[field]
+    if field in listing.scores:
+        _strip(listing, attribute)
+        _like_this_but(ctx, listing, attribute)
+    elif methods.present_name(ctx, attribute.method_name):
         pickers.space(ctx, listing, attribute.method_name)
-        return
-    scores, rho = listing.scores[attribute.field], attribute.spearman
-    order = np.argsort(scores)[np.linspace(0, len(scores) - 1, STRIP).round().astype(int)]
-    quality = (
-        "too few answers to score it"
-        if rho is None
-        else f"Spearman {rho:.2f} on unseen images" + ", which is weak" * (rho < 0.4)
-    )
-    st.markdown(
-        f"**From least to most {plain(attribute.name)}** :small[over "
-        f"{plain(attribute.method_name)}; {quality}]"
-    )
-    grid.grid(
-        [grid.card(listing, listing.items[at], 0, badge=f"{scores[at]:.0f}") for at in order],
-        "strip",
-        STRIP,
-    )
-    _like_but(ctx, listing, attribute)
+    else:
+        st.info("The model that this was built on is gone. Press Learn to score the new images.")

@@ -1,14 +1,18 @@
-"""How well each fit follows the judgements: the second paper's Tables I to IV and Figure 7."""
+"""How well each fit follows the judgements: in words, and as the second paper's tables."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
+from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Listing
 from laidline.figures import curves
 from laidline.perception.splits import IMAGES, PAIRS
+from laidline.workflows.context import Context
+from laidline.workflows.measuring import attributes
 from laidline.workflows.teach import perception
+from laidline.workflows.teach.perception import SIMILARITY
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.charts import chart
@@ -18,112 +22,96 @@ from laidline_dashboard.widgets.common.table import table
 
 Card = Mapping[str, Any]
 
+_SCORES = {
+    "spearman": "Spearman",
+    "raw_spearman": "Spearman, method alone",
+    "deviation": "Mean deviation",
+    "misordered": "Share misordered",
+}
+_SPLITS = {IMAGES: "Unseen images", PAIRS: "By pair (optimistic)"}
 
-def two_places(value: float | None) -> str:
+
+def _two_places(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
-def _similarity(listing: Listing, cards: Sequence[Card]) -> None:
-    header = [
-        "Features",
-        "Raw distance",
-        "Forest, unseen images",
-        "Its deviation",
-        "Forest, by pair (optimistic)",
-        "Its deviation",
-    ]
-    rows = [
-        [
-            c["method"],
-            *map(
-                two_places,
-                (
-                    own[IMAGES]["raw_spearman"],
-                    *(own[s][k] for s in (IMAGES, PAIRS) for k in ("spearman", "deviation")),
-                ),
-            ),
-        ]
-        for c in cards
-        for own in [c[perception.SIMILARITY]]
-    ]
+def _in_words(cards: Sequence[Card]) -> None:
+    rows = []
+    for card in cards:
+        learned = list(card["attributes"].items())
+        if card[SIMILARITY]:
+            learned.insert(0, ("Likeness", card[SIMILARITY]))
+        for name, by_split in learned:
+            spearman = by_split[IMAGES]["spearman"]
+            rows.append([name, card["method"], perception.grade(spearman), _two_places(spearman)])
     st.markdown(
-        "**Similarity** :small[Spearman's correlation with the judgements. Trust the score on "
-        "unseen images: the paper's split by pair tests on images that it has trained on.]"
+        "**How well it follows the judges** "
+        ":small[on papers that were kept out of the learning. 1 is perfect, and 0 is guessing.]"
     )
-    table(header, rows)
+    table(["What was learned", "Built on", "It follows them", "Score"], rows, max_rows=7)
+
+
+def _learned_likeness(ctx: Context, listing: Listing, cards: Sequence[Card]) -> Card:
+    """Offer the model of one fit that has learned a similarity, and return that fit's card."""
     by_method = {card["method"]: card for card in cards}
-    card = (
-        by_method[
-            url.segments(
-                "Features",
-                "features",
-                list(by_method),
-                label_visibility="collapsed",
-                format_func=plain,
-            )
-        ]
-        if len(cards) > 1
-        else cards[0]
-    )
+    card = cards[0]
+    if len(cards) > 1:
+        card = by_method[url.segments("Built on", "features", list(by_method), format_func=plain)]
+    scores = card[SIMILARITY][IMAGES]
+    sentence = perception.summary(scores["spearman"], scores["raw_spearman"])
+    model = perception.model_of(ctx, card)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(plain(f'The model "{card["model"]}": {card["summary"]}'), width="stretch")
-        pages.link("search", "Search with it", c=listing.collection.name, m=card["model"])
-    left, right = st.columns(2)
-    with left:
-        points = card[perception.SIMILARITY][IMAGES]["plotted"]
-        chart(curves.predictions(points), "predictions", lambda: [["judged", "predicted"], *points])
-    with right:
-        kept, residual = range(1, len(card["residual"]) + 1), card["residual"]
-        figure = curves.lines(
-            kept, {card["method"]: residual}, "Dimensions kept by PCA", "Residual variance"
-        )
-        chart(
-            figure,
-            "residual-variance",
-            lambda: [["dimensions", "residual variance"], *zip(kept, residual, strict=True)],
-        )
+        if model is None:
+            st.markdown(plain(f"The model of likeness has been deleted. {sentence}"))
+        else:
+            st.markdown(plain(f'The model "{model}": {sentence}'), width="stretch")
+            pages.link("search", "Search with it", c=listing.collection.name, m=model)
+    points = scores["plotted"]
+    chart(curves.predictions(points), "predictions", lambda: [["judged", "predicted"], *points])
+    return card
 
 
-def show_scores(listing: Listing, cards: Sequence[Card], revision: int) -> None:
+def _residual_variance(card: Card) -> None:
+    residual = card["residual"]
+    kept = range(1, len(residual) + 1)
+    figure = curves.lines(
+        kept, {card["method"]: residual}, "Dimensions kept by PCA", "Residual variance"
+    )
+    rows = list(zip(kept, residual, strict=True))
+    chart(figure, "residual-variance", lambda: [["dimensions", "residual variance"], *rows])
+
+
+def _in_full(source: Assessment, cards: Sequence[Card]) -> None:
+    """Show every score, as in Tables I to IV of Lou and others."""
+    st.caption(
+        "Trust the scores on unseen images. The publication splits by pair, which tests on images "
+        "that were learned from, and so flatters."
+    )
+    shown = []
+    exact = []
+    for card in cards:
+        for row in perception.score_rows(card):
+            scores = [row.get(name) for name in _SCORES]
+            split = row["split"]
+            shown.append([row["target"], card["method"], _SPLITS[split], *map(_two_places, scores)])
+            exact.append([source.name, card["method"], row["target"], split, *scores])
+    table(["Learned", "Features", "Tested on", *_SCORES.values()], shown, max_rows=12)
+    header = ["judgements", "features", "target", "split", *_SCORES]
+    download_csv("All scores", "perception", lambda: [header, *exact])
+
+
+def show_scores(ctx: Context, listing: Listing, source: Assessment) -> None:
+    """Show how well all that has been learned from one set of judgements follows it."""
+    cards = [fit.card for fit in attributes.fits(ctx, source)]
     if not cards:
-        st.info(
-            "Nothing has been learned from these judgements yet. Choose features on the "
-            "left, and learn."
-        )
+        st.info("Nothing has been learned from these judgements yet. Press Learn, on the left.")
         return
-    if any(card["assessment_revision"] != revision for card in cards):
-        st.caption(
-            "The judgements have changed since these were learned. Learn again to use the new ones."
-        )
-    if alike := [card for card in cards if card[perception.SIMILARITY]]:
-        _similarity(listing, alike)
-    rows = [
-        [
-            name,
-            card["method"],
-            *(two_places(own[s][k]) for s in (IMAGES, PAIRS) for k in ("spearman", "misordered")),
-        ]
-        for card in cards
-        for name, own in card["attributes"].items()
-    ]
-    if rows:
-        st.markdown("**Attributes**")
-        table(
-            [
-                "Attribute",
-                "Features",
-                "Spearman, unseen images",
-                "Misordered",
-                "Spearman, by pair (optimistic)",
-                "Misordered",
-            ],
-            sorted(rows),
-            max_rows=11,
-        )
-    names = ("target", "split", "spearman", "raw_spearman", "deviation", "misordered")
-    every = [
-        [card["assessment"], card["method"], *map(row.get, names)]
-        for card in cards
-        for row in perception.score_rows(card)
-    ]
-    download_csv("All scores", "perception", lambda: [["judgements", "features", *names], *every])
+    if any(card["assessment_revision"] != source.revision for card in cards):
+        st.warning("The judgements have changed since this was learned. Learn again to use them.")
+    _in_words(cards)
+    with_likeness = [card for card in cards if card[SIMILARITY]]
+    chosen = _learned_likeness(ctx, listing, with_likeness) if with_likeness else None
+    with st.expander("All the figures, as in the publication"):
+        _in_full(source, cards)
+        if chosen:
+            _residual_variance(chosen)
