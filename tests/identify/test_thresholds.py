@@ -9,7 +9,10 @@ from laidline.domain.verdict import Rate
 
 def calibrated(present, absent, right=True):
     trials = verdicts.Trials(
-        present, absent, np.broadcast_to(right, len(present)), np.arange(len(present)) // 2
+        present=present,
+        absent=absent,
+        right=np.broadcast_to(right, len(present)),
+        groups=np.arange(len(present)) // 2,
     )
     return verdicts.calibrate(trials)
 

@@ -1,0 +1,97 @@
+"""Verdicts on a collection whose sheets were captured several times."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy.ndimage import gaussian_filter
+
+from laidline.domain.geometry import Scale
+from laidline.domain.verdict import NoVerdict
+from support import add, add_catalogue, paper, write_files
+
+ABSENT = 27
+
+
+def magnified(number, times):
+    side = round(192 / times)
+    scene = Image.fromarray(paper(number, 9, (side, side)))
+    return np.asarray(scene.resize((192, 192), Image.Resampling.LANCZOS))
+
+
+def test_present_and_absent_papers_get_their_verdicts(calibrated, cli, tmp_path):
+    write_files(tmp_path, {"present.png": paper(2, 9), "absent.png": paper(ABSENT)})
+    _, answers, messages = cli("search", tmp_path / "present.png", tmp_path / "absent.png")
+    assert [answer["verdict"] for answer in answers] == ["match", "none"]
+    assert "same sheet" in answers[0]["sentence"]
+    assert "of the 2 searches" in messages
+    assert cli("calibrate", "--group-by", "sheet")[1]["groups"] == 24
+
+
+def test_a_refused_calibration_leaves_the_working_one(calibrated, cli, ask):
+    status, _, messages = cli("calibrate", "--group-by", "id")
+    assert status == 1 and "Capture 20 more" in messages
+    assert calibrated.collection("papers").level == "sheet"
+    assert ask(paper(ABSENT)).verdict == "none"
+
+
+def test_each_method_has_its_own_thresholds(calibrated, ask):
+    relief, gabor = (ask(paper(2, 9), method=name).calibration for name in ("relief", "gabor"))
+    assert relief.has_repeats and gabor.has_repeats
+    assert relief.match_below != gabor.match_below
+
+
+def test_thresholds_follow_the_groups_when_they_are_corrected(calibrated, ask):
+    rows = [f"p{n}-{c},s0" for n in range(8) for c in range(3)]
+    add_catalogue(calibrated, "\n".join(["file,sheet", *rows]))
+    finding = ask(paper(2, 9))
+    assert finding.reason is NoVerdict.TOO_FEW_REFERENCES and "there are 17" in finding.sentence
+
+
+def test_a_blurred_capture_gets_no_verdict(calibrated, ask):
+    finding = ask(gaussian_filter(paper(2, 9), 2.5))
+    assert finding.reason is NoVerdict.POOR_CAPTURE
+    assert "cannot be compared (focus" in finding.sentence
+
+
+def test_a_crop_can_match_but_is_never_ruled_out(calibrated, ask):
+    same = Scale(same=True)
+    assert ask(paper(2, 9, (192, 256)), scale=same).verdict == "match"
+    assert ask(paper(ABSENT, 0, (192, 256)), scale=same).verdict != "none"
+
+
+@pytest.mark.parametrize("times", [0.6, 1.6])
+def test_another_magnification_is_named_and_never_ruled_out(calibrated, ask, times):
+    findings = {number: ask(magnified(number, times)) for number in (2, 5, 9, 16)}
+    assert not [f for f in findings.values() if f.verdict == "none"]
+    named = {number: f for number, f in findings.items() if f.magnification}
+    assert len(named) >= 3
+    for number, finding in named.items():
+        assert finding.magnification.closest.fields["sheet"] == f"s{number}"
+        assert finding.magnification.times == pytest.approx(times, rel=0.15)
+        assert finding.verdict == "possible" and "times the magnification" in finding.sentence
+
+
+def test_another_rig_gets_a_verdict_once_sheets_are_captured_on_both(calibrated, cli, tmp_path):
+    query = write_files(tmp_path, {"print.png": paper(2, 9)}) / "print.png"
+    _, (answer,), _ = cli("search", query, "--rig", "new")
+    assert (answer["verdict"], answer["reason"]) == (None, "other_rig")
+    both = {f"n{n}.png": paper(n, 7) for n in range(3, 24)}
+    table = "file,sheet\n" + "\n".join(f"n{n},s{n}" for n in range(3, 24))
+    add(calibrated, write_files(tmp_path / "both", {**both, "catalogue.csv": table}), rig="new")
+    _, (answer,), _ = cli("search", query, "--rig", "new")
+    assert answer["verdict"] == "match" and "21 papers" in answer["error_rate"]
+
+
+def test_a_turned_query_is_turned_back_and_says_so(calibrated, ask):
+    turned = ask(np.rot90(paper(2, 9)))
+    assert (turned.turn, turned.verdict) == (3, "match") and "270°" in turned.observations[0]
+    assert ask(paper(2, 9)).turn == 0
+    assert ask(np.rot90(paper(2, 9)), turns=False).verdict != "match"
+
+
+def test_claims_and_dates_come_from_the_references_alone(calibrated, ask):
+    finding = ask(paper(2, 9), claimed_date="1920", claimed_maker="maker a")
+    assert [claim.outcome for claim in finding.claims] == ["supported", "uninformative"]
+    assert finding.range_of_dates == "The matching references date from the 1920s. Makers: Maker A."
+    assert ask(paper(2, 9), claimed_date="1950s").claims[0].outcome == "not supported"
+    assert ask(paper(ABSENT), claimed_date="1920").claims[0].outcome == "cannot be assessed"
