@@ -1,5 +1,6 @@
 """A small interface for notebooks. It acts as the workspace's owner."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from os import PathLike
@@ -18,21 +19,25 @@ from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures, panels, spaces
+from laidline.workflows.measuring import captures, derived_fields, panels, rereading, spaces
 
 AnyPath: TypeAlias = str | PathLike[str]
 
 
 @dataclass(frozen=True)
 class Row:
+    """One image, with the id and the fields of its record."""
+
     id: str
     file: str
     view: str
     fields: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Scores:
+    """How well a method finds the known groups. Each score runs from 0 to 1."""
+
     queries: int
     p_at_1: float
     mrr: float
@@ -45,7 +50,18 @@ class Collection:
 
     def __init__(self, name: str, workspace: AnyPath | None = None) -> None:
         self.name = name
-        self._ctx = Context.open(None if workspace is None else Path(workspace))
+        self._root = None if workspace is None else Path(workspace)
+        self._opened: Context | None = None
+
+    def _context(self, *, create: bool = False) -> Context:
+        """Open the workspace on first use. Only adding to it may make it."""
+        if self._opened is None:
+            ctx = Context.open(self._root, create=create)
+            rereading.catch_up(ctx, retry=True)
+            if lines := rereading.unread_warning(ctx):
+                warnings.warn("\n".join(lines), stacklevel=3)
+            self._opened = ctx
+        return self._opened
 
     def add(
         self,
@@ -54,16 +70,20 @@ class Collection:
         um_per_px: float | None = None,
         same_scale: bool = False,
     ) -> Outcome:
-        table = None if catalogue is None else request.table_at(self._ctx, Path(catalogue))
-        batches = request.from_paths(self._ctx, list(map(Path, paths)), table)
-        return write.add(
-            self._ctx, self.name, batches, request.Options(scale=Scale(um_per_px, same_scale))
-        )
+        """Add images, folders and a catalogue, as `laidline add` does."""
+        ctx = self._context(create=True)
+        table = None if catalogue is None else request.table_at(ctx, Path(catalogue))
+        batches = request.from_paths(ctx, [Path(path) for path in paths], table)
+        options = request.Options(scale=Scale(um_per_px, same_scale))
+        return write.add(ctx, self.name, batches, options)
 
     def samples(self) -> list[Row]:
-        """In the order of the rows of `vectors` and `distances`."""
-        items = self._ctx.listing(self.name).items
-        return [Row(record.id, s.file, s.view, dict(record.fields)) for record, s in items if s]
+        """Return the images, in the order of the rows of `vectors` and `distances`."""
+        return [
+            Row(record.id, sample.file, sample.view, dict(record.fields))
+            for record, sample in self._context().listing(self.name).items
+            if sample
+        ]
 
     def search(
         self,
@@ -72,31 +92,45 @@ class Collection:
         count: int = 10,
         um_per_px: float | None = None,
         same_scale: bool = False,
+        measured: Mapping[str, object] | None = None,
+        claimed_date: str = "",
     ) -> Finding:
-        """One sheet, by one image or by several views of it."""
-        space, query = spaces.space(self._ctx, self.name, method), []
-        if not views:
-            raise ImageError("Give at least one image.")
+        """Search for one sheet: by one image or several, by what was measured, or by both."""
+        ctx = self._context()
+        typed = {field: str(value) for field, value in (measured or {}).items()}
+        question = Question(count=count, measured=typed, claimed_date=claimed_date)
+        listing = derived_fields.listing(ctx, self.name)
+        if not views or (typed and not listing.samples):
+            return search.finding_by_measurements(listing, question)
+        space = spaces.space(ctx, self.name, method)
+        scale = Scale(um_per_px, same_scale)
+        sheet = []
         for path in map(Path, views):
             try:
-                query.append(
-                    captures.capture(space.listing, path.name, path, Scale(um_per_px, same_scale))
-                )
+                sheet.append(captures.capture(space.listing, path.name, path, scale))
             except ImageError as error:
                 raise error.about(path) from error
-        return search.finding_for(self._ctx, space, query, Question(count=count))
+        return search.finding_for(ctx, space, sheet, question)
 
     def vectors(self, method: str | None = None) -> NDArray[np.float32]:
-        return spaces.space(self._ctx, self.name, method).vectors.copy()
+        """Return one vector a sample."""
+        return spaces.space(self._context(), self.name, method).vectors.copy()
 
     def distances(
         self, method: str | None = None, rows: slice = slice(None)
     ) -> NDArray[np.float64]:
-        """From the samples in `rows` to all. Take a large collection a few rows at a time."""
-        space = spaces.space(self._ctx, self.name, method)
+        """Return the distances from the samples in `rows` to all, as a search shows them."""
+        space = spaces.space(self._context(), self.name, method)
         return space.rows(np.arange(len(space.vectors))[rows])
 
     def evaluate(self, group_by: str, method: str | None = None) -> Scores:
-        scored = evaluate.evaluate(panels.panel(self._ctx, [self.name], method), group_by)
+        """Score a method against the known groups in a field, as `laidline evaluate` does."""
+        scored = evaluate.evaluate(panels.panel(self._context(), [self.name], method), group_by)
         p_at_1, mrr, mean_ap = scored.found.scores().mean(0).tolist()
-        return Scores(len(scored.found.queries), p_at_1, mrr, mean_ap, scored.trained_on_labels)
+        return Scores(
+            queries=len(scored.found.queries),
+            p_at_1=p_at_1,
+            mrr=mrr,
+            map=mean_ap,
+            trained_on_labels=scored.trained_on_labels,
+        )

@@ -1,108 +1,255 @@
-"""Commands that answer the conservator's question."""
+"""Commands that say which paper a print is on."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from laidline.cli import options as o
 from laidline.cli import output, remedies
-from laidline.domain.geometry import Scale
+from laidline.domain.geometry import Scale, StatedScaleChoice
 from laidline.errors import ImageError
 
 if TYPE_CHECKING:
     from laidline.domain.capture import Capture
+    from laidline.domain.finding import Finding
     from laidline.domain.listing import Listing
+    from laidline.domain.question import Question
+    from laidline.workflows.context import Context
 
 app = typer.Typer()
 
-Images = Annotated[list[Path], typer.Argument(help="Raking-light images. None is kept.")]
+Images = Annotated[list[Path] | None, typer.Argument(help="Raking-light images. None is kept.")]
 NoTurn = Annotated[bool, typer.Option("--no-turn", help="Do not try the quarter turns.")]
-OneSheet = Annotated[bool, typer.Option("--one-sheet", help="The images are views of one sheet.")]
+OneSheet = Annotated[
+    bool, typer.Option("--one-sheet", help="The images are views or places of one sheet.")
+]
 Rig = Annotated[str | None, typer.Option(metavar="NAME", help="The rig that captured them.")]
+Measured = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=VALUE", help="Such as thickness=0.25. May be repeated."),
+]
+References = Annotated[
+    list[str] | None,
+    typer.Option("--collection", "-c", metavar="NAME", help="The references. May be repeated."),
+]
+ClaimedDate = Annotated[str, typer.Option(metavar="DATE", help="A date to test.")]
+ClaimedMaker = Annotated[str, typer.Option(metavar="NAME", help="A maker to test.")]
+
+
+def measured_from(pairs: Sequence[str] | None) -> dict[str, str]:
+    """Return the values of --measured by field."""
+    measured = {}
+    for pair in pairs or ():
+        field, equals, value = pair.rpartition("=")
+        if not (field.strip() and equals and value.strip()):
+            raise typer.BadParameter(f'write --measured as FIELD=VALUE, not as "{pair}".')
+        measured[field.strip()] = value
+    return measured
 
 
 def sheets_from(
     listing: "Listing", images: Sequence[Path], scale: Scale, rig: str | None, one_sheet: bool
 ) -> list[list["Capture"]]:
+    """Cut each image's window for a collection. One that is refused is named and left out."""
     from laidline.workflows.measuring import captures
 
     found = []
     for image in images:
         try:
-            made = captures.capture(listing, image.name, image, scale)
+            query = captures.capture(listing, image.name, image, scale)
         except ImageError as error:
             output.warn(f"Refused {image}: {remedies.message(error)}")
         else:
-            found.append(made if rig is None else captures.on_rig(listing, made, rig))
+            found.append(query if rig is None else captures.on_rig(listing, query, rig))
     return [found] if one_sheet and found else [[each] for each in found]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """The images of a command that searches, and what it says about them."""
+
+    images: Sequence[Path]
+    scale: Scale
+    rig: str | None
+    one_sheet: bool
+    method: str | None
+    question: "Question"
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The findings of a command, each with the sheet that it is about."""
+
+    findings: list["Finding"]
+    sheets: list[list["Capture"]]
+    some_were_refused: bool
+
+
+def answers_to(ctx: "Context", collections: Sequence[str], query: Query) -> Answers:
+    """Search each collection for each sheet. One without images is searched by measurements."""
+    from laidline.workflows.identify import search as searching
+    from laidline.workflows.measuring import derived_fields, spaces
+
+    if not query.images and not query.question.measured:
+        raise typer.BadParameter("give an image, or --measured FIELD=VALUE.")
+    findings = []
+    every_sheet: list[list[Capture]] = []
+    some_were_refused = False
+    for name in collections:
+        listing = derived_fields.listing(ctx, name)
+        if not query.images or (query.question.measured and not listing.samples):
+            findings.append(searching.finding_by_measurements(listing, query.question))
+            every_sheet.append([])
+            continue
+        with output.progress_bars() as progress:
+            space = spaces.space(ctx, name, query.method, progress)
+        sheets = sheets_from(space.listing, query.images, query.scale, query.rig, query.one_sheet)
+        findings += [searching.finding_for(ctx, space, each, query.question) for each in sheets]
+        every_sheet += sheets
+        some_were_refused |= sum(map(len, sheets)) < len(query.images)
+    return Answers(findings, every_sheet, some_were_refused)
+
+
+def _sentence(finding: "Finding") -> str:
+    return remedies.worded(finding.sentence, finding.remedy)
+
+
+def _dating_json(finding: "Finding") -> dict[str, Any] | None:
+    dating = finding.dating
+    if dating is None or dating.trial is None or not dating.has_range:
+        return None
+    return {
+        "first": dating.first,
+        "last": dating.last,
+        "basis": dating.basis,
+        "held": dating.trial.held,
+        "knowing_nothing": [dating.trial.blind_first, dating.trial.blind_last],
+        "sentence": f"{dating.sentence} {dating.reliability}",
+    }
+
+
+def _json(finding: "Finding") -> dict[str, Any]:
+    magnification = finding.magnification
+    return {
+        "query": finding.title,
+        "collection": finding.searched.collection,
+        "matches": [
+            {
+                "id": match.id,
+                "file": match.file or None,
+                "distance": match.distance,
+                "agreement": {each.field: each.outcome for each in match.agreements},
+            }
+            for match in finding.matches
+        ],
+        "verdict": finding.verdict,
+        "sentence": _sentence(finding),
+        "error_rate": finding.error_rate or None,
+        "reason": finding.reason,
+        "turn": finding.turn,
+        "magnification": magnification
+        and {"id": magnification.closest.id, "times": magnification.times},
+        "dating": _dating_json(finding),
+        "claims": [
+            {"claim": claim.claim, "outcome": claim.outcome, "sentence": claim.sentence}
+            for claim in finding.claims
+        ],
+        "notes": finding.observations,
+    }
+
+
+def _print(finding: "Finding", *, name_collection: bool) -> None:
+    from laidline.domain.finding import distance_text
+    from laidline.domain.measurements import agreement_summary
+
+    title = (
+        f"{finding.title}, in {finding.searched.collection}" if name_collection else finding.title
+    )
+    lines = [f"{title}: {finding.headline}. {_sentence(finding)}", finding.error_rate]
+    lines += [f"{claim.headline}. {claim.sentence}" for claim in finding.claims]
+    if finding.dating:
+        lines.append(f"{finding.dating.sentence} {finding.dating.reliability}")
+    for line in filter(None, [*lines, *finding.observations]):
+        output.say(line)
+    fields = finding.searched.headline
+    header = ["distance", "id", *map(finding.searched.label, fields)]
+    rows = [
+        [distance_text(match.distance), match.id, *(match.fields.get(name, "") for name in fields)]
+        for match in finding.matches
+    ]
+    if finding.measurements:
+        header.append("measurements")
+        for row, match in zip(rows, finding.matches, strict=True):
+            row.append(agreement_summary(match.agreements))
+    output.table(header, rows)
+
+
+def _remarks(findings: Sequence["Finding"]) -> list[str]:
+    """Return what holds for all the findings: their method, their credit, and the odds of error."""
+    from laidline.domain.finding import false_matches_expected
+
+    lines = []
+    for searched in (finding.searched for finding in findings):
+        lines.append(f"Method: {searched.method}. {searched.about}")
+        if searched.simulated:
+            lines.append("The references are simulated.")
+        if searched.credit:
+            lines.append(f"References: {searched.credit}")
+    if sum(finding.verdict is not None for finding in findings) > 1:
+        lines.append(false_matches_expected(findings))
+    return list(dict.fromkeys(lines))
 
 
 @app.command()
 def search(
-    images: Images,
+    images: Images = None,
+    measured: Measured = None,
     method: o.MethodName = None,
     count: Annotated[int, typer.Option("-k", min=1, metavar="N", help="How many to list.")] = 10,
+    claimed_date: ClaimedDate = "",
+    claimed_maker: ClaimedMaker = "",
     um_per_px: o.UmPerPx = None,
     same_scale: o.SameScale = False,
+    stated_scale: o.StatedScale = StatedScaleChoice.ASK,
     no_turn: NoTurn = False,
     one_sheet: OneSheet = False,
     rig: Rig = None,
-    collection: o.CollectionName = None,
+    references: References = None,
     workspace: o.WorkspaceDir = None,
     as_json: o.Json = False,
 ) -> None:
-    """List the papers that are closest to each image, with a verdict."""
-    scale = o.scale(um_per_px, same_scale)
-    from laidline.domain.finding import distance_text, false_matches_expected
+    """List the papers that are closest to each image, or to what was measured, with a verdict."""
     from laidline.domain.question import Question
-    from laidline.workflows.identify import search as searching
-    from laidline.workflows.measuring import spaces
 
-    ctx, name = o.opened(workspace, collection)
-    question = Question(count=count, turns=not no_turn)
-    with output.progress_bars() as progress:
-        space = spaces.space(ctx, name, method, progress)
-        queries = sheets_from(space.listing, images, scale, rig, one_sheet)
-        results = [searching.finding_for(ctx, space, query, question) for query in queries]
-    if as_json:
-        output.emit(
-            [
-                {
-                    "query": f.title,
-                    "matches": [
-                        {"id": m.id, "file": m.file, "distance": m.distance} for m in f.matches
-                    ],
-                    "verdict": f.verdict,
-                    "sentence": f.sentence,
-                    "turn": f.turn,
-                    "notes": f.observations,
-                }
-                for f in results
-            ]
-        )
-    else:
-        for finding in results:
-            for line in (
-                f"{finding.title}: {finding.headline}. {finding.sentence}",
-                *finding.observations,
-            ):
-                output.say(line)
-            fields = finding.searched.headline
-            rows = (
-                [distance_text(m.distance), m.id, *(m.fields.get(f, "") for f in fields)]
-                for m in finding.matches
-            )
-            output.table(["distance", "id", *fields], rows)
-    output.warn(
-        f"Method: {space.choice.name}. {space.choice.about}"
-        + " The references are simulated." * space.listing.collection.simulated
+    question = Question(
+        count=count,
+        turns=not no_turn,
+        claimed_date=claimed_date,
+        claimed_maker=claimed_maker,
+        measured=measured_from(measured),
     )
-    if sum(each.verdict is not None for each in results) > 1:
-        output.warn(false_matches_expected(results))
-    raise typer.Exit(1 if sum(map(len, queries)) < len(images) else 0)
+    query = Query(
+        images=images or [],
+        scale=o.scale(um_per_px, same_scale, stated_scale),
+        rig=rig,
+        one_sheet=one_sheet,
+        method=method,
+        question=question,
+    )
+    ctx, first = o.opened(workspace, references[0] if references else None)
+    names = list(dict.fromkeys(ctx.collection(name).name for name in references or [first]))
+    answers = answers_to(ctx, names, query)
+    if as_json:
+        output.emit([_json(finding) for finding in answers.findings])
+    else:
+        for finding in answers.findings:
+            _print(finding, name_collection=len(names) > 1)
+    for line in _remarks(answers.findings):
+        output.warn(line)
+    raise typer.Exit(1 if answers.some_were_refused else 0)
 
 
 @app.command()
@@ -113,22 +260,23 @@ def calibrate(
     workspace: o.WorkspaceDir = None,
     as_json: o.Json = False,
 ) -> None:
-    """Set the thresholds for verdicts from a collection's known groups."""
+    """Use a collection's repeated captures, so that a search can also say "no match"."""
     from laidline.workflows.identify import calibration
 
+    ctx, name = o.opened(workspace, collection)
     with output.progress_bars() as progress:
-        made = calibration.calibrate(*o.opened(workspace, collection), group_by, method, progress)
+        limits = calibration.calibrate(ctx, name, group_by, method, progress)
     if as_json:
-        facts = {
-            name: value for name, value in asdict(made).items() if name not in ("present", "absent")
-        }
-        return output.emit({"level": group_by, "can_say_match": made.can_say_match, **facts})
+        facts = asdict(limits)
+        del facts["present"], facts["absent"]
+        output.emit({"level": group_by, "can_say_match": limits.can_say_match, **facts})
+        return
     output.say(
-        f"From {made.groups} groups: match under {made.match_below:.4g}, none over "
-        f"{made.none_above:.4g}."
+        f"From {limits.groups} groups: match under {limits.match_below:.4g}, no match over "
+        f"{limits.none_above:.4g}."
     )
-    if not made.can_say_match:
+    if not limits.can_say_match:
         output.say(
             'These papers are too alike for confident verdicts: the most it will say is "possible".'
         )
-    return output.table(["On held-out groups", "Rate (95% limits)"], made.rates())
+    output.table(["On held-out groups", "Rate (95% limits)"], limits.rates())

@@ -9,11 +9,15 @@ from dataclasses import dataclass, field
 
 from laidline.domain.capture import Fault
 from laidline.domain.claims import ClaimResult
+from laidline.domain.dating import Dating
 from laidline.domain.geometry import Box
+from laidline.domain.measurements import Agreement, Glyph, Measurement
 from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 from laidline.domain.years import Years
 from laidline.errors import Remedy
 
+BY_MEASUREMENTS = "measurements"
+"""Stands for the method of a search that had no image."""
 HEADLINES: dict[Verdict | None, str] = {
     "match": "Match",
     "possible": "Possible match",
@@ -25,8 +29,8 @@ LIMITS = (
     "One surface was often sold for decades, so a match supports a range of dates, never a year.",
     "A paper that is not among the references cannot be found, and a search always has a "
     "closest paper.",
-    "The error rates come from the collection's own known groups. They hold for captures "
-    "made as those were.",
+    "The error rates come from trial searches of the collection's own papers. They hold for "
+    "captures made as those were.",
 )
 CREDITS = (
     "Made with Laidline. Its methods follow L. Lackey, A. Grootveld and A. G. Klein, "
@@ -59,7 +63,7 @@ class QueryImage:
 
 @dataclass(frozen=True, kw_only=True)
 class Neighbour:
-    """A reference record, by its closest image."""
+    """A reference record, by its closest image. One with no image has a blank `file`."""
 
     id: str
     file: str
@@ -67,12 +71,17 @@ class Neighbour:
     sha256: str
     sample_key: int
     distance: float
+    """The number by which the list is ordered."""
     views_used: int
     convincing: bool
     """Whether it is close enough to be a match."""
     fields: dict[str, str]
     """Its fields that are not hidden."""
     picture: bytes = b""
+    texture_distance: float | None = None
+    """What the verdict rests on. It is `distance`, unless measurements were compared too."""
+    agreements: tuple[Agreement, ...] = ()
+    glyph: Glyph | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,10 +166,15 @@ class SearchSettings:
         if self.window_mm:
             window += f", {self.window_mm:.2f} mm"
         rig = "not one of the collection's" if self.rig is None else self.rig or "the collection's"
-        return [
+        always = [
             ("References", f"{collection}, revision {self.revision}: {self.references:,} records"),
             ("Filters", self.filters or "none"),
             ("Method", f"{self.method}. {self.about}"),
+        ]
+        if self.method == BY_MEASUREMENTS:
+            return [*always, ("Laidline", self.version)]
+        return [
+            *always,
             ("Method version and weights", self.fingerprint),
             ("Window", window),
             ("Quarter turns", "tried" if self.turns_tried else "not tried"),
@@ -184,19 +198,29 @@ class Finding:
     sentence: str
     """The conclusion in plain words."""
     reason: NoVerdict | None = None
+    judged: Neighbour | None = None
+    """The paper that the verdict speaks of. Measurements may put others ahead of it."""
     calibration: Calibration | None = None
     convincing: list[DatedMatch] = field(default_factory=list)
     claims: list[ClaimResult] = field(default_factory=list)
     better_views: list[str] | None = None
     magnification: Magnification | None = None
     places: Places | None = None
+    measurements: tuple[Measurement, ...] = ()
+    glyph: Glyph | None = None
+    dating: Dating | None = None
     notes: list[str] = field(default_factory=list)
     """Other things that were observed, such as a contrast unlike the closest paper's."""
 
     @property
     def headline(self) -> str:
         """The verdict in a word or two."""
-        return HEADLINES[self.verdict]
+        return "Closest papers" if self.reason is NoVerdict.NO_IMAGE else HEADLINES[self.verdict]
+
+    @property
+    def closest(self) -> Neighbour | None:
+        """The paper that the conclusion speaks of, which is usually the first in the list."""
+        return self.judged or next(iter(self.matches), None)
 
     @property
     def remedy(self) -> Remedy | None:
@@ -233,9 +257,9 @@ class Finding:
                 "and was searched so."
             )
         view_count = len({capture.view for capture in self.captures})
-        if view_count > 1 and self.matches:
+        if view_count > 1 and self.closest:
             notes.append(
-                f"{self.matches[0].views_used} of its {view_count} views were "
+                f"{self.closest.views_used} of its {view_count} views were "
                 "compared with the closest paper."
             )
         if self.places:
@@ -247,6 +271,7 @@ class Finding:
         for capture in self.captures:
             whose = f"{capture.name}: " if len(self.captures) > 1 else ""
             notes += [f"{whose}{fault.text}" for fault in capture.faults]
+        notes += [each.warning for each in self.measurements if each.warning]
         return notes + self.notes
 
     @property

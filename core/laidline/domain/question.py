@@ -1,14 +1,21 @@
 """What the user asks of the references about one sheet."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from laidline.domain.filters import Filters
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Question:
+    """Everything about a search but its images and its references."""
+
     filters: Filters = field(default_factory=Filters)
     count: int = 12
+    """How many of the closest papers to list."""
     turns: bool = True
+    """Whether the image's quarter turns are tried too."""
     claimed_date: str = ""
     claimed_maker: str = ""
+    measured: Mapping[str, str] = field(default_factory=dict)
+    """What was measured on the sheet, as typed, by field. It overrides what its record says."""

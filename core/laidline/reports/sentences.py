@@ -12,7 +12,7 @@ _NEEDS_REPEATS = 'To say "no match", Laidline needs some references that were ca
 _REASONS = {
     NoVerdict.NOTHING_TO_COMPARE: "No other reference passes the filters.",
     NoVerdict.NO_IMAGE: (
-        "These are the closest papers by their measurements. A verdict takes an image too."
+        "These are in the order of their measurements. Only texture can give a verdict."
     ),
     NoVerdict.POOR_CAPTURE: (
         "The capture cannot be compared ({detail}), so treat this ranking with care."
@@ -51,7 +51,7 @@ def standing(distance: float, usual_nearest: Sequence[float]) -> str:
     return f"closer than {min(farther, 0.99):.0%} of these papers come to any other"
 
 
-def no_verdict_sentence(reason: NoVerdict, detail: str, id: str, place: str) -> str:
+def no_verdict_sentence(reason: NoVerdict, detail: str = "", id: str = "", place: str = "") -> str:
     """Say why there is no verdict. `place` is the `standing` of the closest paper, if known."""
     sentence = _REASONS[reason].format(detail=detail)
     return f"{sentence} The closest paper, {id}, is {place}." if place else sentence

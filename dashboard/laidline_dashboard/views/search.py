@@ -66,7 +66,13 @@ def _question(ctx: Context, listing: Listing) -> tuple[Question, str]:
             [BY_SIZE, *rigs, ANOTHER],
             help="A verdict holds only for a rig that was calibrated.",
         )
-    return Question(narrowing, count, not as_it_is, *claim), rig
+    return Question(
+        filters=narrowing,
+        count=count,
+        turns=not as_it_is,
+        claimed_date=claim[0],
+        claimed_maker=claim[1],
+    ), rig
 
 
 def _actions(space: Space, sheet: Sequence[Capture], finding: Finding, key: int) -> None:

@@ -31,6 +31,12 @@ class Decision:
     """Set if the query fits clearly better at another magnification."""
     places: Places | None = None
 
+    @property
+    def trusts_the_texture(self) -> bool:
+        """Whether the distances are like those between references, and so can date the paper."""
+        is_comparable = self.reason in (None, NoVerdict.TOO_FEW_REFERENCES)
+        return is_comparable and self.rescaled is None and self.verdict != "none"
+
 
 def rig_of(sheet: Sequence[Capture]) -> str | None:
     """Return the references' rig that took all of these captures, if one did."""

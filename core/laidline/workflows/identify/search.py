@@ -1,15 +1,14 @@
 """Answer one query: rank the references, check the capture, decide, and gather the finding."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.metadata import version
 
 import numpy as np
 
 from laidline.domain.capture import Capture
-from laidline.domain.claims import ClaimResult
 from laidline.domain.column_names import maker_field
 from laidline.domain.finding import (
+    BY_MEASUREMENTS,
     DatedMatch,
     Finding,
     Magnification,
@@ -18,21 +17,28 @@ from laidline.domain.finding import (
     SearchSettings,
 )
 from laidline.domain.listing import Listing
+from laidline.domain.measurements import Measurement
 from laidline.domain.question import Question
 from laidline.domain.records import Record
+from laidline.domain.verdict import NoVerdict
+from laidline.errors import LaidlineError
 from laidline.imaging.display import thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration, deciding
-from laidline.workflows.identify.claims import group_of, weigh_claims
+from laidline.workflows.identify import conclusions, deciding
+from laidline.workflows.identify.claims import group_of
+from laidline.workflows.identify.comparison import Comparison
 from laidline.workflows.identify.deciding import Decision
-from laidline.workflows.measuring import captures, ranking
-from laidline.workflows.measuring.ranking import Match, Ranking
+from laidline.workflows.measuring import captures, measurements, ranking
+from laidline.workflows.measuring.ranking import Ranking
 from laidline.workflows.measuring.spaces import Space
 from laidline.workflows.measuring.vectors import frame_of
 
 MAX_CONVINCING = 500
+
+StoredRecord = tuple[Listing, Record]
+"""A record, with the collection that it belongs to."""
 
 
 def _query_image(ctx: Context, listing: Listing, query: Capture, turn: int) -> QueryImage:
@@ -55,46 +61,32 @@ def _query_image(ctx: Context, listing: Listing, query: Capture, turn: int) -> Q
     )
 
 
-def _settings(ranked: Ranking, rig: str | None, question: Question) -> SearchSettings:
-    space = ranked.space
-    listing = space.listing
+def _settings(compared: Comparison, rig: str | None) -> SearchSettings:
+    listing = compared.listing
     collection = listing.collection
-    frame = frame_of(listing)
+    frame = collection.frame
+    space = compared.ranked.space if compared.ranked else None
+    labels = {name: listing.label(name) for name in listing.visible_fields}
     return SearchSettings(
         collection=collection.name,
         collection_key=collection.key,
         revision=collection.revision,
         simulated=collection.simulated,
-        references=int(np.isfinite(ranked.to_records).sum()),
-        filters=str(question.filters),
-        method=space.choice.name,
-        about=space.choice.about,
-        fingerprint=fingerprint(space.method),
-        window_px=frame.window_px,
-        reduction=frame.reduction,
+        references=int(np.isfinite(compared.distances).sum()),
+        filters=str(compared.question.filters),
+        method=space.choice.name if space else BY_MEASUREMENTS,
+        about=space.choice.about if space else "Each difference is counted in tolerances.",
+        fingerprint=fingerprint(space.method) if space else "",
+        window_px=frame.window_px if frame else 0,
+        reduction=frame.reduction if frame else 1,
         window_mm=listing.window_mm,
         headline=listing.headline,
         level=collection.level,
         rig=rig,
-        turns_tried=question.turns,
+        turns_tried=bool(space) and compared.question.turns,
         version=version("laidline"),
-        labels={n: listing.label(n) for n in listing.visible_fields if listing.label(n) != n},
+        labels={name: label for name, label in labels.items() if label != name},
         credit=collection.edition.credit_line if collection.edition else "",
-    )
-
-
-def _neighbour(listing: Listing, match: Match, *, convincing: bool) -> Neighbour:
-    fields = match.record.fields
-    return Neighbour(
-        id=match.record.id,
-        file=match.sample.file,
-        view=match.sample.view,
-        sha256=match.sample.sha256,
-        sample_key=match.sample.key,
-        distance=match.distance,
-        views_used=match.views_used,
-        convincing=convincing,
-        fields={name: cell for name, cell in fields.items() if not listing.setting(name).hidden},
     )
 
 
@@ -105,6 +97,19 @@ def _convincing(ranked: Ranking, decision: Decision) -> list[Record]:
     limit = decision.calibration.match_limit(turned=bool(ranked.turn))
     matches = ranked.records(min(int((ranked.to_records < limit).sum()), MAX_CONVINCING))
     return [match.record for match in matches if match.sample.rig == matches[0].sample.rig]
+
+
+def _judged(
+    compared: Comparison, listed: Sequence[Neighbour], *, is_match: bool
+) -> Neighbour | None:
+    """Return the paper that the verdict speaks of: the first match, or the closest in texture."""
+    assert compared.ranked is not None
+    for neighbour in listed:
+        if neighbour.convincing:
+            return neighbour
+    for match in compared.ranked.records(1):
+        return compared.neighbour(match.record.id, convincing=is_match)
+    return None
 
 
 def _dated(listing: Listing, record: Record) -> DatedMatch:
@@ -118,90 +123,104 @@ def _dated(listing: Listing, record: Record) -> DatedMatch:
     )
 
 
-def _magnification(listing: Listing, decision: Decision) -> Magnification | None:
+def _magnification(compared: Comparison, decision: Decision) -> Magnification | None:
     if decision.rescaled is None or decision.calibration is None:
         return None
     closest = decision.rescaled.closest
     return Magnification(
         times=decision.rescaled.magnification,
-        closest=_neighbour(listing, closest, convincing=False),
+        closest=compared.neighbour(closest.record.id, convincing=False, match=closest),
         convincing=decision.calibration.verdict(closest.distance, turned=True) == "match",
         picture=thumbnail(decision.rescaled.sheet[0].window),
     )
 
 
-def _sentence(ranked: Ranking, decision: Decision, magnification: Magnification | None) -> str:
-    listing = ranked.space.listing
-    closest = next(iter(ranked.records(1)), None)
-    if magnification:
-        return sentences.magnification_sentence(magnification)
-    if closest and decision.verdict and decision.calibration:
-        level = calibration.level_of(listing) or calibration.BY_RECORD
-        return sentences.verdict_sentence(
-            decision.verdict,
-            decision.calibration,
-            id=closest.record.id,
-            distance=closest.distance,
-            what="paper" if level == calibration.BY_RECORD else listing.label(level),
-        )
-    assert decision.reason is not None
-    if closest is None or decision.calibration:
-        return sentences.no_verdict_sentence(decision.reason, decision.detail, "", "")
-    case = deciding.case_of(ranked, closest.sample.rig, closest)
-    place = sentences.standing(closest.distance, calibration.usual_nearest(ranked.space, case))
-    return sentences.no_verdict_sentence(decision.reason, decision.detail, closest.record.id, place)
+def stored_record(ctx: Context, sheet: Sequence[Capture]) -> StoredRecord | None:
+    """Return the record that a sheet's captures belong to, or None for an upload."""
+    if not sheet or sheet[0].sample is None:
+        return None
+    home, sample = ctx.locate(sheet[0].sample.key)
+    return home, home.records[sample.record]
 
 
-def _claims(ranked: Ranking, question: Question, convincing: Sequence[Record]) -> list[ClaimResult]:
-    if not (question.claimed_date or question.claimed_maker):
-        return []
-    listing = ranked.space.listing
-    numbers = np.flatnonzero(np.isfinite(ranked.to_records))
-    compared = [listing.records[listing.pictured_ids[number]] for number in numbers]
-    return weigh_claims(
-        listing, question.claimed_date, question.claimed_maker, convincing, compared
+def _comparison(
+    listing: Listing, question: Question, stored: StoredRecord | None, ranked: Ranking | None
+) -> Comparison:
+    values = measurements.stored_values(listing, *stored) if stored else {}
+    measured: Sequence[Measurement] = measurements.read_query(
+        listing, {**values, **question.measured}
     )
-
-
-def title_of(sheet: Sequence[Capture]) -> str:
-    """Return a stored sheet's id, or the names of the uploads."""
-    if sheet[0].sample:
-        return sheet[0].sample.record
-    return ", ".join(capture.name for capture in sheet)
+    is_a_reference = stored is not None and stored[0].collection.key == listing.collection.key
+    own = stored[1].id if stored and is_a_reference else None
+    return Comparison(listing=listing, question=question, measured=measured, ranked=ranked, own=own)
 
 
 def finding_for(
     ctx: Context, space: Space, sheet: Sequence[Capture], question: Question
 ) -> Finding:
-    """Search the references for one sheet, and say how much the result means."""
+    """Search the references for one sheet, and say how much the result means.
+
+    Measurements help to order the list and to date the paper. The verdict is on texture alone,
+    since that is what its error rate was measured on.
+    """
     listing = space.listing
+    stored = stored_record(ctx, sheet)
     ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
+    compared = _comparison(listing, question, stored, ranked)
     images = [_query_image(ctx, listing, capture, ranked.turn) for capture in sheet]
     faults = [fault for image in images for fault in image.faults]
     decision = deciding.decide(ranked, sheet, question.filters, faults=faults, unlike="")
+
     convincing = _convincing(ranked, decision)
-    convincing_ids = {record.id for record in convincing}
-    matches = ranked.records(question.count)
-    magnification = _magnification(listing, decision)
-    finding = Finding(
-        title=title_of(sheet),
+    listed = compared.closest({record.id for record in convincing})
+    judged = _judged(compared, listed, is_match=bool(convincing))
+    magnification = _magnification(compared, decision)
+    return Finding(
+        title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
         captures=images,
-        searched=_settings(ranked, deciding.rig_of(sheet), question),
+        searched=_settings(compared, deciding.rig_of(sheet)),
         turn=ranked.turn,
-        matches=[_neighbour(listing, m, convincing=m.record.id in convincing_ids) for m in matches],
+        matches=listed,
         verdict=decision.verdict,
-        sentence=_sentence(ranked, decision, magnification),
+        sentence=conclusions.conclusion(ranked, decision, sheet, judged, magnification),
         reason=decision.reason,
+        judged=judged,
         calibration=decision.calibration,
         convincing=[_dated(listing, record) for record in convincing],
-        claims=_claims(ranked, question, convincing),
+        claims=compared.claims(convincing),
         better_views=ranked.better_views,
         magnification=magnification,
         places=decision.places,
+        measurements=tuple(compared.measured),
+        glyph=measurements.query_glyph(listing, compared.measured),
+        dating=compared.dating(by_texture=decision.trusts_the_texture),
+        notes=conclusions.notes(ranked, sheet),
     )
-    if matches and ranked.nearest_hidden < matches[0].distance:
-        finding = replace(finding, notes=["The filters hide a paper that is closer than these."])
-    if matches and matches[0].sample.sha256 in {capture.sha256 for capture in sheet}:
-        itself = f"This very image is in the collection, as {matches[0].sample.file}."
-        finding = replace(finding, sentence=f"{itself} {finding.sentence}")
-    return finding
+
+
+def finding_by_measurements(
+    listing: Listing, question: Question, stored: StoredRecord | None = None
+) -> Finding:
+    """Search by what was measured alone, where the query or the references have no image."""
+    compared = _comparison(listing, question, stored, None)
+    if not compared.measured:
+        raise LaidlineError(
+            f'Give an image, or a measurement that "{listing.collection.name}" records.'
+        )
+    listed = compared.closest()
+    reason = NoVerdict.NO_IMAGE if listed else NoVerdict.NOTHING_TO_COMPARE
+    values = ", ".join(f"{each.label} {each.shown}" for each in compared.measured)
+    return Finding(
+        title=stored[1].id if stored else values,
+        captures=[],
+        searched=_settings(compared, None),
+        turn=0,
+        matches=listed,
+        verdict=None,
+        sentence=sentences.no_verdict_sentence(reason),
+        reason=reason,
+        claims=compared.claims(),
+        measurements=tuple(compared.measured),
+        glyph=measurements.query_glyph(listing, compared.measured),
+        dating=compared.dating(by_texture=False),
+    )

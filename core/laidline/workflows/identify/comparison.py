@@ -1,0 +1,120 @@
+"""A sheet set beside every reference record, by its texture, its measurements, or both."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from laidline.analysis import neighbours
+from laidline.domain.claims import ClaimResult
+from laidline.domain.dating import Dating
+from laidline.domain.finding import Neighbour
+from laidline.domain.listing import Listing
+from laidline.domain.measurements import Measurement
+from laidline.domain.positions import Mask
+from laidline.domain.question import Question
+from laidline.domain.records import Record
+from laidline.methods.base import Distances
+from laidline.workflows.identify import claims, dating
+from laidline.workflows.measuring import measurements
+from laidline.workflows.measuring.properties import record_positions
+from laidline.workflows.measuring.ranking import Match, Ranking
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Comparison:
+    """One query against one collection. Arrays have an entry for each of `listing.records`."""
+
+    listing: Listing
+    question: Question
+    measured: Sequence[Measurement]
+    ranked: Ranking | None = None
+    """The ranking by texture, if the query has an image."""
+    own: str | None = None
+    """The query's id, if it is itself one of the references."""
+
+    @cached_property
+    def _records(self) -> list[Record]:
+        return list(self.listing.records.values())
+
+    @cached_property
+    def _passing(self) -> Mask:
+        return measurements.allowed_records(self.listing, self.question.filters)
+
+    @cached_property
+    def _others(self) -> Mask:
+        others = self._passing.copy()
+        if self.own is not None:
+            others[record_positions(self.listing)[self.own]] = False
+        return others
+
+    @cached_property
+    def _texture(self) -> Distances | None:
+        if self.ranked is None:
+            return None
+        return measurements.by_record(self.listing, self.ranked.to_records)
+
+    @cached_property
+    def distances(self) -> Distances:
+        """The numbers by which the records are ordered and shown. NaN leaves one out."""
+        return measurements.distances(self.listing, self.measured, self._texture, self._others)
+
+    def texture_match(self, id: str) -> Match | None:
+        """Return how a record compares in texture, or None if no image of it was compared."""
+        place = record_positions(self.listing)[id]
+        if self.ranked is None or self._texture is None or np.isnan(self._texture[place]):
+            return None
+        pictured = measurements.pictured_records(self.listing)
+        return self.ranked.match(int(np.searchsorted(pictured, place)))
+
+    def neighbour(self, id: str, *, convincing: bool, match: Match | None = None) -> Neighbour:
+        """Describe one record as a finding shows it. `match` stands in for its own texture."""
+        listing = self.listing
+        record = listing.records[id]
+        distance = match.distance if match else self.distances[record_positions(listing)[id]]
+        match = match or self.texture_match(id)
+        sample = match.sample if match else next(iter(listing.samples_of.get(id, ())), None)
+        return Neighbour(
+            id=id,
+            file=sample.file if sample else "",
+            view=sample.view if sample else "",
+            sha256=sample.sha256 if sample else "",
+            sample_key=sample.key if sample else 0,
+            distance=float(distance),
+            texture_distance=match.distance if match else None,
+            views_used=match.views_used if match else 0,
+            convincing=convincing,
+            fields={n: cell for n, cell in record.fields.items() if not listing.setting(n).hidden},
+            agreements=measurements.agreements(listing, self.measured, record),
+            glyph=measurements.glyph(listing, record) if self.measured else None,
+        )
+
+    def closest(self, convincing: Collection[str] = ()) -> list[Neighbour]:
+        """Return as many of the closest records as were asked for, in order."""
+        ids = [
+            self._records[at].id for at in neighbours.nearest(self.distances, self.question.count)
+        ]
+        return [self.neighbour(id, convincing=id in convincing) for id in ids]
+
+    def dating(self, *, by_texture: bool) -> Dating | None:
+        """Return the range of years that the nearest dated references support."""
+        if self.ranked is None or not by_texture:
+            return dating.date_paper(self.listing, self.measured, self._passing, own=self.own)
+        return dating.date_paper(
+            self.listing,
+            self.measured,
+            self._passing,
+            self.ranked.space,
+            self._texture,
+            own=self.own,
+        )
+
+    def claims(self, convincing: Sequence[Record] = ()) -> list[ClaimResult]:
+        """Weigh the claimed date and maker, given the references that match in texture."""
+        date = self.question.claimed_date
+        maker = self.question.claimed_maker
+        if not (date or maker):
+            return []
+        others = [self._records[at] for at in np.flatnonzero(self._others)]
+        return claims.weigh_claims(self.listing, date, maker, convincing, others, self.measured)
