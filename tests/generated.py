@@ -13,35 +13,41 @@ from laidline.store import collections, contents, vectors
 from laidline.workflows.collections import manage
 
 
+def _twin(files, sample, name, id, view):
+    """Return a sample that passes for another image, and shares the first one's files."""
+    sha256 = hashlib.sha256(name.encode()).hexdigest()
+    window = sha256[:32]
+    for path, old, new in (
+        (files.window, sample.window, window),
+        (files.thumbnail, sample.window, window),
+        (files.original, sample.sha256, sha256),
+    ):
+        path(new).parent.mkdir(exist_ok=True)
+        path(new).hardlink_to(path(old))
+    file = f"{id}_{view}.png"
+    return replace(
+        sample, key=0, record=id, file=file, view=view, sha256=sha256, window=window, source=""
+    )
+
+
 def generated(ctx, name, like, rows, by_method):
     """`rows` are (id, view, fields). Pictures and frame come from the collection `like`."""
-    source, files, key = ctx.listing(like), ctx.workspace.files, manage.create(ctx, name).key
-    records, samples = {id: Record(id, fields) for id, _, fields in rows}, []
-    for number, (id, view, _) in enumerate(rows):
-        old = source.samples[number % len(source.samples)]
-        window = hashlib.sha256(f"{name}{number}".encode()).hexdigest()[:32]
-        for path in (files.window, files.thumbnail):
-            path(window).parent.mkdir(exist_ok=True)
-            path(window).hardlink_to(path(old.window))
-        samples.append(
-            replace(
-                old, key=0, record=id, file=f"{id}_{view}.png", view=view, window=window, source=""
-            )
-        )
+    source = ctx.listing(like)
+    key = manage.create(ctx, name).key
+    records = {id: Record(id, fields) for id, _, fields in rows}
+    samples = [
+        _twin(ctx.workspace.files, source.samples[n % len(source.samples)], f"{name}{n}", id, view)
+        for n, (id, view, _) in enumerate(rows)
+    ]
+    windows = [sample.window for sample in samples]
+    signatures = np.random.default_rng(key).integers(2**16, size=(len(samples), 12))
     with ctx.workspace.writing() as db:
         contents.put_records(db, key, list(records.values()))
         contents.put_samples(db, key, samples)
         columns = replace(source.collection.columns, date="date")
-        collections.update(
-            db, key, frame=source.collection.frame, fields=tuple(rows[0][2]), columns=columns
-        )
-        signatures = np.random.default_rng(key).integers(2**16, size=(len(samples), 12))
-        windows = [sample.window for sample in samples]
+        frame = source.collection.frame
+        collections.update(db, key, frame=frame, fields=tuple(rows[0][2]), columns=columns)
         vectors.save(db, fingerprint(SIGNATURE), windows, signatures.astype(np.float32))
         for method, matrix in by_method.items():
-            vectors.save(
-                db,
-                fingerprint(registry.build(registry.built_in(method))),
-                [s.window for s in samples],
-                matrix,
-            )
+            built = registry.build(registry.built_in(method))
+            vectors.save(db, fingerprint(built), windows, matrix)
