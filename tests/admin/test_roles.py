@@ -10,7 +10,7 @@ from laidline.workflows.collections import deleting, edit, manage, reframe, rela
 from laidline.workflows.collections.adding import request
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import methods, pictures, spaces
-from laidline.workflows.teach import fitting, judgements, judging, models, perception, train
+from laidline.workflows.teach import fitting, judgements, models, perception, team_answers, train
 from support import add, add_catalogue
 
 FOR_EDITORS = {
@@ -31,7 +31,7 @@ FOR_EDITORS = {
     "import": lambda c: models.import_model(c, "m", "f", b""),
     "selection": lambda c: selections.save(c, "papers", "s", []),
     "judgements": lambda c: judgements.keep(c, "papers", "j", None),
-    "judge": lambda c: judging.answer(c, "papers", []),
+    "judge": lambda c: team_answers.answer(c, "papers", []),
     "perception": lambda c: perception.fit(c, "papers", "j", "relief"),
     "calibrate": lambda c: calibration.calibrate(c, "papers", "sheet"),
     "views": lambda c: relabel.relabel(c, "papers", {}),

@@ -136,7 +136,7 @@ def _is_whole(ctx: Context, model: models.Model) -> bool:
 def _model_faults(ctx: Context) -> list[str]:
     return [
         f'The model "{model.name}" is damaged. Restore a backup, or make it again.'
-        for model in models.every(ctx.workspace)
+        for model in models.including_binned(ctx.workspace)
         if not _is_whole(ctx, model)
     ]
 
