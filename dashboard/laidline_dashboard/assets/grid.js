@@ -6,42 +6,65 @@ function add(parent, tag, className, text) {
   return node;
 }
 
+function percent(share) {
+  return `${100 * share}%`;
+}
+
+function drawScaleBar(frame, widthMm) {
+  const mm = 10 ** Math.floor(Math.log10(widthMm / 2));
+  const bar = add(frame, "div", "bar");
+  bar.style.width = percent(mm / widthMm);
+  add(bar, "span", "length", `${mm} mm`);
+}
+
 function drawPicture(frame, card) {
-  if (!card.image) return add(frame, "div", "picture", "No image");
-  Object.assign(add(frame, "img", "picture"), { src: card.image, alt: card.title, draggable: false });
-  for (const [left, top, side] of card.left_out) {
-    const box = [left, top, side, side].map((share) => `${100 * share}%`);
-    Object.assign(add(frame, "div", "left-out").style, { left: box[0], top: box[1], width: box[2], height: box[3] });
+  if (card.image) {
+    const picture = add(frame, "img", "picture");
+    Object.assign(picture, { src: card.image, alt: card.title, draggable: false });
   }
-  if (card.width_mm) {
-    const mm = 10 ** Math.floor(Math.log10(card.width_mm / 2));
-    add(frame, "div", "bar", `${mm} mm`).style.width = `${(100 * mm) / card.width_mm}%`;
+  if (card.glyph) {
+    const glyph = add(frame, "img", card.image ? "glyph inset" : "glyph picture");
+    const alt = `Measurements of ${card.title}`;
+    Object.assign(glyph, { src: card.glyph, alt, title: card.glyph_key, draggable: false });
+  }
+  if (!card.image && !card.glyph) add(frame, "div", "picture", "No image");
+  for (const square of card.left_out) {
+    const [left, top, side] = square.map(percent);
+    Object.assign(add(frame, "div", "left-out").style, { left, top, width: side, height: side });
+  }
+  if (card.image && card.width_mm) drawScaleBar(frame, card.width_mm);
+}
+
+function drawCard(root, card, selectable) {
+  const cell = add(root, "div", "card");
+  cell.classList.toggle("marked", card.marked);
+  cell.classList.toggle("query", card.query);
+  const link = add(cell, "a", "");
+  link.title = [card.title, ...card.lines].join("\n");
+  if (card.href) link.href = card.href;
+  drawPicture(add(link, "div", "frame"), card);
+  if (card.badge) add(cell, "div", "badge", card.badge);
+  const head = add(link, "div", "head");
+  add(head, "span", "title", card.title);
+  add(head, "span", "figure", card.figure);
+  for (const line of card.lines) add(link, "div", "line", line);
+  if (selectable && card.keys.length) {
+    const box = add(cell, "input", "");
+    Object.assign(box, { type: "checkbox", ariaLabel: `Select ${card.title}`, keys: card.keys });
   }
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector("section");
-  root.className = "cards";
-  root.style.gridTemplateColumns = `repeat(${data.columns}, minmax(0, 1fr))`;
+  root.className = data.card_px ? "cards fixed" : "cards";
+  root.style.setProperty("--columns", data.columns);
+  root.style.setProperty("--card", `${data.card_px}px`);
+  // The cards are drawn again only when they change, so that ticking one does not flicker.
   const picture = JSON.stringify(data.cards);
   if (root.picture !== picture) {
     root.picture = picture;
     root.replaceChildren();
-    for (const card of data.cards) {
-      const cell = add(root, "div", card.marked ? "card marked" : "card");
-      const link = add(cell, "a", "");
-      link.title = [card.title, ...card.lines].join("\n");
-      if (card.href) link.href = card.href;
-      drawPicture(add(link, "div", "frame"), card);
-      if (card.badge) add(cell, "div", "badge", card.badge);
-      const head = add(link, "div", "head");
-      add(head, "span", "title", card.title);
-      add(head, "span", "figure", card.figure);
-      for (const line of card.lines) add(link, "div", "line", line);
-      if (data.selected && card.keys.length) {
-        Object.assign(add(cell, "input", ""), { type: "checkbox", ariaLabel: `Select ${card.title}`, keys: card.keys });
-      }
-    }
+    for (const card of data.cards) drawCard(root, card, Boolean(data.selected));
   }
   const boxes = [...root.querySelectorAll("input")];
   const selected = JSON.stringify(data.selected);
@@ -50,7 +73,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     for (const box of boxes) box.checked = data.selected.includes(box.keys[0]);
   }
   // The whole state, not one tick, so that quick clicks cannot overtake each other.
-  root.onchange = () => setTriggerValue("ticked", boxes.filter((box) => box.checked).flatMap((box) => box.keys));
+  root.onchange = () => {
+    const ticked = boxes.filter((box) => box.checked);
+    setTriggerValue("ticked", ticked.flatMap((box) => box.keys));
+  };
   root.onclick = (event) => {
     const link = event.target.closest("a[href]");
     if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;

@@ -2,12 +2,13 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from laidline.cache import derived
 from laidline.demo import collection
 from laidline.demo.camera import UM_PER_PX
 from laidline.demo.judges import SIMULATED_JUDGES, simulated_judgements
@@ -26,9 +27,12 @@ from laidline.workflows.identify import calibration
 from laidline.workflows.teach import judgements
 from laidline.workflows.threads import in_threads
 
-NAME, SHEETS, PRINTS = "demo", "demo sheets", "demo prints"
+NAME = "demo"
+SHEETS = "demo sheets"
+PRINTS = "demo prints"
 RIG = "simulated"
-_EXAMPLES = (12, 43, 21, 74, 4)
+_EXAMPLE_SPECIMENS = (12, 43, 21, 74, 4)
+_EXAMPLE_SHEETS = (3, collection.SHEETS, 16, 7, collection.SHEETS + 3)
 
 
 def _png(pixels: NDArray[np.uint8]) -> bytes:
@@ -38,76 +42,90 @@ def _png(pixels: NDArray[np.uint8]) -> bytes:
 
 
 def is_wanted(ctx: Context) -> bool:
-    """An empty workspace gets the demo by itself, but only once."""
+    """Return whether to make the demo unasked: in an empty workspace, and only once."""
     made = collections.setting(ctx.workspace, "demo")
     return ctx.may(Role.OWNER) and not made and all(c.simulated for c in ctx.collections())
 
 
-def _collection(
+def _add_collection(
     ctx: Context,
-    wanted: str,
+    wanted_name: str,
+    *,
     images: Mapping[str, Callable[[], NDArray[np.uint8]]],
     records: Mapping[str, Mapping[str, str]],
     um_per_px: float,
     progress: Progress,
 ) -> tuple[str, Outcome]:
+    """Simulate and add the images. Return the name that the collection got, and the outcome."""
+    pngs = in_threads(lambda simulate: _png(simulate()), images.values())
     files = []
-    for name, png in zip(
-        images, in_threads(lambda make: _png(make()), images.values()), strict=True
-    ):
-        files.append(Incoming(f"{name}.png", png))
-        progress(f"Simulating {wanted}", len(files), len(images))
-    name = unused(wanted, [c.name.casefold() for c in ctx.collections() if not c.simulated])
+    for stem, png in zip(images, pngs, strict=True):
+        files.append(Incoming(f"{stem}.png", png))
+        progress(f"Simulating {wanted_name}", len(files), len(images))
+
+    real_names = [each.name.casefold() for each in ctx.collections() if not each.simulated]
+    name = unused(wanted_name, real_names)
     if not ctx.find(name):
         manage.create(ctx, name, simulated=True)
-    rows = [
-        ["id", *next(iter(records.values()))],
-        *([id, *fields.values()] for id, fields in records.items()),
-    ]
+    rows = [["id", *next(iter(records.values()))]]
+    rows += [[id, *fields.values()] for id, fields in records.items()]
     batch = Batch(files, Incoming("simulated catalogue", csv_bytes(rows)))
-    return name, add(
-        ctx, name, [batch], Options(scale=Scale(um_per_px), rig=RIG), progress, simulated=True
-    )
+    options = Options(scale=Scale(um_per_px), rig=RIG)
+    return name, add(ctx, name, [batch], options, progress, simulated=True)
 
 
-def _sheets(
-    ctx: Context, wanted: str, sheets: Sequence[collection.Sheet], progress: Progress
+def _add_sheets(
+    ctx: Context, wanted_name: str, sheets: Sequence[collection.Sheet], progress: Progress
 ) -> str:
-    images = {f"{s.id}_{view}": partial(s.image, view) for s in sheets for view in collection.VIEWS}
-    return _collection(
-        ctx, wanted, images, {s.id: s.fields for s in sheets}, collection.SHEET_UM_PER_PX, progress
-    )[0]
+    images = {
+        f"{sheet.id}_{view}": partial(sheet.image, view)
+        for sheet in sheets
+        for view in collection.VIEWS
+    }
+    name, _ = _add_collection(
+        ctx,
+        wanted_name,
+        images=images,
+        records={sheet.id: sheet.fields for sheet in sheets},
+        um_per_px=collection.SHEET_UM_PER_PX,
+        progress=progress,
+    )
+    return name
 
 
 def make(ctx: Context, progress: Progress = silent) -> Outcome:
-    """Three collections: the test set, calibrated references in four views, and prints."""
+    """Add three collections: the test set, calibrated references in four views, and prints."""
     ctx.require(Role.EDITOR, "make the demo")
     specimens = collection.specimens()
-    images, records = {s.id: s.image for s in specimens}, {s.id: s.fields for s in specimens}
-    name, outcome = _collection(ctx, NAME, images, records, UM_PER_PX, progress)
+    name, outcome = _add_collection(
+        ctx,
+        NAME,
+        images={each.id: each.image for each in specimens},
+        records={each.id: each.fields for each in specimens},
+        um_per_px=UM_PER_PX,
+        progress=progress,
+    )
     if SIMULATED_JUDGES not in judgements.assessments(ctx, name):
         said = simulated_judgements(specimens)
         judgements.keep(
             ctx, name, SIMULATED_JUDGES, judgements.Reading(said, [], 0, []), simulated=True
         )
-    references = _sheets(ctx, SHEETS, collection.reference_sheets(), progress)
-    calibration.set_level(ctx, references, "sheet")
-    _sheets(ctx, PRINTS, collection.prints(), progress)
+    references = _add_sheets(ctx, SHEETS, collection.reference_sheets(), progress)
+    calibration.calibrate(ctx, references, "sheet")
+    _add_sheets(ctx, PRINTS, collection.prints(), progress)
     with ctx.workspace.writing() as db:
         collections.put_setting(db, "demo", "made")
     return outcome
 
 
-@lru_cache(maxsize=8)
+@derived
 def example(number: int, *, of_sheets: bool) -> tuple[str, bytes]:
-    """A new capture of one of the demo's sheets, with a name that gives the right answer."""
+    """Return a new capture of one of the demo's sheets: a name that gives the answer, and a PNG."""
     if of_sheets:
-        own = collection.sheet((3, collection.SHEETS, 16, 7, collection.SHEETS + 3)[number % 5], 99)
-        what = (
-            f"sheet {own.fields['sheet']}"
-            if own.number < collection.SHEETS
-            else "a sheet that is not here"
-        )
-        return f"Simulated capture of {what}_rr", _png(own.image("rr"))
-    specimen = collection.specimens()[_EXAMPLES[number % len(_EXAMPLES)]]
+        sheet = collection.sheet(_EXAMPLE_SHEETS[number % len(_EXAMPLE_SHEETS)], 99)
+        what = f"sheet {sheet.fields['sheet']}"
+        if sheet.number >= collection.SHEETS:
+            what = "a sheet that is not here"
+        return f"Simulated capture of {what}_rr", _png(sheet.image("rr"))
+    specimen = collection.specimens()[_EXAMPLE_SPECIMENS[number % len(_EXAMPLE_SPECIMENS)]]
     return f"Simulated new capture of sheet {specimen.fields['sheet']}", _png(specimen.image(99))

@@ -1,6 +1,7 @@
 """Write a collection's catalogue and vectors in forms that other programs read."""
 
 import io
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -57,12 +58,17 @@ def _reads_back(rows: list[list[str]], roles: dict[int, str]) -> bool:
     return [table.header, *(list(cells.values()) for _, cells in table.rows)] == rows
 
 
-def catalogue_rows(listing: Listing, positions: Positions | None = None) -> list[list[str]]:
+def catalogue_rows(
+    listing: Listing, positions: Positions | None = None, *, with_hidden: bool = True
+) -> list[list[str]]:
     """Return a header, a row for each sample, and one for each record without an image.
 
     The rows import again unchanged. Where that takes it, the titles are marked with their roles.
     """
     collection = listing.collection
+    if not with_hidden:
+        visible = [name for name in collection.fields if not listing.setting(name).hidden]
+        collection = replace(collection, fields=tuple(visible))
     if positions is None:
         order = {id: place for place, id in enumerate(listing.records)}
         items = sorted(listing.items, key=lambda item: order[item.record.id])

@@ -38,6 +38,15 @@ class Property:
         """Which records have a value."""
         return np.asarray(np.isfinite(self.values[:, 0]))
 
+    @property
+    def is_yes_or_no(self) -> bool:
+        """Whether it only says if a paper has something, such as a resin coat."""
+        return self.kind == "category" and set(self.categories) <= {
+            "",
+            measurable.YES,
+            measurable.NO,
+        }
+
     def value_of(self, measurement: Measurement) -> Floats:
         """Return a query's measurement as one more row of `values`, of shape (1, channels)."""
         if self.kind == "colour":

@@ -9,45 +9,69 @@ from urllib.parse import parse_qs
 import streamlit as st
 
 from laidline.domain.listing import Item, Listing
+from laidline.domain.measurements import Glyph
 from laidline.domain.records import Sample
+from laidline.figures.glyph import glyph_svg
+from laidline.workflows.measuring.glyphs import glyph
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common.component import component
+
+GLYPH_KEY = (
+    "Each petal is one measurement: the longer, the higher among the collection's papers. "
+    "The centre has the paper's colour."
+)
+QUERY_GLYPH_KEY = f"{GLYPH_KEY} The orange lines are this paper's."
 
 
 @dataclass(frozen=True)
 class Card:
+    """One square picture with a few words under it."""
+
     image: str = ""
+    """The picture's address."""
     title: str = ""
     lines: Sequence[str] = ()
     figure: str = ""
+    """A number beside the title, such as a distance."""
     badge: str = ""
     href: str = ""
     keys: Sequence[int] = ()
+    """The samples that ticking it selects."""
     marked: bool = False
     width_mm: float | None = None
     """Draws a scale bar."""
     left_out: Sequence[tuple[float, float, float]] = ()
     """Squares to shade: left, top and side, as shares of the picture."""
+    glyph: Glyph | None = None
+    """Stands in for a missing picture, or else lies in its corner."""
+    query_glyph: Glyph | None = None
+    """Is laid over `glyph`."""
+    query: bool = False
+    """Frames the card as the paper that the others are compared with."""
 
 
 def pictures_of(listing: Listing, sample: Sample) -> str:
+    """Return the address under which a sample's pictures are served."""
     return f"pictures/{listing.collection.key}/{sample.key}"
 
 
 def thumbnail_url(listing: Listing, sample: Sample) -> str:
+    """Return the address of a sample's thumbnail. It changes when the window does."""
     return f"{pictures_of(listing, sample)}/thumbnail?v={sample.window[:16]}"
 
 
 def window_url(listing: Listing, sample: Sample) -> str:
+    """Return the address of a sample's window at full size."""
     return f"{pictures_of(listing, sample)}/window?v={sample.window[:16]}"
 
 
-def inline(jpeg: bytes) -> str:
-    """For an upload, which has no address that anyone else could ask for."""
-    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+def inline(content: bytes, kind: str = "jpeg") -> str:
+    """Return an address that holds a picture, as for an upload that nobody else may ask for."""
+    return f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
 
 
 def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:
+    """Return the card of a sample, or of a record without an image, with any `changes` to it."""
     record, sample = item
     values = [record.fields[name] for name in listing.headline if name in record.fields]
     where = {"s": sample.key} if sample else {"r": record.id}
@@ -57,23 +81,48 @@ def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:
         lines=[*values[:1], " · ".join(values[1:])][:lines],
         href=pages.address("sample", c=listing.collection.name, **where),
         keys=[sample.key] if sample else [],
+        glyph=None if sample else glyph(listing, record),
     )
     return replace(made, **changes)
 
 
-def grid(cards: Sequence[Card], key: str, columns: int, *, selectable: bool = True) -> None:
-    shown = {number for each in cards for number in each.keys}
+def _for_browser(shown: Card) -> dict[str, Any]:
+    """Return a card as plain data, with its two glyphs drawn as one picture."""
+    data = {name: value for name, value in vars(shown).items() if name != "query_glyph"}
+    if shown.glyph:
+        svg = glyph_svg(shown.glyph, shown.query_glyph, labelled=not shown.image)
+        data["glyph"] = inline(svg.encode(), "svg+xml")
+        data["glyph_key"] = QUERY_GLYPH_KEY if shown.query_glyph else GLYPH_KEY
+    return data
 
-    def ticked() -> None:
-        if (now := st.session_state[key].get("ticked")) is not None:
-            state.select(state.selection() - shown | set(now) & shown)
 
-    selected = sorted(state.selection() & shown) if selectable else None
+def grid(
+    cards: Sequence[Card],
+    key: str,
+    columns: int,
+    *,
+    selectable: bool = True,
+    card_px: int | None = None,
+) -> None:
+    """Show cards of one size, `columns` across, or fewer on a phone.
+
+    With `card_px` they have that size instead, and as many stand in a row as fit.
+    """
+    shown = {sample_key for each in cards for sample_key in each.keys}
+
+    def keep_the_ticks() -> None:
+        ticked = st.session_state[key].get("ticked")
+        if ticked is not None:
+            state.select((state.selection() - shown) | (set(ticked) & shown))
+
+    data = {
+        "cards": [_for_browser(each) for each in cards],
+        "columns": columns,
+        "card_px": card_px,
+        "selected": sorted(state.selection() & shown) if selectable else None,
+    }
     result = component("grid")(
-        data={"cards": [vars(each) for each in cards], "columns": columns, "selected": selected},
-        key=key,
-        on_ticked_change=ticked,
-        on_opened_change=lambda: None,
+        data=data, key=key, on_ticked_change=keep_the_ticks, on_opened_change=lambda: None
     )
     name, _, query = str(result.get("opened") or "").partition("?")
     if name in pages.PAGES:

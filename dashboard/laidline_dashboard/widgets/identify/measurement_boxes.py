@@ -1,0 +1,74 @@
+"""Boxes for what was measured on a query. What is typed lives in the address, as `m.FIELD`."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from laidline.domain.listing import Listing
+from laidline.workflows.measuring import properties
+from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common.messages import plain
+
+BOXES_IN_A_ROW = 9
+_MOST_BOXES = 60
+_LEAVE_OUT = "-"
+
+
+def _parameter(field: str) -> str:
+    return f"m.{field}"
+
+
+def typed(listing: Listing) -> dict[str, str]:
+    """Return what the address holds for this collection's fields, without drawing anything."""
+    values = {field: url.get(_parameter(field)).strip() for field in properties.kinds(listing)}
+    return {field: text for field, text in values.items() if text}
+
+
+def _box(listing: Listing, field: str, stored: str) -> None:
+    own = properties.property_of(listing, field)
+    label = f"{own.label} ({own.unit})" if own.unit else own.label
+    hints = {"colour": "as #f0e9d6", "category": "yes or no" if own.is_yes_or_no else ""}
+    st.text_input(
+        plain(label),
+        placeholder=stored or hints.get(own.kind),
+        width=124,
+        **url.bound(_parameter(field), url.get(_parameter(field))),
+    )
+
+
+def _clear(fields: list[str]) -> None:
+    for field in fields:
+        url.put(_parameter(field), None)
+
+
+def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
+    """Draw a box for each property of the references, and return the query's values by field.
+
+    `stored` is what the query's own record says. It stands in every box that is left empty.
+    """
+    in_use = typed(listing)
+    in_row = properties.measured_fields(listing)[:BOXES_IN_A_ROW]
+    others = [field for field in properties.kinds(listing) if field not in in_row]
+    others = [field for at, field in enumerate(others) if at < _MOST_BOXES or field in in_use]
+    if not in_row and not others:
+        return {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for field in in_row:
+            _box(listing, field, stored.get(field, ""))
+        if others:
+            count = sum(field in in_use or field in stored for field in others)
+            label = f"Observed ({count})" if count else "Observed"
+            with st.popover(label, key="observed"), st.container(horizontal=True, width=420):
+                for field in others:
+                    _box(listing, field, stored.get(field, ""))
+        if in_use:
+            st.button(
+                "Clear", "clear.measured", on_click=_clear, args=[list(in_use)], type="tertiary"
+            )
+    if stored:
+        st.caption(
+            "The grey values come from the print's record, and are used. "
+            f'Type over one to change it, or "{_LEAVE_OUT}" to leave it out.'
+        )
+    values = {**stored, **in_use}
+    return {field: text for field, text in values.items() if text != _LEAVE_OUT}

@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from apps import press, tables, text
+from catalogues import as_csv, history
+from laidline.domain.actors import Actor, Role
+from laidline.domain.fields import FieldSetting
+from laidline.errors import LaidlineError, NotAllowedError
+from laidline.workflows.collections.field_settings import set_field
+from support import add_catalogue
+
+
+@pytest.fixture
+def measured(ctx):
+    add_catalogue(ctx, as_csv(history(60)))
+    return ctx
+
+
+def box(app, label):
+    (found,) = [each for each in app.text_input if each.label == label]
+    return found
+
+
+def settings_script():
+    from laidline.workflows.context import Context
+    from laidline_dashboard.widgets.collections import field_settings
+
+    ctx = Context.open()
+    field_settings.show(ctx, ctx.listing("papers"))
+
+
+def test_a_field_gets_a_label_a_unit_and_a_tolerance(measured):
+    app = AppTest.from_function(settings_script, default_timeout=60).run()
+    for label, typed in (("Label", "Caliper"), ("Unit", "mm"), ("Tolerance", "0,02")):
+        box(app, label).set_value(typed)
+    press(app, "Save field")
+    assert tables(app)[0][1] == ["thickness", "Caliper", "Measurement", "mm", "0.02"]
+
+    app.selectbox(key="url.field").set_value("gloss").run()
+    assert box(app, "Label").value == ""
+    box(app, "Tolerance").set_value("wide")
+    assert "one number above zero" in text(press(app, "Save field"))
+    assert measured.collection("papers").field_settings == {
+        "thickness": FieldSetting(label="Caliper", unit="mm", tolerance=0.02)
+    }
+
+
+def test_a_refused_setting_changes_nothing(measured):
+    with pytest.raises(LaidlineError, match='Another field is called "Gloss"'):
+        set_field(measured, "papers", "thickness", FieldSetting(label="Gloss"))
+    viewer = replace(measured, actor=Actor("viewer", Role.VIEWER))
+    with pytest.raises(NotAllowedError):
+        set_field(viewer, "papers", "thickness", FieldSetting(hidden=True))
+    assert not measured.collection("papers").field_settings
+
+
+def search_script():
+    from laidline.workflows.context import Context
+    from laidline.workflows.identify.dating import date_paper
+    from laidline.workflows.measuring import measurements
+    from laidline_dashboard.widgets.identify import agreement, dating, measurement_boxes
+
+    listing = Context.open().listing("papers")
+    values = measurement_boxes.boxes(listing, {"thickness": "0.25", "gloss": "30"})
+    query = measurements.read_query(listing, values)
+    neighbour = ("r0", measurements.agreements(listing, query, listing.records["r0"]))
+    agreement.agreement_table(query, [neighbour], "one")
+    allowed = measurements.allowed_records(listing, None)
+    dating.show_dating(date_paper(listing, query, allowed), "one")
+
+
+def test_typed_values_stand_over_stored_ones_until_they_are_cleared(measured):
+    app = AppTest.from_function(search_script, default_timeout=60).run()
+    box(app, "gloss").set_value("-").run()
+    box(app, "resin").set_value("no").run()
+    assert tables(app)[0] == [
+        ["Paper", "thickness", "resin"],
+        ["This paper", "0.25", "no"],
+        ["r0", "✗\xa00.102", "✓\xa00"],
+    ]
+    assert "nearest in thickness suggest a paper made between 19" in text(app)
+    assert tables(press(app, "Clear"))[0][1] == ["This paper", "0.25", "30"]
