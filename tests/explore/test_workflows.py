@@ -7,7 +7,7 @@ from laidline.workflows.collections import edit, reframe
 from laidline.workflows.explore import bands, evaluate, experts, heatmaps, maps
 from laidline.workflows.explore.bands import Order
 from laidline.workflows.explore.experts import Expert
-from laidline.workflows.measuring import panels
+from laidline.workflows.measuring import known_groups, panels
 from support import add, paper, sheets, write_files
 
 BY_SHEET = Order(group="sheet")
@@ -83,7 +83,7 @@ def test_a_date_or_a_measurement_is_never_taken_for_known_groups_unasked(
         ),
     )
     listing = ctx.listing("papers")
-    assert set(experts.group_fields(listing)) == set(header.split(","))
+    assert set(known_groups.candidate_fields(listing)) == set(header.split(","))
     assert experts.implied_fields(listing) == expected
 
 

@@ -64,7 +64,9 @@ def evaluate(
     listing = ctx.listing(name)
     # Refuse a wrong field or method before any time is spent on measuring.
     known_groups.check_known(listing, listing.field(group_by))
-    names = [panels.method_name(ctx, listing, each) for each in method or [None]]
+    names = [panels.method_name(ctx, listing, each) for each in method or []]
+    if not names:
+        names = [panels.method_name(ctx, listing, None)]
     with output.progress_bars() as progress:
         results = [
             evaluate(panels.panel(ctx, [name], each, by_record, progress), group_by)
@@ -74,7 +76,7 @@ def evaluate(
         output.emit([_as_json(scored) for scored in results])
         return
     by_chance = [f"{score:.1%}" for score in results[0].overall().chance]
-    rows = [*map(_as_row, results), ["chance", "", *by_chance, ""]]
+    rows: list[list[object]] = [*map(_as_row, results), ["chance", "", *by_chance, ""]]
     output.table(["method", "queries", "P@1", "MRR", "MAP", ""], rows)
     for way in dict.fromkeys(scored.way for scored in results):
         output.say(way)

@@ -1,10 +1,25 @@
 """The answer to "which of these prints are on the same paper?"."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
+from laidline.domain.geometry import Scale
 from laidline.domain.verdict import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class GroupQuestion:
+    """Which prints are to be grouped, and against what."""
+
+    prints: str
+    references: str | None = None
+    method: str | None = None
+    """None means the references' default, or without references the prints'."""
+    scale: Scale = field(default_factory=Scale)
+    """What the user has said of the prints' scale, for references of another frame."""
+    cut: float | None = None
+    """A distance that the user has chosen, in the place of any calibrated one."""
 
 
 class CutSource(StrEnum):
@@ -26,6 +41,8 @@ class ClosestReference:
     verdict: Verdict | None
     date: str = ""
     """The reference's date, as its catalogue gives it."""
+    period: str = ""
+    """For a match, a sentence on the dates of all the references that match."""
 
     @property
     def standing(self) -> str:
@@ -48,13 +65,17 @@ class Member:
 
 @dataclass(frozen=True, kw_only=True)
 class Group:
-    """Prints that are taken to be on one paper. A print that is alone is a group of one."""
+    """Prints that are taken to be on one paper, the most typical first.
+
+    A print that is alone is a group of one.
+    """
 
     number: int
     members: Sequence[Member]
     given_name: str = ""
     named_by: str = ""
     reference: ClosestReference | None = None
+    """What a search finds for its most typical print."""
 
     @property
     def name(self) -> str:
@@ -81,7 +102,7 @@ class Grouping:
     """Plain sentences on what set the cut, and on how far it can be trusted."""
     groups: Sequence[Group]
     notes: Sequence[str] = ()
-    """A sentence for each print that could not be compared."""
+    """What else the user should know, such as that a print could not be compared."""
 
     @property
     def summary(self) -> str:
@@ -106,11 +127,12 @@ class Change:
     prints that it then had, so that the change still holds after others are added.
     """
 
-    key: int
+    key: int = 0
     moved: int | None
     """The print that was moved. It is None where a group was named."""
     members: Sequence[int]
     """The group that was joined or named. It is empty for a print that was set apart."""
-    name: str
+    name: str = ""
+    what: str
+    """The change in words, as History shows it."""
     who: str
-    time: str

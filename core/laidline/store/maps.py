@@ -1,5 +1,9 @@
-"""Fitted maps are kept as coordinates, never as a pickled reducer."""
+"""Named arrays that take long to make, kept by subject: a map's places, or prints' vectors.
 
+They are plain numbers, never a pickled reducer, and can always be made again.
+"""
+
+import secrets
 from typing import Any
 
 from numpy.typing import NDArray
@@ -10,7 +14,7 @@ from laidline.store.workspace import Workspace
 
 
 def load(workspace: Workspace, subject: str) -> dict[str, NDArray[Any]] | None:
-    """Return the arrays of a subject's latest map, or None if none has been fitted."""
+    """Return a subject's latest arrays, or None if there are none."""
     made = workspace.fetch("SELECT made FROM maps WHERE subject = ?", subject)
     if not made:
         return None
@@ -25,9 +29,10 @@ def _arrays(workspace: Workspace, subject: str, _version: Version) -> dict[str, 
 
 
 def save(
-    workspace: Workspace, collection: int, subject: str, made: str, arrays: dict[str, NDArray[Any]]
+    workspace: Workspace, collection: int, subject: str, arrays: dict[str, NDArray[Any]]
 ) -> None:
-    """Replace a subject's map. `made` is any text that tells this fit from an earlier one."""
+    """Replace a subject's arrays. They are forgotten with the collection of that key."""
+    made = secrets.token_hex(8)  # tells the cache that these are not the earlier ones
     with workspace.writing() as db:
         db.execute("DELETE FROM maps WHERE subject = ?", [subject])
         db.execute(

@@ -9,8 +9,9 @@ import streamlit as st
 from laidline.domain.filters import Filters
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
-from laidline.workflows.measuring import captures, methods
+from laidline.workflows.measuring import captures
 from laidline.workflows.measuring.panels import Panel
+from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
@@ -166,8 +167,7 @@ def show(ctx: Context) -> None:
         if not chosen.first.samples:
             pickers.invite_to_add(ctx, "This collection has no images yet.")
             return
-        of_images = methods.choices(ctx)
-        offered = [name for name in chosen.methods if name in of_images]
+        offered = [name for name in chosen.methods if name != MEASUREMENTS]
         if mode == SEVERAL_QUERIES:
             names = [scope.one_method(offered)]
         else:

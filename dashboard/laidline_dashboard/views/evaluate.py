@@ -81,7 +81,7 @@ def _answer(results: Sequence[Evaluation], first: Summary, field_label: str) -> 
 def _scores(wholes: Sequence[_Line], parts: Sequence[_Line], split_title: str) -> None:
     first = wholes[0].scores
     guessing = ["guessing", ALL, f"{first.queries:,}", *(f"{score:.1%}" for score in first.chance)]
-    rows = [*map(_cells, wholes), guessing, *map(_cells, parts)]
+    rows: Sequence[Sequence[object]] = [*map(_cells, wholes), guessing, *map(_cells, parts)]
     table(["Method", split_title, "Searches", *_TITLES], rows, max_rows=6)
     st.caption(
         "100% is perfect. A match that comes second counts half, and one that comes third a "

@@ -83,7 +83,10 @@ def _follow_click(panel: Panel, rows: Bands, row: int, column: int) -> None:
 
 
 def _numbers(rows: Bands, panes: Sequence[Pane]) -> Rows:
-    yield ["row", "column", *(pane.title for pane in panes)]
+    titles = [pane.title for pane in panes]
+    if len(panes) > 1:
+        titles[0] += ", as unlikeness from 0 (alike) to 1"
+    yield ["row", "column", *titles]
     above_diagonal = 0 if rows.are_blocks else 1
     for row, column in zip(*np.triu_indices(len(rows.labels), above_diagonal), strict=True):
         values = [float(pane.values[row, column]) for pane in panes]

@@ -78,7 +78,7 @@ def _starts(runs: Positions) -> Positions:
 
 def _label(panel: Panel, units: Positions, values: list[str]) -> str:
     """Return a row's label, given its units and their values of the outlined field."""
-    first = panel.units[units[0]].label
+    first = panel.units[int(units[0])].label
     if len(units) == 1:
         return first
     if values[0] and len(set(values)) == 1:

@@ -13,7 +13,7 @@ from laidline.errors import LaidlineError, Remedy
 from laidline.methods.base import Distances
 from laidline.workflows.measuring import known_groups, methods
 from laidline.workflows.measuring.panels import Panel
-from laidline.workflows.measuring.rulers import TextureRuler
+from laidline.workflows.measuring.rulers import MeasurementRuler, TextureRuler
 from laidline.workflows.measuring.units import Unit
 
 SCORES = ("p_at_1", "mrr", "map")
@@ -108,6 +108,11 @@ def evaluate(panel: Panel, field: str, units: Positions | None = None) -> Evalua
     for listing in panel.listings:
         known_groups.check_known(listing, field)
     name = panel.listings[0].field(field)
+    if isinstance(panel.ruler, MeasurementRuler) and name in panel.ruler.fields:
+        raise LaidlineError(
+            f'"{panel.label(name)}" is one of the measurements, so it cannot also say whether they '
+            "find the right paper."
+        )
     groups = codes([code or None for code in panel.column(name).codes[chosen].tolist()])
     images = codes([_images_of(panel.units[at]) for at in chosen])
 

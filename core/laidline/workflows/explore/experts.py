@@ -30,12 +30,6 @@ class Expert:
     isomap: bool = False
 
 
-def group_fields(listing: Listing) -> list[str]:
-    """Return the visible fields that a user may name as known groups."""
-    visible = listing.visible_fields
-    return [name for name in known_groups.candidate_fields(listing) if name in visible]
-
-
 def _holds_quantities(listing: Listing, name: str) -> bool:
     """Say whether a field holds dates or numbers, whose equal values say nothing of the paper."""
     roles = listing.collection.columns
@@ -53,7 +47,8 @@ def implied_fields(listing: Listing) -> list[str]:
     These are the ones named like a grouping, such as sheet and package. Failing that, it is the
     calibrated field or the first that holds text. It is never a date or a measurement.
     """
-    options = [name for name in group_fields(listing) if name != listing.collection.columns.date]
+    options = known_groups.candidate_fields(listing)
+    options = [name for name in options if name != listing.collection.columns.date]
     graded = [name for name in options if words(name) in known_groups.LEVELS[1:]]
     if graded:
         return graded

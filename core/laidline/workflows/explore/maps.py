@@ -1,6 +1,5 @@
 """A map of a panel: sketched at once, fitted in a job, and after that only added to."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -79,7 +78,7 @@ def save(ctx: Context, panel: Panel, made: Map) -> None:
         "kept": np.array([made.kept], np.float64),
     }
     collection = panel.listings[0].collection.key
-    maps.save(ctx.workspace, collection, panel.subject, secrets.token_hex(8), arrays)
+    maps.save(ctx.workspace, collection, panel.subject, arrays)
 
 
 def load(ctx: Context, panel: Panel) -> Map | None:

@@ -14,12 +14,14 @@ from laidline.domain.column import Column
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Mask, Positions
+from laidline.domain.text import folded
 from laidline.errors import LaidlineError
 from laidline.methods.base import Distances
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods, spaces
-from laidline.workflows.measuring.rulers import Ruler, TextureRuler
+from laidline.workflows.measuring import derived_fields, methods, spaces
+from laidline.workflows.measuring.properties import measured_fields
+from laidline.workflows.measuring.rulers import MEASUREMENTS, MeasurementRuler, Ruler, TextureRuler
 from laidline.workflows.measuring.units import Unit
 
 COLLECTION = "collection"
@@ -176,14 +178,20 @@ class Panel:
 
 def method_names(ctx: Context, listing: Listing) -> list[str]:
     """Return all that can give distances in this collection, its default first."""
-    if not listing.samples:
-        return []
-    default = methods.choice(ctx, None, listing.collection).name
-    return list(dict.fromkeys([default, *methods.choices(ctx)]))
+    names = []
+    if listing.samples:
+        names += [methods.choice(ctx, None, listing.collection).name, *methods.choices(ctx)]
+    if measured_fields(listing):
+        names.append(MEASUREMENTS)
+    return list(dict.fromkeys(names))
 
 
 def method_name(ctx: Context, listing: Listing, typed: str | None) -> str:
     """Return the method that a user means, or the collection's default if none is given."""
+    if typed is None and not listing.samples and measured_fields(listing):
+        return MEASUREMENTS
+    if typed is not None and folded(typed) == MEASUREMENTS:
+        return MEASUREMENTS
     return methods.choice(ctx, typed, listing.collection).name
 
 
@@ -198,6 +206,10 @@ def panel(
 
     With `by_record` None, records that have several views are taken whole, as a search takes them.
     """
+    if method_name(ctx, ctx.listing(collections[0]), method) == MEASUREMENTS:
+        if len(collections) > 1:
+            raise LaidlineError("Measurements are compared within one collection at a time.")
+        return _of_measurements(derived_fields.listing(ctx, collections[0]))
     first = spaces.space(ctx, collections[0], method, progress)
     parts = [first]
     for name in collections[1:]:
@@ -213,3 +225,13 @@ def panel(
 def _of_textures(parts: Sequence[spaces.Space], by_record: bool) -> Panel:
     listings = [part.listing for part in parts]
     return Panel(listings=listings, ruler=TextureRuler(parts, by_record), by_record=by_record)
+
+
+@derived
+def _of_measurements(listing: Listing) -> Panel:
+    ruler = MeasurementRuler(listing)
+    if not ruler.units:
+        raise LaidlineError(
+            f'"{listing.collection.name}" has no measurements, such as thickness or gloss.'
+        )
+    return Panel(listings=[listing], ruler=ruler, by_record=True)

@@ -9,11 +9,15 @@ import numpy as np
 
 from laidline.analysis.sheet_matrix import between_sheets
 from laidline.analysis.sheets import Layout
+from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.methods.base import Distances, fingerprint
-from laidline.workflows.measuring import units
+from laidline.workflows.measuring import measurements, units
 from laidline.workflows.measuring.spaces import Points, Space
 from laidline.workflows.measuring.units import Unit
+
+MEASUREMENTS = "measurements"
+"""Stands among the methods' names for comparing records by what was measured on them."""
 
 
 class Ruler(Protocol):
@@ -113,3 +117,45 @@ class TextureRuler:
         column_points, column_layout = self.samples_of(columns)
         distances = self.space.between(row_points, column_points)
         return between_sheets(distances, row_layout, column_layout)
+
+
+@dataclass(frozen=True, eq=False)
+class MeasurementRuler:
+    """The distances by thickness, gloss, colour and the like, as a search by them gives them."""
+
+    listing: Listing
+    name: str = MEASUREMENTS
+    largest: int = 10_000
+
+    @cached_property
+    def _measured(self) -> measurements.MeasuredRecords:
+        return measurements.measured(self.listing)
+
+    @cached_property
+    def _records(self) -> Positions:
+        """The place of each unit among all the records."""
+        return np.flatnonzero(self._measured.has_any)
+
+    @property
+    def fields(self) -> list[str]:
+        """The fields that are compared."""
+        return self._measured.names
+
+    @property
+    def fingerprint(self) -> str:
+        """The measured fields, with their settings."""
+        return repr([(name, self.listing.setting(name)) for name in self.fields])
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        """The records on which anything was measured, with or without an image."""
+        every = units.of_records(self.listing)
+        return [every[at] for at in self._records]
+
+    def state_of(self, unit: Unit) -> str:
+        """Return text that changes when any of the record's measurements does."""
+        return repr([unit.record.id, *(unit.record.fields.get(name) for name in self.fields)])
+
+    def between(self, rows: Positions, columns: Positions) -> Distances:
+        """Return the (rows, columns) distances. A missing value counts as a typical one."""
+        return self._measured.between(self._records[rows], self._records[columns])

@@ -85,7 +85,8 @@ def stray_papers(panel: Panel, drawn: Heatmap, field: str) -> None:
 
 def rows(panel: Panel, drawn: Heatmap, field: str | None) -> Rows:
     """Yield both lists as one table."""
-    yield ["list", "paper", "other", "distance", "the expert's value", "distance to its own group"]
+    unlikeness = "the expert's unlikeness, from 0 (alike) to 1"
+    yield ["list", "paper", "other", "distance", unlikeness, "distance to its own group"]
     if drawn.disagreement and drawn.said is not None:
         for pair in drawn.disagreement.disputed:
             labels = [panel.units[drawn.units[at]].label for at in pair]

@@ -6,6 +6,7 @@ from laidline.domain.listing import Listing
 from laidline.workflows.context import Context
 from laidline.workflows.explore import experts
 from laidline.workflows.explore.experts import Expert
+from laidline.workflows.measuring import known_groups
 from laidline.workflows.teach import judgements
 from laidline_dashboard.widgets.common import url
 
@@ -27,7 +28,7 @@ def _by_fields(listing: Listing) -> Side:
     fields = url.several(
         "Same paper if equal in",
         "levels",
-        experts.group_fields(listing),
+        known_groups.candidate_fields(listing),
         experts.implied_fields(listing),
         format_func=listing.label,
         placeholder="Choose a field",

@@ -4,6 +4,7 @@ from typing import Any
 
 from laidline.domain.listing import Listing
 from laidline.workflows.explore import experts
+from laidline.workflows.measuring import known_groups
 from laidline_dashboard.widgets.common import url
 
 
@@ -14,7 +15,7 @@ def group_field(
 
     Unless it is `optional`, it starts on the field that is plainly a grouping, if there is one.
     """
-    fields = experts.group_fields(listing)
+    fields = known_groups.candidate_fields(listing)
     implied = [] if optional else experts.implied_fields(listing)
     if not fields and not optional:
         return None

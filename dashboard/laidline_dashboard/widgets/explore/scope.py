@@ -12,6 +12,7 @@ from laidline.domain.positions import Positions
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import panels
 from laidline.workflows.measuring.panels import Panel
+from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard.widgets.common import filters, pickers, selection, url
 
 NOTHING = "Nothing"
@@ -42,13 +43,16 @@ class Scope:
     @property
     def methods(self) -> list[str]:
         """All that can give distances here, the default first."""
-        return panels.method_names(self.ctx, self.first)
+        names = panels.method_names(self.ctx, self.first)
+        return [name for name in names if name != MEASUREMENTS or len(self.listings) == 1]
 
     def panel(self, method: str, *, whole_records: bool = False) -> Panel | None:
         """Return the panel, or None while a job, which this shows, measures what is missing.
 
         With `whole_records`, repeated captures are also taken together, as a search lists them.
         """
+        if method == MEASUREMENTS:
+            return panels.panel(self.ctx, self.names, method)
         for listing in self.listings:
             fitted_to = None if listing is self.first else self.names[0]
             if not pickers.space(self.ctx, listing, method, fitted_to):
@@ -69,7 +73,7 @@ def _companions(ctx: Context, listing: Listing) -> list[Listing]:
         for other in ctx.collections()
         if other.key != own.key and panels.fit_together(own, other)
     ]
-    if not alike:
+    if not alike or not listing.samples:
         return []
     chosen = url.select(
         "Together with",

@@ -1,0 +1,162 @@
+"""Cut the tree into groups, mark doubtful members, and find each group's closest reference."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from laidline.analysis import matrices
+from laidline.cache import derived
+from laidline.domain.geometry import Scale
+from laidline.domain.grouping import ClosestReference, Group, Grouping, GroupQuestion, Member
+from laidline.domain.listing import Listing
+from laidline.domain.question import Question
+from laidline.domain.records import Sample
+from laidline.errors import LaidlineError
+from laidline.methods.base import Distances
+from laidline.progress import Progress, silent
+from laidline.store import group_changes
+from laidline.workflows.context import Context
+from laidline.workflows.explore.groups.membership import Membership
+from laidline.workflows.explore.groups.tree import PrintTree, print_tree
+from laidline.workflows.identify import search
+from laidline.workflows.measuring import captures
+from laidline.workflows.measuring.spaces import Space
+
+NEARLY = 1.1
+"""A distance within this multiple of another is too like it to decide anything."""
+
+
+def _shown_samples(prints: Listing) -> list[Sample]:
+    """Return one image of each print, all in the commonest view as far as they have it."""
+    ((view, _),) = Counter(sample.view for sample in prints.samples).most_common(1)
+    return [
+        min(prints.samples_of[id], key=lambda sample: sample.view != view)
+        for id in prints.pictured_ids
+    ]
+
+
+def _poor_captures(ctx: Context, prints: Listing) -> dict[str, str]:
+    """Return a sentence for each print with an image that cannot be compared."""
+    found = {}
+    every_fault = captures.faults_of_stored(ctx, prints, prints.samples)
+    for sample, faults in zip(prints.samples, every_fault, strict=True):
+        names = [fault.name for fault in faults if fault.blocks]
+        if names:
+            found[sample.record] = f"Its capture is poor ({', '.join(names)})."
+    return found
+
+
+def _doubt(to_groups: Distances, own: int, is_alone: bool, cut: float, names: Membership) -> str:
+    """Return why a print's place is doubtful, from its mean distance to each group, or nothing."""
+    to_others = np.nan_to_num(to_groups, nan=np.inf)
+    to_others[own] = np.inf
+    rival = int(to_others.argmin())
+    if is_alone:
+        if np.isnan(to_groups).all() and len(names.numbers) > 1:
+            return "It could not be compared with any other print."
+        if to_others[rival] < NEARLY * cut:
+            return f"It nearly joins {names.name_of(rival)}."
+    elif to_others[rival] < NEARLY * to_groups[own]:
+        return f"It is about as close to {names.name_of(rival)}."
+    elif not to_groups[own] < cut / NEARLY:
+        return "It only just belongs with the others."
+    return ""
+
+
+def groups_of(ctx: Context, tree: PrintTree) -> Grouping:
+    """Return the groups, with what people have changed, but without their closest references."""
+    prints = tree.prints
+    membership = Membership(tree)
+    for change in group_changes.every(ctx.workspace, prints.collection.key):
+        membership.apply(change)
+    to_groups = matrices.group_means(tree.distances.matrix, membership.numbers)
+    samples = _shown_samples(prints)
+    poor = _poor_captures(ctx, prints)
+
+    def member(place: int, group: int, is_alone: bool) -> Member:
+        sample = samples[place]
+        moved_by = membership.moved_by.get(place, "")
+        doubt = ""
+        if not moved_by:
+            doubt = poor.get(sample.record) or _doubt(
+                to_groups[place], group, is_alone, tree.cut.height, membership
+            )
+        return Member(id=sample.record, sample_key=sample.key, doubt=doubt, moved_by=moved_by)
+
+    groups = []
+    for number in np.unique(membership.numbers).tolist():
+        places = np.flatnonzero(membership.numbers == number)
+        typical_first = places[np.argsort(to_groups[places, number], kind="stable")]
+        naming = membership.namings.get(number)
+        group = Group(
+            number=number,
+            members=[member(place, number, len(places) == 1) for place in typical_first.tolist()],
+            given_name=naming.name if naming else "",
+            named_by=naming.who if naming else "",
+        )
+        groups.append(group)
+    return Grouping(
+        prints=prints.collection.name,
+        references=tree.references.listing.collection.name if tree.references else None,
+        method=tree.method,
+        cut=tree.cut.height,
+        cut_source=tree.cut.source,
+        basis=tree.cut.basis,
+        groups=sorted(groups, key=lambda group: len(group.members) == 1),
+        notes=tree.notes,
+    )
+
+
+@derived
+def _closest(
+    ctx: Context, references: Space, prints: Listing, id: str, scale: Scale
+) -> ClosestReference | None:
+    sheet = captures.sheet_of(ctx, references.listing, prints, id, scale)
+    finding = search.finding_for(ctx, references, sheet, Question(count=1))
+    if not finding.matches:
+        return None
+    closest = finding.magnification.closest if finding.magnification else finding.matches[0]
+    return ClosestReference(
+        id=closest.id,
+        sample_key=closest.sample_key,
+        distance=closest.distance,
+        verdict=finding.verdict,
+        date=closest.fields.get(references.listing.collection.columns.date or "", ""),
+        period=finding.range_of_dates if finding.convincing else "",
+    )
+
+
+def with_reference(ctx: Context, tree: PrintTree, group: Group) -> Group:
+    """Return a group with what a search finds for its most typical print.
+
+    Only one is searched for, since each search would be one more chance of a false match.
+    """
+    if tree.references is None:
+        return group
+    try:
+        found = _closest(ctx, tree.references, tree.prints, group.ids[0], tree.question.scale)
+    except LaidlineError:  # it cannot be cut to the references' frame
+        return group
+    return replace(group, reference=found)
+
+
+def with_references(
+    ctx: Context, tree: PrintTree, groups: Sequence[Group], progress: Progress = silent
+) -> list[Group]:
+    """Return each of the groups with its closest reference."""
+    found = []
+    for done, group in enumerate(groups, 1):
+        found.append(with_reference(ctx, tree, group))
+        progress("Finding each group's closest reference", done, len(groups))
+    return found
+
+
+def grouping(ctx: Context, question: GroupQuestion, progress: Progress = silent) -> Grouping:
+    """Return the whole answer: every print in its group, and each group's closest reference."""
+    tree = print_tree(ctx, question, progress)
+    made = groups_of(ctx, tree)
+    if tree.references is None:
+        return made
+    return replace(made, groups=with_references(ctx, tree, made.groups, progress))

@@ -1,0 +1,191 @@
+"""Join the prints into a tree, and choose where it is cut so that nobody picks a number."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from laidline.analysis import cuts
+from laidline.domain.geometry import Scale
+from laidline.domain.grouping import CutSource, GroupQuestion
+from laidline.domain.listing import Listing
+from laidline.domain.text import words
+from laidline.errors import LaidlineError
+from laidline.progress import Progress, silent
+from laidline.workflows.context import Context
+from laidline.workflows.explore.groups import measuring
+from laidline.workflows.explore.groups.distances import PrintDistances, between_prints
+from laidline.workflows.identify import calibration
+from laidline.workflows.identify.trials import Case
+from laidline.workflows.measuring import known_groups, methods, spaces
+from laidline.workflows.measuring.spaces import Space
+from laidline.workflows.measuring.vectors import frame_of
+
+MAX_PRINTS = 2000
+MIN_KNOWN_GROUPS = 10
+MOST_REMOTE = 1.5
+"""Prints that lie farther than this from the references are of another kind or another rig.
+Against such neighbours they would all look alike, and be put in one group."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cut:
+    """The mean distance up to which groups are joined, and the reason for it."""
+
+    height: float
+    source: CutSource
+    basis: str
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PrintTree:
+    """All that is needed to make the groups."""
+
+    question: GroupQuestion
+    prints: Listing
+    references: Space | None
+    method: str
+    distances: PrintDistances
+    cut: Cut
+    notes: Sequence[str]
+
+
+class _UnusableError(LaidlineError):
+    """The references cannot set the cut for these prints."""
+
+
+def _space(
+    ctx: Context, name: str, method: str, fitted_to: str | None, progress: Progress | None
+) -> Space:
+    if progress is None and not spaces.is_ready(ctx, name, method, fitted_to):
+        raise measuring.NotMeasuredError(f'"{name}" is being measured.')
+    return spaces.space(ctx, name, method, progress or silent, fitted_to=fitted_to)
+
+
+def _case(prints: Listing, references: Space) -> Case:
+    """Return the references' usual search, in the views that the prints usually have."""
+    views = set(calibration.usual_case(prints).views) & references.layout.known_views - {""}
+    return replace(calibration.usual_case(references.listing), views=tuple(sorted(views)) or ("",))
+
+
+def _by_references(references: Space, prints: Listing, distances: PrintDistances) -> Cut:
+    if calibration.learned_from_labels(references):
+        raise _UnusableError(f"{references.choice.name} learned from these references' labels.")
+    try:
+        limits = calibration.for_case(references, _case(prints, references))
+    except calibration.TooFewGroupsError as error:
+        raise _UnusableError(error.cause) from error
+    if distances.remoteness > MOST_REMOTE:
+        raise _UnusableError(
+            "The prints are unlike all of them: another kind of paper, or another rig."
+        )
+    collection = references.listing.collection
+    simulated = " (simulated)" if collection.simulated else ""
+    basis = (
+        f'Prints are grouped where they are as alike as a match in "{collection.name}"'
+        f"{simulated}. There, about {100 * limits.false_match.value:.0f} in 100 papers (at most "
+        f"{100 * limits.false_match.high:.0f}) come that close to a different paper. A print that "
+        "stands alone may still share its paper with another."
+    )
+    return Cut(height=limits.match_below, source=CutSource.REFERENCES, basis=basis)
+
+
+def _known_field(prints: Listing) -> str | None:
+    """Return the field that says which prints are known to share a paper, if there is one."""
+    fields = known_groups.candidate_fields(prints)
+    if prints.collection.level in fields:
+        return prints.collection.level
+    return next((name for name in fields if words(name) in known_groups.LEVELS), None)
+
+
+def _by_known_groups(space: Space, distances: PrintDistances) -> Cut | None:
+    prints = space.listing
+    field = _known_field(prints)
+    if field is None or calibration.learned_from_labels(space):
+        return None
+    firsts = [prints.position(prints.samples_of[id][0].key) for id in prints.pictured_ids]
+    known = prints.column(field).codes[firsts]
+    group_count = int((np.bincount(known)[1:] > 1).sum())
+    fit = cuts.fitted(distances.tree, known) if group_count >= MIN_KNOWN_GROUPS else None
+    if fit is None:
+        return None
+    basis = (
+        f'The limit was fitted to the {group_count} groups that are known by "'
+        f'{prints.label(field)}". Among those prints, {fit.precision:.0%} of the pairs that are '
+        f"put together belong together, and {fit.recall:.0%} of those that belong together are "
+        "found. On other prints, expect somewhat less."
+    )
+    return Cut(height=fit.height, source=CutSource.KNOWN_GROUPS, basis=basis)
+
+
+def _suggested(distances: PrintDistances) -> Cut:
+    basis = (
+        "Nothing here says how alike one paper should look, so these groups are a suggestion with "
+        "no known error rate. Check them by eye."
+    )
+    return Cut(height=cuts.suggested(distances.tree), source=CutSource.SUGGESTION, basis=basis)
+
+
+def _failure_notes(prints: Listing, known: measuring.PrintVectors) -> list[str]:
+    reasons = (known.failures.get(measuring.identity(prints, each)) for each in prints.samples)
+    return [f"Not compared: {reason}" for reason in reasons if reason]
+
+
+def _checked(ctx: Context, question: GroupQuestion) -> tuple[Listing, str]:
+    """Return the prints and the method's name, or refuse before any work is done."""
+    prints = ctx.listing(question.prints)
+    frame_of(prints)
+    leading = ctx.collection(question.references or question.prints)
+    if question.references and leading.key == prints.collection.key:
+        raise LaidlineError("Choose references other than the prints themselves, or none.")
+    choice = methods.choice(ctx, question.method, leading)
+    most = min(MAX_PRINTS, choice.largest)
+    if len(prints.pictured_ids) > most:
+        raise LaidlineError(
+            f'Up to {most:,} prints can be grouped with {choice.name}, and "'
+            f'{prints.collection.name}" has {len(prints.pictured_ids):,}. Add those in question '
+            "to a collection of their own."
+        )
+    return prints, choice.name
+
+
+def print_tree(
+    ctx: Context, question: GroupQuestion, progress: Progress | None = silent
+) -> PrintTree:
+    """Return the tree, cut by the references if they can say, and else by the prints themselves.
+
+    With `progress` None, `NotMeasuredError` is raised where the work would take long.
+    """
+    prints, method = _checked(ctx, question)
+    references = None
+    cut = None
+    notes = []
+    if question.references:
+        references = _space(ctx, question.references, method, None, progress)
+        known = measuring.measured(ctx, references, prints, question.scale, progress)
+        distances = between_prints(references, prints, known)
+        try:
+            cut = _by_references(references, prints, distances)
+            notes += _failure_notes(prints, known)
+        except _UnusableError as error:
+            notes.append(f"The references cannot set the limit. {error.cause}")
+    if cut is None:
+        own = _space(ctx, question.prints, method, question.references, progress)
+        known = measuring.measured(ctx, own, prints, Scale(), progress)
+        distances = between_prints(own, prints, known)
+        cut = _by_known_groups(own, distances) or _suggested(distances)
+        notes += _failure_notes(prints, known)
+    if question.cut is not None:
+        basis = "The limit was chosen by hand, so these groups have no known error rate."
+        cut = Cut(height=question.cut, source=CutSource.USER, basis=basis)
+    if len({sample.rig for sample in prints.samples}) > 1:
+        notes.append("These prints come from several rigs, which can split one paper in two.")
+    return PrintTree(
+        question=question,
+        prints=prints,
+        references=references,
+        method=method,
+        distances=distances,
+        cut=cut,
+        notes=notes,
+    )

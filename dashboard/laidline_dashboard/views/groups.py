@@ -1,0 +1,178 @@
+"""The Groups page says which of a collection's prints are on the same paper."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from laidline.analysis import trees
+from laidline.domain.actors import Role
+from laidline.domain.grouping import CutSource, Group, Grouping, GroupQuestion
+from laidline.figures.trees import cut_tree
+from laidline.tables.write import Rows
+from laidline.workflows.context import Context
+from laidline.workflows.explore.groups import answer, table
+from laidline.workflows.explore.groups.measuring import NotMeasuredError
+from laidline.workflows.explore.groups.pictures import common_width
+from laidline.workflows.explore.groups.tree import PrintTree, print_tree
+from laidline_dashboard.widgets.common import filters, jobs, pickers, selection, url
+from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, download_menu, plate_menu
+from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.explore import group_editing, group_question, scope
+from laidline_dashboard.widgets.explore.group_rows import ACROSS, GroupRows
+
+ROWS_A_PAGE = 8
+NOTES_SHOWN = 3
+SLIDER_STEPS = 200
+
+Row = Sequence[Group]
+"""One group, or several prints that stand alone."""
+
+
+def _tree(ctx: Context, question: GroupQuestion) -> PrintTree | None:
+    """Return the tree, or None while a job, which this shows, measures the prints."""
+    try:
+        tree = print_tree(ctx, question, None)
+    except NotMeasuredError:
+        arguments = {
+            "collections": [name for name in (question.prints, question.references) if name],
+            "method": question.method,
+            "same_scale": question.scale.same,
+        }
+        jobs.await_job(ctx, "groups", f"Measuring {question.prints}, once", arguments)
+        return None
+    cut = group_question.chosen_cut()
+    if tree.cut.source is CutSource.SUGGESTION and cut is not None:
+        return print_tree(ctx, replace(question, cut=cut), None)
+    return tree
+
+
+def _cut_slider(tree: PrintTree) -> None:
+    highest = 1.05 * float(tree.distances.tree[-1, 2]) or 1.0
+    step = 10.0 ** math.floor(math.log10(highest / SLIDER_STEPS))
+    st.slider(
+        "Fewer, larger groups to the right",
+        0.0,
+        round(math.ceil(highest / step) * step, 9),
+        step=step,
+        format="%.3g",
+        **url.bound("cut", min(tree.cut.height, highest)),
+    )
+    if tree.cut.source is CutSource.USER:
+        st.button("Back to the suggestion", on_click=url.put, args=("cut", None), type="tertiary")
+
+
+def _draw_tree(tree: PrintTree, *, movable: bool) -> None:
+    linkage = tree.distances.tree
+    ids = tree.prints.pictured_ids
+    labels = [ids[at] for at in trees.leaves(linkage)]
+    figure = cut_tree(trees.branches(linkage), labels, tree.cut.height, 210)
+    left, right = st.columns([4, 1])
+    with left:
+        chart(figure, "tree", None, config=ONLY_DOWNLOAD)
+    with right:
+        if movable:
+            _cut_slider(tree)
+        else:
+            st.caption("Prints that are joined under the dashed line are in one group.")
+        download_menu(figure, "tree")
+
+
+def _rows(groups: Sequence[Group], *, with_references: bool) -> list[Row]:
+    """Give each group a row. Unnamed prints that stand alone share rows."""
+    alone = [group for group in groups if len(group.members) == 1 and not group.given_name]
+    alone_numbers = {group.number for group in alone}
+    rows: list[Row] = [[group] for group in groups if group.number not in alone_numbers]
+    per_row = ACROSS // 2 if with_references else ACROSS
+    return rows + [alone[start : start + per_row] for start in range(0, len(alone), per_row)]
+
+
+def _current_page(rows: Sequence[Row]) -> tuple[int, int]:
+    count = math.ceil(len(rows) / ROWS_A_PAGE)
+    return min(max(url.number("page", 1), 1), count), count
+
+
+def _pagination(page: int, count: int) -> None:
+    def turned() -> None:
+        url.put("page", st.session_state["groups.page"])
+
+    if count > 1:
+        st.session_state["groups.page"] = page
+        st.pagination(count, key="groups.page", on_change=turned)
+
+
+def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
+    with st.container(gap=None):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if len(row) == 1:
+                drawer.heading(row[0])
+            else:
+                st.markdown("**Each on its own**", width="stretch")
+            if drawer.ctx.may(Role.EDITOR):
+                group_editing.change_menu(drawer.ctx, grouping, row)
+        drawer.draw(row)
+
+
+def _say(grouping: Grouping) -> None:
+    st.markdown(f"**{plain(grouping.summary)}** :small[{plain(grouping.basis)}]")
+    notes = list(grouping.notes[:NOTES_SHOWN])
+    if len(grouping.notes) > NOTES_SHOWN:
+        notes.append(f"…and {len(grouping.notes) - NOTES_SHOWN:,} more like that.")
+    if notes:
+        st.warning("  \n".join(map(plain, notes)))
+
+
+def _downloads(drawer: GroupRows, grouping: Grouping, shown: Sequence[Group]) -> None:
+    def every_print() -> Rows:
+        groups = answer.with_references(drawer.ctx, drawer.tree, grouping.groups)
+        return table.rows(replace(grouping, groups=groups))
+
+    download_csv("Table", "groups", every_print)
+    plate_menu(lambda: drawer.pictures(shown), "groups", across=6, label="Pictures")
+
+
+def show(ctx: Context) -> None:
+    """Draw the page."""
+    controls, main = st.columns([1, 5.2], gap="medium")
+    with controls:
+        prints, question = group_question.question(ctx)
+        narrowed = selection.narrowed(ctx, prints, filters.popover(prints))
+    with main:
+        if len(prints.pictured_ids) < 2:
+            pickers.invite_to_add(ctx, "Grouping needs two prints or more, each with an image.")
+            return
+        tree = _tree(ctx, question)
+        if tree is None:
+            return
+        grouping = answer.groups_of(ctx, tree)
+        _say(grouping)
+        is_calibrated = tree.cut.source in (CutSource.REFERENCES, CutSource.KNOWN_GROUPS)
+        if not is_calibrated:
+            _draw_tree(tree, movable=True)
+
+        items = [prints.items[at] for at in np.flatnonzero(prints.passing(narrowed))]
+        passing = {item.record.id for item in items if item.sample}
+        if not passing:
+            st.info(scope.EMPTY)
+            return
+        drawer = GroupRows(ctx=ctx, tree=tree, width=common_width(tree), passing=passing)
+        groups = [group for group in grouping.groups if drawer.members(group)]
+        rows = _rows(groups, with_references=tree.references is not None)
+        page, page_count = _current_page(rows)
+        shown: list[Group] = []
+        for row in rows[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]:
+            completed = answer.with_references(ctx, tree, row)
+            _draw_row(drawer, grouping, completed)
+            shown += completed
+        _pagination(page, page_count)
+        if is_calibrated:
+            with st.expander("How the prints were joined"):
+                _draw_tree(tree, movable=False)
+    with controls:
+        if ctx.may(Role.EDITOR):
+            group_editing.save_menu(ctx, grouping, passing)
+            group_editing.undo_button(ctx, grouping.prints)
+        _downloads(drawer, grouping, shown)

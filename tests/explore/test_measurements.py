@@ -1,0 +1,56 @@
+"""Map, Heatmaps and Evaluate on a collection that has measurements and no image."""
+
+import json
+
+import numpy as np
+import pytest
+
+from apps import tables, text
+from catalogues import as_csv
+from laidline.errors import LaidlineError
+from laidline.workflows.collections import edit
+from laidline.workflows.explore import evaluate
+from laidline.workflows.measuring import measurements, panels
+from support import add_catalogue
+
+
+@pytest.fixture
+def measured_only(ctx):
+    """Four packages of three sheets, and first of all a record on which nothing was measured."""
+    packages = np.arange(12) // 3
+    columns = {
+        "package": ["box 0", *(f"box {number}" for number in packages)],
+        "thickness": ["", *(0.1 + 0.1 * packages + 0.002 * np.arange(12)).round(3)],
+        "gloss": ["", *(5 + 20 * packages)],
+    }
+    add_catalogue(ctx, as_csv(columns))
+    return ctx
+
+
+def test_the_panel_has_the_distances_of_a_search_by_measurements(measured_only):
+    panel = panels.panel(measured_only, ["papers"])
+    listing = panel.listings[0]
+    assert [unit.label for unit in panel.units] == [f"r{number}" for number in range(1, 13)]
+    values = measurements.stored_values(listing, listing, listing.records["r5"])
+    searched = measurements.distances(listing, measurements.read_query(listing, values))
+    assert panel.block(np.array([4]))[0] == pytest.approx(searched[1:])
+    with pytest.raises(LaidlineError, match="one of the measurements"):
+        evaluate.evaluate(panel, "gloss")
+
+
+def test_a_changed_measurement_changes_only_that_records_identity(measured_only):
+    before = panels.panel(measured_only, ["papers"]).identities
+    record = measured_only.listing("papers").records["r3"]
+    edit.edit(measured_only, "papers", record, {"gloss": "80"})
+    after = panels.panel(measured_only, ["papers"]).identities
+    assert np.flatnonzero(np.array(before) != after).tolist() == [2]
+
+
+def test_every_page_and_the_command_work_without_an_image(page, cli, measured_only):
+    traces = json.loads(page("map", colour="package").get("plotly_chart")[0].proto.spec)["data"]
+    assert {trace["name"]: trace["customdata"] for trace in traces}["box 1"] == [3, 4, 5]
+    assert "agrees with the catalogue on all 66 pairs" in text(page("heatmaps"))
+    assert tables(page("evaluate"))[0][1][:4] == ["measurements", "all", "12", "100.0% (100–100)"]
+    assert "no images" in text(page("compare"))
+    (scores,) = cli("evaluate", "--group-by", "package")[1]
+    assert (scores["method"], scores["queries"], scores["map"]) == ("measurements", 12, 1)
