@@ -2,11 +2,10 @@
 
 import io
 import resource
-import subprocess
-import sys
 import tempfile
 import time
 import zipfile
+from multiprocessing import get_context
 from pathlib import Path
 
 import openpyxl
@@ -63,18 +62,22 @@ def read(path: Path) -> None:
     print(f"{time.process_time() - start:.2f} s of CPU, {peak_mb:.0f} MB: {outcome}")
 
 
+def write(name: str, path: Path) -> None:
+    """Write the file of one case."""
+    path.write_bytes(CASES[name]())
+
+
 def main() -> None:
-    """Write each case, and have it read."""
+    """Write and read each case, in separate processes so that the peak memory is the reader's."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table"
-        for name, make in CASES.items():
-            path.write_bytes(make())
+        for name in CASES:
             print(f"{name}: ", end="", flush=True)
-            subprocess.run([sys.executable, __file__, path], check=True)
+            for work, arguments in ((write, [name, path]), (read, [path])):
+                process = get_context("spawn").Process(target=work, args=arguments)
+                process.start()
+                process.join()
 
 
 if __name__ == "__main__":
-    if len(sys.argv) > 1:
-        read(Path(sys.argv[1]))
-    else:
-        main()
+    main()
