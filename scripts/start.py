@@ -35,7 +35,7 @@ def _succeeds(*command: str | Path, quietly: bool = False) -> bool:
 
 
 def _wanted_stamp() -> bytes:
-    """Return what a set-up depends on. That includes the folder, to which the installation points."""
+    """Return what a set-up depends on. The installation points to this very folder."""
     return os.fsencode(ROOT) + b"\n" + LOCK.read_bytes()
 
 

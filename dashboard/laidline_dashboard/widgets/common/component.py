@@ -14,6 +14,7 @@ def _source(file: str) -> str:
 
 
 def component(name: str) -> Callable[..., Any]:
+    """Return the function that draws the component made of `name.js` and `name.css`."""
     return st.components.v2.component(
         f"laidline_{name}",
         html="<section></section>",

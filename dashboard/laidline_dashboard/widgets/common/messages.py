@@ -9,13 +9,25 @@ import streamlit as st
 from laidline.errors import LaidlineError
 from laidline_dashboard import remedies
 
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit finds links, emoji and arrows after escapes are undone. These are how they begin.
+_STARTS_OF_MARKUP = re.compile(
+    r"""(
+        \\[:@]              # http://…, :smile:, name@host
+        | www
+        | \\-(?=\\[->])     # -- and ->
+        | \\[<>](?=\\[-=])  # <-, <= and >=
+    )(?=\S)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_WORD_JOINER = "\u2060"
+
 
 def plain(text: object) -> str:
-    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
-    # Links, emoji and arrows are found after escapes are undone; a word joiner hides them.
-    return re.sub(
-        r"(\\[:@]|www|\\-(?=\\[->])|\\[<>](?=\\[-=]))(?=\S)", "\\1\u2060", escaped, flags=re.I
-    )
+    """Return Markdown that shows the text on one line, just as it is."""
+    one_line = " ".join(str(text).split())
+    escaped = _PUNCTUATION.sub(r"\\\g<0>", one_line)
+    return _STARTS_OF_MARKUP.sub(rf"\1{_WORD_JOINER}", escaped)
 
 
 @contextmanager

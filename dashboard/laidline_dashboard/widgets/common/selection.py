@@ -1,6 +1,6 @@
 """The selection, which follows the user from page to page, and what can be done with it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import streamlit as st
@@ -9,88 +9,142 @@ from laidline.domain.actors import Role
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
+from laidline.domain.records import Sample
 from laidline.domain.text import counted
 from laidline.workflows.collections import deleting, edit, selections
 from laidline.workflows.context import Context
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import url
-from laidline_dashboard.widgets.common.messages import done, explained
+from laidline_dashboard.widgets.common.messages import done, explained, plain
 
-ALL, SELECTED, SAVED = "all", "selected", "saved:"
+ALL = "all"
+SELECTED = "selected"
+SAVED = "saved:"
+"""In the address, this stands before the name of a saved selection."""
 KEYS_IN_ADDRESS = 400
 
+ByCollection = Mapping[str, Sequence[Sample]]
 
-def _from_address() -> None:
-    """A fresh tab takes its selection from the address that it was opened with."""
+
+def _take_from_address() -> None:
+    """Give a fresh tab the selection in the address that it was opened with."""
     if "selection" not in st.session_state:
         parts = url.get("only.keys").split(".")
-        state.select(int(part) for part in parts if part.isdecimal() and len(part) < 18)
+        state.select(int(part) for part in parts if url.is_number(part))
+
+
+def _put_in_address(keys: frozenset[int]) -> None:
+    text = ".".join(map(str, sorted(keys))) if len(keys) <= KEYS_IN_ADDRESS else ""
+    if url.get("only.keys") != text:
+        url.put("only.keys", text)
 
 
 def narrowed(ctx: Context, listing: Listing, filters: Filters, width: int | None = None) -> Filters:
-    """Offer to show only the selection, or a saved one."""
-    _from_address()
-    named = {SAVED + n: keys for n, keys in selections.saved(ctx, listing.collection.name).items()}
-    sets = {SELECTED: state.selection(), **named} if state.selection() else named
-    if not sets:
+    """Offer to show only the selection or a saved one, and return the filters with that choice."""
+    _take_from_address()
+    labels = {ALL: "Everything"}
+    samples = {}
+    if state.selection():
+        labels[SELECTED] = "The selection"
+        samples[SELECTED] = state.selection()
+    for name, keys in selections.saved(ctx, listing.collection.name).items():
+        labels[SAVED + name] = name
+        samples[SAVED + name] = keys
+    if not samples:
         return filters
-    labels = {ALL: "Everything", SELECTED: "The selection"} | {
-        n: n.removeprefix(SAVED) for n in named
-    }
     chosen = url.select(
-        "Show", "only", [ALL, *sets], format_func=labels.get, width=width or "stretch"
+        "Show", "only", list(labels), format_func=labels.get, width=width or "stretch"
     )
-    keys = sorted(state.selection()) if chosen == SELECTED else []
-    if url.get("only.keys") != (text := ".".join(map(str, keys)) * (len(keys) <= KEYS_IN_ADDRESS)):
-        url.put("only.keys", text)
-    return replace(filters, samples=sets.get(chosen))
+    _put_in_address(state.selection() if chosen == SELECTED else frozenset())
+    return replace(filters, samples=samples.get(chosen))
 
 
-def _changes(ctx: Context, listing: Listing, keys: Sequence[int]) -> None:
-    name = listing.collection.name
-    ids = [listing.samples[listing.position(key)].record for key in keys]
+def _selected_samples(ctx: Context) -> ByCollection:
+    """Return the selected samples, by the name of their collection."""
+    keys = sorted(state.selection())
+    found = {}
+    for collection in ctx.collections() if keys else ():
+        listing = ctx.listing(collection.name)
+        samples = [listing.samples[listing.position(key)] for key in keys if listing.has(key)]
+        if samples:
+            found[collection.name] = samples
+    return found
+
+
+def _tag(ctx: Context, selected: ByCollection, label: str, *, remove: bool) -> None:
+    records = 0
+    for collection, samples in selected.items():
+        ids = list(dict.fromkeys(sample.record for sample in samples))
+        edit.tag(ctx, collection, ids, label, remove=remove)
+        records += len(ids)
+    done("The tag is removed." if remove else f"Tagged {counted(records, 'record')}.")
+
+
+def _tag_or_save(ctx: Context, selected: ByCollection) -> None:
     with st.form("selection.form", border=False), explained():
         label = st.text_input("Tag or name")
         with st.container(horizontal=True):
-            if st.form_submit_button("Add tag"):
-                edit.tag(ctx, name, ids, label)
-                done(f"Tagged {counted(len(set(ids)), 'record')}.")
-            if st.form_submit_button("Remove tag"):
-                edit.tag(ctx, name, ids, label, remove=True)
-                done("The tag is removed.")
-            if st.form_submit_button("Save selection"):
-                selections.save(ctx, name, label, keys)
-                done(f'Saved. "{label}" is under Show.')
-    if st.button(f"Move {counted(len(keys), 'image')} to the bin", icon=":material/delete:"):
-        with explained():
-            deleting.delete(ctx, name, keys)
-            state.select(state.selection() - set(keys))
-            done("Moved to the bin. To undo it, see Collections.")
+            adds = st.form_submit_button("Add tag")
+            removes = st.form_submit_button("Remove tag")
+            saves = st.form_submit_button("Save selection")
+        if adds or removes:
+            _tag(ctx, selected, label, remove=removes)
+        if saves:
+            selections.save(ctx, next(iter(selected)), label, state.selection())
+            done(f'Saved. "{label}" is under Show.')
 
 
-def menu(ctx: Context, listing: Listing, shown: Positions) -> None:
-    """`shown` are the positions that the page now shows, after its filters."""
-    _from_address()
-    keys, name = sorted(filter(listing.has, state.selection())), listing.collection.name
-    with st.popover(
-        f"Selection ({len(keys):,})", icon=":material/check_box:", key="selection.menu"
-    ):
-        samples = shown[shown < len(listing.samples)]
+def _bin_buttons(ctx: Context, listing: Listing, selected: ByCollection) -> None:
+    """Offer the bin for each collection on its own, since not all of them need be on the screen."""
+    for collection, samples in selected.items():
+        what = counted(len(samples), "image")
+        if list(selected) != [listing.collection.name]:
+            what += f" of {plain(collection)}"
+        if st.button(f"Move {what} to the bin", icon=":material/delete:"):
+            keys = [sample.key for sample in samples]
+            with explained():
+                deleting.delete(ctx, collection, keys)
+                state.select(state.selection() - set(keys))
+                done("Moved to the bin. To undo it, see Collections.")
+
+
+def _forget_button(ctx: Context, collection: str) -> None:
+    shown = url.get("only")
+    name = shown.removeprefix(SAVED)
+    is_saved = shown.startswith(SAVED) and name in selections.saved(ctx, collection)
+    if is_saved and st.button("Forget this saved selection"):
+        selections.forget(ctx, collection, name)
+        done(f'"{name}" is forgotten. Its images stay.')
+
+
+def menu(ctx: Context, listing: Listing, shown: Positions, also: Sequence[int] = ()) -> None:
+    """Draw the selection's menu.
+
+    `shown` are the positions in `listing` that the page shows after its filters, and `also` are
+    the keys of the samples that it shows of other collections.
+    """
+    _take_from_address()
+    selected = _selected_samples(ctx)
+    keys = [sample.key for samples in selected.values() for sample in samples]
+    pictured = shown[shown < len(listing.samples)]
+
+    def select_all() -> None:
+        state.select([*(listing.samples[at].key for at in pictured), *also])
+
+    label = f"Selection ({len(keys):,})"
+    with st.popover(label, icon=":material/check_box:", key="selection.menu"):
         with st.container(horizontal=True):
-            every = (listing.samples[at].key for at in samples)
-            st.button(f"Select all {len(samples):,}", on_click=state.select, args=(every,))
-            st.button(
-                "Select none", on_click=state.select, args=((),), disabled=not state.selection()
-            )
+            st.button(f"Select all {len(pictured) + len(also):,}", on_click=select_all)
+            st.button("Select none", on_click=state.select, args=((),), disabled=not keys)
         if not keys:
             st.caption("Tick the corner of any thumbnail to select it.")
-        if len(state.selection()) == 2:
-            a, b = sorted(state.selection())
-            pages.link("pair", "Open these two side by side", a=str(a), b=str(b))
-        if keys and ctx.may(Role.EDITOR):
-            _changes(ctx, listing, keys)
-        saved = url.get("only").removeprefix(SAVED)
-        if ctx.may(Role.EDITOR) and saved in selections.saved(ctx, name):
-            st.button(
-                "Forget this saved selection", on_click=selections.forget, args=(ctx, name, saved)
-            )
+        elif list(selected) != [listing.collection.name]:
+            counts = [f"{len(samples):,} in {name}" for name, samples in selected.items()]
+            st.markdown(plain(f"Selected: {', '.join(counts)}."))
+        if len(keys) == 2:
+            pages.link("pair", "Open these two side by side", a=str(keys[0]), b=str(keys[1]))
+        if ctx.may(Role.EDITOR):
+            if keys:
+                _tag_or_save(ctx, selected)
+                _bin_buttons(ctx, listing, selected)
+            _forget_button(ctx, listing.collection.name)

@@ -1,6 +1,6 @@
 """A table of text and numbers, with its download.
 
-Not `st.dataframe`, whose own download would let a cell run as a formula.
+It is not `st.dataframe`, whose own download would let a cell run as a formula.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,8 @@ ROW_PX = 27
 
 
 def _row(cells: Sequence[object], tag: str) -> str:
-    return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+    inside = "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells)
+    return f"<tr>{inside}</tr>"
 
 
 def table(
@@ -24,14 +25,12 @@ def table(
     name: str | None = None,
     max_rows: int = 8,
 ) -> None:
-    """With a `name`, a button downloads all of it."""
-    body = "".join(_row(row, "td") for row in rows[:SHOWN_ROWS])
+    """Draw a table that scrolls past `max_rows`. With a `name`, a button downloads all of it."""
+    lines = [_row(header, "th"), *(_row(row, "td") for row in rows[:SHOWN_ROWS])]
     if len(rows) > SHOWN_ROWS:
-        body += _row([f"…and {len(rows) - SHOWN_ROWS:,} more"], "td")
-    height = ROW_PX * (max_rows + 1.5)
-    st.html(
-        '<div class="table" style="max-height: '
-        f'{height}px"><table>{_row(header, "th")}{body}</table></div>'
-    )
+        lines.append(_row([f"…and {len(rows) - SHOWN_ROWS:,} more"], "td"))
+    height_px = ROW_PX * (max_rows + 1.5)  # the header, and half a row to show that there are more
+    content = f"<table>{''.join(lines)}</table>"
+    st.html(f'<div class="table" style="max-height: {height_px}px">{content}</div>')
     if name:
         download_csv("CSV", name, lambda: [header, *rows], key=f"table.{name}")

@@ -21,12 +21,15 @@ def get(name: str, default: str = "") -> str:
     return st.query_params.get(name, default)
 
 
+def is_number(text: str) -> bool:
+    """Tell whether text from an address is a whole number, and small enough to be a key."""
+    return text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS
+
+
 def number(name: str, default: int = 0) -> int:
     """Return a parameter of the address as a whole number, or the default if it is not one."""
     text = get(name)
-    if text.isascii() and text.isdigit() and len(text) <= _MAX_DIGITS:
-        return int(text)
-    return default
+    return int(text) if is_number(text) else default
 
 
 def parameters() -> dict[str, list[str]]:
