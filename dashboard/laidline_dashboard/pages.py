@@ -57,6 +57,12 @@ PAGES = {
         answers="What does this collection hold?",
         icon="grid_view",
     ),
+    "groups": Entry(
+        title="Groups",
+        answers="Which of these prints are on the same paper?",
+        icon="workspaces",
+        related=("heatmaps", "compare"),
+    ),
     "map": Entry(
         title="Map",
         answers="Which papers are alike? The more alike two are, the nearer they tend to lie.",

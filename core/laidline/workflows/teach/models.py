@@ -38,6 +38,8 @@ class _CardInFile(BaseModel):
     settings: _TrainingSettings = _TrainingSettings()
     labelled: list[str] = []
     largest: int = 0
+    slow: bool = False
+    simulated_judgements: bool = False
     curve: list[tuple[float, float, float | None, float]] = []
 
 
@@ -130,7 +132,7 @@ def _works(weights: Weights) -> bool:
     return bool(np.isfinite(method.distances(vectors, vectors)).all())
 
 
-def _read(data: bytes) -> tuple[Weights, dict[str, Any]]:
+def read_model(data: bytes) -> tuple[Weights, dict[str, Any]]:
     """Return the weights and the card in a file. A bad model is refused now, not on first use."""
     from laidline.methods import keras
 
@@ -155,7 +157,7 @@ def import_model(ctx: Context, name: str, file: str, data: bytes) -> dict[str, A
     """Keep an export of Laidline's, or the authors' Keras file, as a model. Return its card."""
     name = model_cards.free_name(ctx, name)
     try:
-        weights, card = _read(data)
+        weights, card = read_model(data)
     except LaidlineError as error:
         raise error.about(file) from error
     # The keys in the file are those of the workspace that wrote it.
