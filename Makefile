@@ -22,7 +22,8 @@ fitted: install
 	$(BIN)/python -m laidline.cli.refit
 
 .venv/installed: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info[:2] <= (3, 14) else "Laidline needs Python 3.11 to 3.14. The launchers bring their own.")'
+	$(BIN)/python -c 'import sys, pip; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 

@@ -202,7 +202,8 @@ class Listing:
         if name in self.collection.fields:
             return item.record.fields.get(name, "")
         if name in self.scores:
-            return f"{self.scores[name][self.position(item.sample.key)]:g}" if item.sample else ""
+            score = self.scores[name][self.position(item.sample.key)] if item.sample else np.nan
+            return "" if np.isnan(score) else f"{score:g}"
         return item.record.id if name == "id" else getattr(item.sample, name, "")
 
     def column(self, name: str) -> Column:

@@ -47,7 +47,8 @@ def _place_among_levels(name: str) -> int:
 
 @derived
 def _candidate_fields(listing: Listing) -> tuple[str, ...]:
-    one_a_record = np.unique(codes([sample.record for sample in listing.samples]))
+    items = listing.items[: len(listing.samples)] or listing.items
+    one_a_record = np.unique(codes([item.record.id for item in items]))
 
     def splits(name: str) -> bool:
         cells = listing.column(name).codes[one_a_record]
@@ -63,10 +64,3 @@ def _candidate_fields(listing: Listing) -> tuple[str, ...]:
 def candidate_fields(listing: Listing) -> list[str]:
     """Return the fields that split the records into groups, those named like a grouping first."""
     return list(_candidate_fields(listing))
-
-
-def graded_fields(listing: Listing) -> list[str]:
-    """Return sheet, then package, then designation, as far as the catalogue has them."""
-    usable = candidate_fields(listing)
-    graded = [name for name in usable if words(name) in LEVELS[1:]]
-    return graded or [name for name in usable if words(name) == LEVELS[0]]
