@@ -118,14 +118,17 @@ def test_the_catalogue_may_come_before_or_after_the_images(ctx, tmp_path, catalo
     assert [sample.view for sample in ctx.listing("papers").samples_of["17a"]] == ["rr", "vr"]
 
 
-def test_a_corrected_file_cell_moves_the_record(ctx, tmp_path):
+def test_a_corrected_file_cell_takes_the_old_image_away_on_request(ctx, tmp_path):
+    sheet = request.Batch(catalogue=request.Incoming("catalogue.csv", b"id,file,maker\n1,b.png,M"))
     add(
         ctx,
         write_files(
             tmp_path / "in", {"a.png": 0, "b.png": 1, "catalogue.csv": "id,file,maker\n1,a.png,M"}
         ),
     )
-    add_catalogue(ctx, "id,file,maker\n1,b.png,M")
+    rehearsal = write.rehearse(ctx, "papers", [sheet], request.Options(move_images=True))
+    assert 'a.png leaves "1" for "a".' in rehearsal.notes
+    write.add(ctx, "papers", [sheet], request.Options(move_images=True))
     assert contents(ctx) == {"b.png": ("1", {"maker": "M"}), "a.png": ("a", {})}
 
 

@@ -8,7 +8,7 @@ from laidline.domain.collection import Columns
 from laidline.domain.records import Claim
 from laidline.domain.text import tidy
 from laidline.tables.catalogue import read_catalogue
-from laidline.tables.joining import Wanted, join
+from laidline.tables.joining import Seeker, join
 
 
 def text(rows, separator=",", ending="\r\n"):
@@ -38,7 +38,7 @@ cell = st.text(st.sampled_from("=+-@'\" ,;\t\n|aé07."), max_size=6).map(tidy)
 
 def joined(cells, files, by_id=False):
     wanted = [
-        Wanted(cell, Claim("" if by_id else cell, "", row)) for row, cell in enumerate(cells, 2)
+        Seeker(cell, Claim("" if by_id else cell, "", row)) for row, cell in enumerate(cells, 2)
     ]
     joins = join(wanted, files)
     return {file: row.id for file, row in joins.rows.items()}, joins.problems

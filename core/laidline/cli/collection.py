@@ -1,66 +1,31 @@
-"""Commands that fill a collection and read it back."""
+"""Commands that read a collection back, and the one that makes the demo."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from laidline.cli import options as o
-from laidline.cli import output, remedies
-from laidline.domain.collection import Columns
+from laidline.cli import output
+
+if TYPE_CHECKING:
+    from laidline.domain.listing import Item, Listing
 
 app = typer.Typer()
 
+FIELDS_IN_A_TABLE = 6
 
-@app.command()
-def add(
-    paths: Annotated[
-        list[Path] | None, typer.Argument(help="Images, folders or a catalogue.")
-    ] = None,
-    catalogue: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="CSV, TSV or xlsx.")
-    ] = None,
-    id_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column of ids.")
-    ] = None,
-    sheet: o.Sheet = None,
-    um_per_px: o.UmPerPx = None,
-    same_scale: o.SameScale = False,
-    rig: Annotated[str, typer.Option(metavar="NAME", help="The rig that captured these.")] = "",
-    link: Annotated[
-        bool, typer.Option("--link", help="Leave the originals where they are.")
-    ] = False,
-    collection: o.CollectionName = None,
-    workspace: o.WorkspaceDir = None,
-    as_json: o.Json = False,
-) -> None:
-    """Add images and a catalogue to a collection, which is made if need be."""
-    if not paths and not catalogue:
-        raise typer.BadParameter("give a folder, an image or --catalogue.")
-    scale = o.scale(um_per_px, same_scale)
-    from laidline.workflows.collections import manage
-    from laidline.workflows.collections.adding import request, write
 
-    ctx = o.context(workspace)
-    name = collection or manage.implied(ctx, to_add=True)
-    table = request.table_at(ctx, catalogue) if catalogue else None
-    batches = request.from_paths(ctx, paths or [], table)
-    with output.progress_bars() as progress:
-        options = request.Options(Columns(id=id_column), sheet, scale, rig, link)
-        outcome = write.add(ctx, name, batches, options, progress)
-    refused = [
-        {"file": each.file, "reason": remedies.worded(each.reason, each.remedy)}
-        for each in outcome.refused
-    ]
-    for note in outcome.notes:
-        output.warn(note)
-    for each in refused:
-        output.warn(f"Refused {each['file']}: {each['reason']}")
-    if as_json:
-        output.emit({**vars(outcome), "refused": refused})
-    else:
-        output.say(f"{name}: {outcome.summary}")
-    raise typer.Exit(1 if outcome.refused else 0)
+def _json_row(listing: "Listing", item: "Item") -> dict[str, object]:
+    record, sample = item
+    years = listing.years_of(record)
+    return {
+        "id": record.id,
+        "file": sample.file if sample else None,
+        "view": sample.view if sample else None,
+        "fields": record.fields,
+        "years": [years.first, years.last] if years else None,
+    }
 
 
 @app.command("list")
@@ -68,18 +33,22 @@ def list_samples(
     collection: o.CollectionName = None, workspace: o.WorkspaceDir = None, as_json: o.Json = False
 ) -> None:
     """List a collection's samples, and its records without an image."""
-    if collection is None and not o.context(workspace).collections():
-        return output.emit([]) if as_json else output.warn("This workspace is empty.")
+    if collection is None and (
+        o.is_first_start(workspace) or not o.context(workspace).collections()
+    ):
+        if as_json:
+            output.emit([])
+        else:
+            output.warn("This workspace is empty.")
+        return
     ctx, name = o.opened(workspace, collection)
     listing = ctx.listing(name)
     if as_json:
-        rows = [
-            {"id": r.id, "file": s and s.file, "view": s and s.view, "fields": r.fields}
-            for r, s in listing.items
-        ]
-        return output.emit(rows)
-    names = ["id", "file", *listing.fields[:6]]
-    return output.table(names, ([listing.cell(item, n) for n in names] for item in listing.items))
+        output.emit([_json_row(listing, item) for item in listing.items])
+        return
+    names = ["id", "file", *listing.visible_fields[:FIELDS_IN_A_TABLE]]
+    rows = ([listing.cell(item, name) for name in names] for item in listing.items)
+    output.table([listing.label(name) for name in names], rows)
 
 
 @app.command()
@@ -98,20 +67,21 @@ def export(
 ) -> None:
     """Write a collection's catalogue or its vectors."""
     path = out_option or out
-    if path is None or path.suffix.lower() not in (".csv", ".xlsx", ".parquet"):
+    if path is None:
         raise typer.BadParameter("give --out a file that ends in .csv, .xlsx or .parquet.")
+    to = output.destination(path, suffixes=[".csv", ".xlsx", ".parquet"], workspace=workspace)
     from laidline.tables.write import csv_bytes, xlsx_bytes
     from laidline.workflows.collections import export
     from laidline.workflows.measuring import spaces
 
     ctx, name = o.opened(workspace, collection)
-    if path.suffix.lower() == ".parquet":
+    if to.suffix == ".parquet":
         with output.progress_bars() as progress:
             content = export.vectors_parquet(spaces.space(ctx, name, method, progress))
     else:
-        encode = csv_bytes if path.suffix.lower() == ".csv" else xlsx_bytes
+        encode = csv_bytes if to.suffix == ".csv" else xlsx_bytes
         content = encode(export.catalogue_rows(ctx.listing(name)))
-    output.write_file(path, content)
+    output.write(to, content)
     if as_json:
         output.emit({"file": str(path)})
 
@@ -122,7 +92,7 @@ def demo(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
     from laidline.workflows.admin import demo
 
     with output.progress_bars() as progress:
-        outcome = demo.make(o.context(workspace), progress)
+        outcome = demo.make(o.context(workspace, create=True), progress)
     if as_json:
         output.emit({"added": outcome.added, "unchanged": outcome.unchanged, "simulated": True})
     else:

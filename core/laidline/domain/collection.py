@@ -10,7 +10,7 @@ from laidline.domain.geometry import Frame
 
 @dataclass(frozen=True)
 class Columns:
-    """Which catalogue column plays which part. None: not stated. Empty: there is none."""
+    """Which catalogue column has which role. None means not stated, and empty means none."""
 
     id: str | None = None
     file: str | None = None
@@ -21,6 +21,8 @@ class Columns:
 
 @dataclass(frozen=True)
 class Collection:
+    """A collection's settings. `revision` rises with every change to them or to its contents."""
+
     key: int
     name: str
     frame: Frame | None = None

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from laidline.domain.text import words
 
 _NUMBER = r"(?: ?(?:id|no|nr|num|number|#))"
-
-
-_NAMES = {
+_OF_THE_PAPER = (
+    r"(?:of )?(?:the )?(?:paper|print|printed|printing|made|manufactured?|produced|production"
+    r"|object|expiry|expiration|claimed)"
+)
+_TITLES = {
     "id": (
         "id|identifier",
         rf"(?:catalog|catalogue|accession|inventory){_NUMBER}?",
@@ -16,15 +18,38 @@ _NAMES = {
     ),
     "file": (r"(?:image ?)?file ?(?:name|path)?", r"(?:image|photo|picture) ?(?:name|path)?|path"),
     "view": ("view", "side"),
-    "date": ("date|dated|dating|datum", "year|jahr|année", r"(?:date|year) .+|.+ (?:date|year)"),
+    "date": (
+        "date|dated|dating|datum",
+        "year|jahr|année",
+        rf"(?:date|year) {_OF_THE_PAPER}|{_OF_THE_PAPER} (?:date|year)",
+    ),
     "maker": ("maker|manufacturer|man|mfr|make|mill|hersteller|fabricant",),
     "approximate": (r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",),
 }
+"""For each role, the patterns of its usual titles, the surest first."""
+
+_ANY_DATE = re.compile(r"(?:date|year) .+|.+ (?:date|year)")
+_OF_THE_LAB = re.compile(
+    r"\b(?:measur|mesur|captur|scan|imag|photographed|acqui|access|add|enter|entry|modif|updat"
+    r"|edit|exam|test|analy|sampl|record|catalog|receiv|purchas|check|treat|digiti|export|import"
+    r"|upload|survey|inspect|read|calibrat|birth|death|born|died)"
+)
 
 
-def named(part: str, header: Sequence[str]) -> list[str]:
-    return [name for form in _NAMES[part] for name in header if re.fullmatch(form, words(name))]
+def named(role: str, header: Sequence[str]) -> list[str]:
+    """Return the titles that are usual for a role, the surest first."""
+    found = []
+    for pattern in _TITLES[role]:
+        found += [title for title in header if re.fullmatch(pattern, words(title))]
+    return found
+
+
+def other_dates(header: Sequence[str]) -> list[str]:
+    """Return the titles that may be the papers' date. `Date measured` is the lab's, and is not."""
+    dates = [title for title in header if _ANY_DATE.fullmatch(words(title))]
+    return [title for title in dates if not _OF_THE_LAB.search(words(title))]
 
 
 def maker_field(fields: Sequence[str]) -> str | None:
+    """Return the field that names the maker, if there is one."""
     return next(iter(named("maker", fields)), None)

@@ -25,6 +25,13 @@ class Record:
     """For each field changed by hand, what the catalogue last said."""
     claims: tuple[Claim, ...] = ()
     revision: int = 0
+    id_from_file: bool = False
+    """Its rows named only a file, so its id was made from that name."""
+
+    @property
+    def has_own_id(self) -> bool:
+        """Whether a catalogue gave its id. Any other id only stands in until one does."""
+        return bool(self.claims) and not self.id_from_file
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +56,20 @@ class Sample:
     """The source's size and time of change when it was added."""
     linked: bool
     view_set_by_hand: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    """What one spreadsheet last said about one record.
+
+    When that spreadsheet comes again, only what differs from this is news.
+    """
+
+    origin: str = ""
+    """Where the spreadsheet lay. Empty if that is not known."""
+    cells: Mapping[str, str] = field(default_factory=dict)
+    """By field, blank cells included."""
+    files: tuple[str, ...] = ()
+    """The file cells of its rows."""
+    own_number: str = ""
+    """The row's cell in a column of ids that are the spreadsheet's own, not the collection's."""

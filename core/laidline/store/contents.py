@@ -1,7 +1,8 @@
 """A collection's records and samples."""
 
 import json
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,8 @@ from laidline.domain.records import Claim, Record, Sample
 from laidline.errors import ConflictError
 from laidline.store.workspace import Connection, new_keys
 
+_RECORD_COLUMNS = "id, fields, edited, claims, revision, id_from_file"
+
 
 @contextmanager
 def staged(db: Connection, table: pa.Table) -> Iterator[None]:
@@ -23,49 +26,71 @@ def staged(db: Connection, table: pa.Table) -> Iterator[None]:
 
 
 def table_of(rows: Sequence[Sequence[object]]) -> pa.Table:
-    return pa.table({f"c{i}": column for i, column in enumerate(zip(*rows, strict=True))})
+    """Return rows as a table whose columns are named `c0`, `c1` and so on."""
+    columns = zip(*rows, strict=True)
+    return pa.table({f"c{number}": column for number, column in enumerate(columns)})
 
 
 def record_row(record: Record) -> tuple[Any, ...]:
+    """Return a record as the values that are stored for it."""
     claims = [(claim.file, claim.view, claim.row) for claim in record.claims]
-    texts = (
-        json.dumps(part, ensure_ascii=False) for part in (record.fields, record.edited, claims)
+    return (
+        record.id,
+        json.dumps(record.fields, ensure_ascii=False),
+        json.dumps(record.edited, ensure_ascii=False),
+        json.dumps(claims, ensure_ascii=False),
+        record.revision,
+        record.id_from_file,
     )
-    return record.id, *texts, record.revision
 
 
 def record_from(row: Sequence[Any]) -> Record:
-    fields, edited, claims = json.loads(f"[{row[1]},{row[2]},{row[3]}]")
-    return Record(row[0], fields, edited, tuple(Claim(*claim) for claim in claims), row[4])
+    """Return the record of `record_row`. A row binned by format 1 lacks the last value."""
+    id, fields_json, edited_json, claims_json, revision, *later = row
+    fields, edited, claims = json.loads(f"[{fields_json},{edited_json},{claims_json}]")
+    return Record(
+        id=id,
+        fields=fields,
+        edited=edited,
+        claims=tuple(Claim(*claim) for claim in claims),
+        revision=revision,
+        id_from_file=bool(later and later[0]),
+    )
 
 
-def sample_row(s: Sample) -> tuple[Any, ...]:
-    image = (s.sha256, s.width, s.height, s.um_per_px, s.box.left, s.box.top, s.box.side)
+def sample_row(sample: Sample) -> tuple[Any, ...]:
+    """Return a sample as the values that are stored for it."""
     return (
-        s.key,
-        s.record,
-        s.file,
-        s.view,
-        s.rig,
-        *image,
-        s.window,
-        s.source,
-        s.stamp,
-        s.linked,
-        s.view_set_by_hand,
+        sample.key,
+        sample.record,
+        sample.file,
+        sample.view,
+        sample.rig,
+        sample.sha256,
+        sample.width,
+        sample.height,
+        sample.um_per_px,
+        sample.box.left,
+        sample.box.top,
+        sample.box.side,
+        sample.window,
+        sample.source,
+        sample.stamp,
+        sample.linked,
+        sample.view_set_by_hand,
     )
 
 
 def sample_from(row: Sequence[Any]) -> Sample:
+    """Return the sample of `sample_row`, whose values are in the order of its fields."""
     values: list[Any] = [*row[:9], Box(*row[9:12]), *row[12:]]
     return Sample(*values)
 
 
 def rows(db: Connection, collection: int) -> tuple[list[Any], list[Any]]:
-    """Raw rows, to be turned into records and samples once the lock is free."""
+    """Return the raw rows of the records and of the samples, to be read once the lock is free."""
     records = db.execute(
-        "SELECT * EXCLUDE (collection, position) FROM records WHERE collection = ? ORDER "
-        "BY position",
+        f"SELECT {_RECORD_COLUMNS} FROM records WHERE collection = ? ORDER BY position, id",
         [collection],
     ).fetchall()
     samples = db.execute(
@@ -74,31 +99,69 @@ def rows(db: Connection, collection: int) -> tuple[list[Any], list[Any]]:
     return records, samples
 
 
-def put_records(db: Connection, collection: int, records: Sequence[Record]) -> None:
-    """Each must carry the revision it was read at (0 if new), or nothing is written."""
+def positions(db: Connection, collection: int, ids: Iterable[str]) -> dict[str, int]:
+    """Return the numbers by which these records are ordered."""
+    stored = db.execute("SELECT id, position FROM records WHERE collection = ?", [collection])
+    wanted = set(ids)
+    return {id: position for id, position in stored.fetchall() if id in wanted}
+
+
+def check_unchanged(db: Connection, collection: int, records: Sequence[Record]) -> None:
+    """Raise `ConflictError` unless each record has the revision that is stored, or 0 if none is."""
     if not records:
         return
-    with staged(db, table_of([(i, *record_row(record)) for i, record in enumerate(records)])):
-        joined = "FROM staged LEFT JOIN records r ON r.collection = $1 AND r.id = c1"
-        stale = db.execute(f"SELECT c1 {joined} WHERE coalesce(revision, 0) <> c5", [collection])
-        for (id,) in stale.fetchall():
-            raise ConflictError(
-                f'Someone else changed "{id}" meanwhile, so this change was not saved.'
-            )
+    with staged(db, table_of([(record.id, record.revision) for record in records])):
+        stale = db.execute(
+            """SELECT c0 FROM staged LEFT JOIN records ON collection = ? AND id = c0
+               WHERE coalesce(revision, 0) <> c1""",
+            [collection],
+        ).fetchall()
+    if stale:
+        raise ConflictError(
+            f'Someone else changed "{stale[0][0]}" meanwhile, so this change was not saved.'
+        )
+
+
+def _next_position(db: Connection) -> int:
+    """Follow the clock, so that no new record takes the place of one that is in the bin."""
+    (highest,) = db.execute("SELECT coalesce(max(position), 0) FROM records").fetchall()[0]
+    return max(int(highest) + 1, time.time_ns() // 1000)
+
+
+def put_records(
+    db: Connection,
+    collection: int,
+    records: Sequence[Record],
+    places: Mapping[str, int] | None = None,
+) -> None:
+    """Store records, each of which must carry the revision that it was read at, or 0 if new.
+
+    A record keeps its position, unless `places` gives it one. Other new ones go to the end.
+    """
+    if not records:
+        return
+    check_unchanged(db, collection, records)
+    ids = [record.id for record in records]
+    known = positions(db, collection, ids) | dict(places or {})
+    first = _next_position(db)
+    values = []
+    for number, record in enumerate(records):
+        stored = replace(record, revision=record.revision + 1)
+        values.append((known.get(record.id, first + number), *record_row(stored)))
+    with staged(db, table_of(values)):
         db.execute(
-            f"""INSERT INTO records SELECT $1,
-                coalesce(position, c0 + (SELECT coalesce(max(position), 0) + 1 FROM records)),
-                c1, c2, c3, c4, c5 + 1 {joined}""",
+            "DELETE FROM records WHERE collection = ? AND id IN (SELECT c1 FROM staged)",
             [collection],
         )
         db.execute(
-            "DELETE FROM records USING staged WHERE collection = ? AND id = c1 AND revision = c5",
+            f"INSERT INTO records (collection, position, {_RECORD_COLUMNS}) "
+            "SELECT ?, * FROM staged",
             [collection],
         )
 
 
 def put_samples(db: Connection, collection: int, samples: Sequence[Sample]) -> list[Sample]:
-    """A sample whose key is 0 is new, and gets one."""
+    """Store samples and return them. One whose key is 0 is new, and gets a key."""
     if not samples:
         return []
     keys = iter(new_keys(db, sum(not sample.key for sample in samples)))
@@ -110,8 +173,13 @@ def put_samples(db: Connection, collection: int, samples: Sequence[Sample]) -> l
 
 
 def remove(db: Connection, collection: int, records: Sequence[str], samples: Sequence[int]) -> None:
-    db.execute(
-        "DELETE FROM records WHERE collection = ? AND id IN (SELECT unnest(?::TEXT[]))",
-        [collection, list(records)],
-    )
-    db.execute("DELETE FROM samples WHERE key IN (SELECT unnest(?::BIGINT[]))", [list(samples)])
+    """Delete the records with these ids and the samples with these keys."""
+    if records:
+        with staged(db, pa.table({"id": list(records)})):
+            db.execute(
+                "DELETE FROM records WHERE collection = ? AND id IN (SELECT id FROM staged)",
+                [collection],
+            )
+    if samples:
+        with staged(db, pa.table({"key": list(samples)})):
+            db.execute("DELETE FROM samples WHERE key IN (SELECT key FROM staged)")

@@ -1,61 +1,179 @@
-"""A table read as a catalogue: which column plays which part."""
+"""A table read as a catalogue: which column has which role."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
+from functools import cached_property
+from urllib.parse import unquote
 
 from laidline.domain.collection import Columns
-from laidline.domain.column_names import named
-from laidline.domain.filenames import has_image_suffix
-from laidline.domain.text import counted, find
-from laidline.domain.years import is_unreadable
+from laidline.domain.column_names import named, other_dates
+from laidline.domain.filenames import has_image_suffix, path_in
+from laidline.domain.records import Claim
+from laidline.domain.text import find, folded
+from laidline.domain.years import unread_notes
 from laidline.errors import TableError
-from laidline.tables.table import Table, read_table
+from laidline.tables.table import Table, read_table, sheet_names
 
 COMPUTED = " (computed)"
 """Ends the title of a field that an algorithm filled, so that the mark survives an export."""
+ROWS_SAMPLED = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row:
+    """One row of a catalogue: its id, what it says of its image, and its cells by field."""
+
+    id: str
+    claim: Claim
+    cells: Mapping[str, str]
 
 
 @dataclass(frozen=True)
 class Catalogue:
+    """A table with the roles of its columns, read for a collection that has `known_fields`."""
+
     name: str
     table: Table
     columns: Columns
+    known_fields: Sequence[str] = ()
 
     @property
+    def file_name(self) -> str:
+        """Its name without a folder, under which all that it says is kept."""
+        return self.name.rpartition("/")[2]
+
+    @cached_property
     def fields(self) -> dict[str, str]:
-        """Each field's name, by its column's title."""
+        """Each field's name by its column's title, spelt as the collection spells it."""
         keys = (self.columns.id, self.columns.file, self.columns.view)
-        return {
-            title: title.removesuffix(COMPUTED) for title in self.table.header if title not in keys
-        }
+        spellings = {folded(name): name for name in self.known_fields}
+        fields = {}
+        for title in self.table.header:
+            if title not in keys:
+                name = title.removesuffix(COMPUTED)
+                fields[title] = spellings.get(folded(name), name)
+        return fields
+
+    @property
+    def computed(self) -> list[str]:
+        """The fields that are marked as filled by an algorithm."""
+        return [name for title, name in self.fields.items() if title.endswith(COMPUTED)]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """Every row, in the order of the table."""
+        return [self._row(number, cells) for number, cells in self.table.rows]
 
     @property
     def notes(self) -> list[str]:
-        dates = (
-            (number, cells.get(self.columns.date or "", "")) for number, cells in self.table.rows
+        """What the user should know about cells that could not be taken at their word."""
+        if not self.columns.date:
+            return list(self.table.notes)
+        dates = ((number, cells[self.columns.date]) for number, cells in self.table.rows)
+        return [*self.table.notes, *unread_notes(dates)]
+
+    def _row(self, number: int, cells: Mapping[str, str]) -> Row:
+        file_title = self.columns.file or ""
+        link = self.table.links.get(file_title, {}).get(number, "")
+        claim = Claim(
+            file=_file_named(cells.get(file_title, ""), link),
+            view=cells.get(self.columns.view or "", ""),
+            row=number,
         )
-        odd = [f'"{date}" (row {number})' for number, date in dates if is_unreadable(date)]
-        some = ", ".join(odd[:5]) + ", …" * (len(odd) > 5)
-        return [f"{counted(len(odd), 'date')} kept as text but not understood: {some}."] * bool(odd)
+        return Row(
+            id=cells.get(self.columns.id or "", ""),
+            claim=claim,
+            cells={name: cells[title] for title, name in self.fields.items()},
+        )
 
 
-def _guess(part: str, table: Table, free: list[str]) -> str:
-    candidates = named(part, free)
-    if part == "file":  # whatever its name, a column of image names is the file column
-        sample = [cells for _, cells in table.rows[:200]]
-        filled = {name: [cells[name] for cells in sample if cells[name]] for name in free}
-        names = [n for n in free if sum(map(has_image_suffix, filled[n])) > len(filled[n]) / 2]
-        candidates = [name for name in candidates if name in names] + names + candidates
-    return next(iter(candidates), "")
+def _file_named(text: str, link: str) -> str:
+    """Return the path that a cell means. Its link counts where its text is only a label."""
+    path = path_in(text)
+    target = path_in(link)
+    if target == link:  # a relative link has no scheme, but is escaped like any address
+        target = unquote(link)
+    return target if has_image_suffix(target) and not has_image_suffix(path) else path
 
 
-def _columns(table: Table, stated: Columns, remembered: Columns) -> Columns:
-    chosen = {part: table.column(name) if name else name for part, name in vars(stated).items()}
-    for part in ("id", "file", "view", "approximate", "date"):
-        if chosen[part] is None:
-            free = [name for name in table.header if name not in chosen.values()]
-            chosen[part] = find(getattr(remembered, part) or "", free) or _guess(part, table, free)
+def _holds_images(table: Table, title: str) -> bool:
+    links = table.links.get(title, {})
+    paths = [
+        _file_named(cells[title], links.get(number, ""))
+        for number, cells in table.rows[:ROWS_SAMPLED]
+        if cells[title]
+    ]
+    return sum(map(has_image_suffix, paths)) > len(paths) / 2
+
+
+def _candidates(
+    role: str, table: Table, free: list[str], remembered: Columns, known_fields: Sequence[str]
+) -> list[str]:
+    """Return the titles that may have a role, the likeliest first.
+
+    In a later spreadsheet, a guess never takes a role from one column or gives it to a field.
+    """
+    is_first = not known_fields
+    known = set(map(folded, known_fields))
+    new = [title for title in free if folded(title) not in known]
+    if role == "id":
+        return named(role, new) + named(role, free)
+    if role == "file":  # whatever its title, a column of image names is the file column
+        by_cells = [title for title in new if _holds_images(table, title)]
+        by_title = named(role, new)
+        return [title for title in by_title if title in by_cells] + by_cells + by_title
+    if role == "view":  # in a sheet of measurements, `side` is the side that was measured
+        return [title for title in named(role, new) if is_first or folded(title) == "view"]
+    if getattr(remembered, role) is not None:
+        return []
+    if role == "date" and is_first:
+        return named(role, free) + other_dates(free)
+    return named(role, free)
+
+
+def _columns(
+    table: Table, stated: Columns, remembered: Columns, known_fields: Sequence[str]
+) -> Columns:
+    chosen = {role: table.column(title) if title else title for role, title in vars(stated).items()}
+    for role in ("id", "file", "view", "approximate", "date"):
+        if chosen[role] is not None:
+            continue
+        free = [title for title in table.header if title not in chosen.values()]
+        is_settled = role in ("date", "approximate") and getattr(remembered, role) is not None
+        if table.roles and not is_settled:
+            chosen[role] = table.roles.get(role, "")
+            continue
+        as_before = find(getattr(remembered, role) or "", free)
+        guesses = [as_before] if as_before else []
+        guesses += _candidates(role, table, free, remembered, known_fields)
+        chosen[role] = next(iter(guesses), "")
+    if stated.id is None and chosen["file"] and _is_field(chosen["id"], remembered, known_fields):
+        chosen["id"] = ""
     return Columns(**chosen)
+
+
+def _is_field(title: str, remembered: Columns, known_fields: Sequence[str]) -> bool:
+    return bool(find(title, known_fields)) and folded(title) != folded(remembered.id or "")
+
+
+def _key_test(stated: Columns, remembered: Columns) -> Callable[[str], bool]:
+    """Return a test of whether a cell is the title of an id or a file column."""
+    known = {folded(title) for title in (*astuple(stated), remembered.id) if title}
+
+    def is_key(cell: str) -> bool:
+        return bool(
+            cell and (folded(cell) in known or named("id", [cell]) or named("file", [cell]))
+        )
+
+    return is_key
+
+
+def sheets_in(name: str, read: Callable[[], bytes], remembered: Columns) -> list[str]:
+    """Return a workbook's sheets, the one most like a catalogue first. A text file has none."""
+    try:
+        return sheet_names(read(), _key_test(Columns(), remembered))
+    except TableError as error:
+        raise error.about(name) from error
 
 
 def read_catalogue(
@@ -64,20 +182,17 @@ def read_catalogue(
     stated: Columns,
     remembered: Columns,
     sheet: str | None = None,
+    known_fields: Sequence[str] = (),
 ) -> Catalogue:
-    """Parts that are not stated go to the columns that played them before, else are guessed."""
-    known = [column for column in (*astuple(stated), remembered.id) if column]
-
-    def is_key(cell: str) -> bool:
-        return bool(cell and (named("id", [cell]) or named("file", [cell]) or find(cell, known)))
-
+    """Read a catalogue. A role that is not stated stays with its column, or else is guessed."""
     try:
-        table = read_table(read(), is_key, sheet)
-        columns = _columns(table, stated, remembered)
+        table = read_table(read(), _key_test(stated, remembered), sheet)
+        columns = _columns(table, stated, remembered, known_fields)
     except TableError as error:
         raise error.about(name) from error
+    table = table.as_shown([columns.id, columns.file])
     if columns.id and not columns.file:
-        ids = [cells[columns.id] for _, cells in table.rows]
+        ids = [path_in(cells[columns.id]) for _, cells in table.rows]
         if ids and all(map(has_image_suffix, ids)):
             columns = replace(columns, file=columns.id)
-    return Catalogue(name, table, columns)
+    return Catalogue(name, table, columns, known_fields)

@@ -1,21 +1,28 @@
-"""Bring a catalogue's rows into records without losing what was edited by hand."""
+"""Bring a catalogue's cells into a record, so that they only add to it or correct it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
+from laidline.domain.column import TAGS, tags_in
 from laidline.domain.filenames import view_of
-from laidline.domain.records import Claim, Record
+from laidline.domain.records import Record
 from laidline.domain.text import folded
-from laidline.tables.joining import listed
+from laidline.tables.catalogue import Row
 
 
-@dataclass(frozen=True)
-class Row:
-    claim: Claim
-    cells: Mapping[str, str]
+class Effect(Enum):
+    """What becomes of a cell that differs from its record."""
+
+    FILLS = auto()
+    CORRECTS = auto()
+    EDIT_STAYS = auto()
+    """The record's value was typed by hand."""
+    CORRECTION_STAYS = auto()
+    """The spreadsheet repeats what it said before another one corrected it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """A field whose value in the catalogue is not the one in the record."""
 
@@ -23,12 +30,16 @@ class Change:
     field: str
     now: str
     catalogue: str
-    kept: bool
-    """The record's value was edited by hand, and stays."""
+    effect: Effect
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether the record keeps its value."""
+        return self.effect in (Effect.EDIT_STAYS, Effect.CORRECTION_STAYS)
 
 
 def shared_cells(rows: Sequence[Row]) -> dict[str, str] | None:
-    """The fields of the rows that share an id, or None if they cannot be one record.
+    """Return the cells of the rows of one record, or None if they disagree.
 
     Rows for different views may leave blank what another gives. Other rows must agree in full.
     """
@@ -37,42 +48,104 @@ def shared_cells(rows: Sequence[Row]) -> dict[str, str] | None:
     views = {folded(row.claim.view) or view_of(row.claim.file) for row in rows}
     cells = {}
     for name in rows[0].cells:
-        values = [row.cells[name] for row in rows if row.cells[name] or len(views) < len(rows)]
+        values = [row.cells[name] for row in rows]
+        if len(views) == len(rows):
+            values = [value for value in values if value]
         if len(set(map(folded, values))) > 1:
             return None
         cells[name] = next(iter(values), "")
     return cells
 
 
-def duplicate_message(id: str, rows: Sequence[Row]) -> str:
-    return (
-        f'{listed(row.claim.row for row in rows)} have the same id, "{id}", but differ, so they '
-        "were left out. Give each its own id, or make them agree."
-    )
+def contradicted(record: Record, cells: Mapping[str, str]) -> list[str]:
+    """Return the fields for which the record and the cells both have a value, but not the same."""
+    return [
+        name
+        for name, value in cells.items()
+        if value
+        and name in record.fields
+        and folded(value) not in (folded(record.fields[name]), folded(record.edited.get(name, "")))
+    ]
+
+
+def _filled(fields: Mapping[str, str]) -> dict[str, str]:
+    return {name: value for name, value in fields.items() if value}
 
 
 def merged(
-    record: Record, cells: Mapping[str, str], *, overwrite_edits: bool
+    record: Record,
+    cells: Mapping[str, str],
+    *,
+    said_before: Mapping[str, str],
+    may_erase: bool,
+    overwrite_edits: bool,
 ) -> tuple[Record, list[Change]]:
-    """The record after the catalogue has spoken. Fields it has no column for stay as they are."""
-    fields, edited, changes = dict(record.fields), dict(record.edited), []
+    """Return the record after a spreadsheet has spoken, and each cell that differed from it.
+
+    `said_before` holds what the same spreadsheet said last time. A blank cell says nothing, unless
+    `may_erase` is set and the record's value is the one that this cell used to hold.
+    """
+    fields = dict(record.fields)
+    edited = dict(record.edited)
+    changes = []
     for name, value in cells.items():
         now = fields.get(name, "")
-        kept = name in edited and value != now and not overwrite_edits
-        if value != now and (record.revision or kept):
-            changes.append(Change(record.id, name, now, value, kept))
-        if kept:
+        if value == now:
+            continue
+        is_withdrawn = may_erase and name not in edited and said_before.get(name) == now
+        if not value and not is_withdrawn and not (overwrite_edits and name in edited):
+            continue
+        if name in edited and not overwrite_edits:
+            effect = Effect.EDIT_STAYS
             edited[name] = value
+        elif now and said_before.get(name) == value and not overwrite_edits:
+            effect = Effect.CORRECTION_STAYS
         else:
+            effect = Effect.CORRECTS if now else Effect.FILLS
             fields[name] = value
             edited.pop(name, None)
-    return replace(record, fields={k: v for k, v in fields.items() if v}, edited=edited), changes
+        changes.append(Change(id=record.id, field=name, now=now, catalogue=value, effect=effect))
+    return replace(record, fields=_filled(fields), edited=edited), changes
 
 
 def edited_by_hand(record: Record, cells: Mapping[str, str]) -> Record:
-    fields, edited = dict(record.fields), dict(record.edited)
+    """Return the record with these values, marked so that no catalogue overwrites them."""
+    fields = dict(record.fields)
+    edited = dict(record.edited)
     for name, value in cells.items():
-        if edited.setdefault(name, fields.get(name, "")) == value:
+        from_catalogue = edited.setdefault(name, fields.get(name, ""))
+        if value == from_catalogue:
             del edited[name]
         fields[name] = value
-    return replace(record, fields={k: v for k, v in fields.items() if v}, edited=edited)
+    return replace(record, fields=_filled(fields), edited=edited)
+
+
+def clashes(first: Record, second: Record) -> list[str]:
+    """Return the fields in which `united` would have to drop one of two equal voices."""
+    return [
+        name
+        for name in contradicted(first, second.fields)
+        if folded(name) != TAGS and (name in first.edited) == (name in second.edited)
+    ]
+
+
+def united(first: Record, second: Record) -> Record:
+    """Return the first record with all that the second adds. What was typed by hand wins."""
+    fields = {**second.fields, **first.fields}
+    edited = dict(first.edited)
+    for name, from_catalogue in second.edited.items():
+        if name not in first.edited:
+            fields[name] = second.fields.get(name, "")
+            edited[name] = first.fields.get(name, from_catalogue)
+    for name in fields:
+        if folded(name) == TAGS and name in first.fields and name in second.fields:
+            tags = tags_in(first.fields[name]) + tags_in(second.fields[name])
+            fields[name] = "; ".join(dict.fromkeys(tags))
+    return replace(
+        first,
+        fields=_filled(fields),
+        edited=edited,
+        claims=tuple(dict.fromkeys((*first.claims, *second.claims))),
+        id_from_file=bool(first.claims or second.claims)
+        and not (first.has_own_id or second.has_own_id),
+    )

@@ -3,34 +3,41 @@
 from pathlib import Path
 from typing import Any
 
-from laidline.domain.collection import Columns
-from laidline.domain.geometry import Scale
-from laidline.jobs.tasks import Run, task
+from pydantic import TypeAdapter
+
+from laidline.errors import LaidlineError
+from laidline.jobs.tasks import Line, Run, task
+from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import request, write
 
 
 @task("add")
 def _add(
     run: Run,
+    *,
     collection: str,
     paths: list[str],
     uploads: list[str],
     catalogue: str | None,
     options: dict[str, Any],
-) -> list[str]:
-    """`catalogue` names the last input; `uploads` names those before it."""
+    key: int | None = None,
+) -> list[Line]:
+    """Add to the collection of this `key`. An order of format 1 has only its name at the time.
+
+    `catalogue` names the last of the job's inputs, and `uploads` names those before it.
+    """
+    if key is None:
+        found = manage.once_called(run.ctx, collection)
+        key = found.key if found else None
     table = request.Incoming(catalogue, run.inputs / str(len(uploads))) if catalogue else None
     if paths:
         batches = request.from_paths(run.ctx, [Path(path) for path in paths], table)
     else:
         files = [(name, run.inputs / str(number)) for number, name in enumerate(uploads)]
         batches = [request.from_uploads(files, table)]
-    parts: dict[str, Any] = {
-        "columns": Columns(**options["columns"]),
-        "scale": Scale(**options["scale"]),
-    }
-    outcome = write.add(
-        run.ctx, collection, batches, request.Options(**options | parts), run.progress
-    )
-    refused = [f"{file}: {reason}" for file, reason in outcome.refused]
-    return [outcome.summary, *refused, *outcome.notes]
+    chosen = TypeAdapter(request.Options).validate_python(options)
+    job = run.inputs.parent.name
+    outcome = write.add(run.ctx, key or collection, batches, chosen, run.progress, job=job)
+    refused = [refusal.error for refusal in outcome.refused]
+    notes = [LaidlineError(note, outcome.remedies.get(note)) for note in outcome.notes]
+    return [outcome.summary, *refused, *notes]

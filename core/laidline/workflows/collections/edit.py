@@ -1,8 +1,9 @@
 """Change records by hand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from laidline.domain.actors import Role
+from laidline.domain.collection import Collection
 from laidline.domain.column import TAGS, tags_in
 from laidline.domain.names import checked_name
 from laidline.domain.records import Record
@@ -14,6 +15,20 @@ from laidline.workflows.context import Context
 
 MAX_CELL = 32_000
 """Under what a spreadsheet's cell holds, so that every export is whole."""
+_NOT_FIELDS = ("id", "file", "view")
+
+
+def _field_names(collection: Collection, typed: Iterable[str], *, computed: bool) -> dict[str, str]:
+    """Return the field that each typed name means, which is a new one if need be."""
+    names: dict[str, str] = {}
+    for text in typed:
+        known = find(text, collection.fields)
+        if known is None and folded(text) in _NOT_FIELDS:
+            raise LaidlineError(f'"{text}" is not a field. Choose another name.')
+        if known is not None and computed and known not in collection.computed:
+            raise LaidlineError(f'"{known}" holds what people entered. Choose a new name.')
+        names[text] = known or find(text, names.values()) or checked_name(text, "field")
+    return names
 
 
 def write_fields(
@@ -24,48 +39,68 @@ def write_fields(
     *,
     computed: bool = False,
 ) -> None:
-    """Each record must be as it was read, or `ConflictError` is raised and nothing is saved."""
+    """Set some fields of some records, and note `what` in their history.
+
+    Each record must be as it was read, or `ConflictError` is raised and nothing is saved.
+    With `computed`, the fields are marked as filled by an algorithm.
+    """
     ctx.require(Role.EDITOR, "edit a record")
     key = ctx.collection(collection).key
     if any(len(value) > MAX_CELL for _, cells in edits for value in cells.values()):
         raise LaidlineError(f"A field holds at most {MAX_CELL:,} characters.")
+    typed = dict.fromkeys(name for _, cells in edits for name in cells)
     with ctx.workspace.writing() as db:
         current = collections.get(db, key)
-        fields, names = list(current.fields), {}
-        for typed in dict.fromkeys(name for _, cells in edits for name in cells):
-            names[typed] = find(typed, fields) or checked_name(typed, "field")
-            if names[typed] not in fields:
-                if folded(typed) in ("id", "file", "view"):
-                    raise LaidlineError(f'"{typed}" is not a field. Choose another name.')
-                fields.append(names[typed])
-            elif computed and names[typed] not in current.computed:
-                raise LaidlineError(
-                    f'"{names[typed]}" holds what people entered. Choose a new name.'
-                )
-        records = [edited_by_hand(r, {names[n]: tidy(v) for n, v in c.items()}) for r, c in edits]
+        names = _field_names(current, typed, computed=computed)
+        records = []
+        for record, cells in edits:
+            values = {names[name]: tidy(value) for name, value in cells.items()}
+            records.append(edited_by_hand(record, values))
         contents.put_records(db, key, records)
-        marked = dict.fromkeys((*current.computed, *(names.values() if computed else ())))
-        collections.update(db, key, fields=tuple(fields), computed=tuple(marked))
+        marked = names.values() if computed else ()
+        collections.update(
+            db,
+            key,
+            fields=tuple(dict.fromkeys((*current.fields, *names.values()))),
+            computed=tuple(dict.fromkeys((*current.computed, *marked))),
+        )
         history.note(db, ctx.actor.name, key, what, [record.id for record in records])
 
 
-def edit(ctx: Context, collection: str, record: Record, cells: Mapping[str, str]) -> None:
-    changed = {name: v for name, v in cells.items() if tidy(v) != record.fields.get(name, "")}
-    what = "; ".join(
-        f'{n}: "{record.fields.get(n, "")}" to "{tidy(v)}"' for n, v in changed.items()
-    )
+def edit(ctx: Context, collection: str, record: Record, cells: Mapping[str, str]) -> bool:
+    """Set some fields of one record, and return whether that changed any of them."""
+    changed = {}
+    lines = []
+    for name, value in cells.items():
+        before = record.fields.get(name, "")
+        if tidy(value) != before:
+            changed[name] = value
+            lines.append(f'{name}: "{before}" to "{tidy(value)}"')
     if changed:
-        write_fields(ctx, collection, [(record, changed)], f"Changed {what}")
+        write_fields(ctx, collection, [(record, changed)], f"Changed {'; '.join(lines)}")
+    return bool(changed)
 
 
 def tag(
     ctx: Context, collection: str, ids: Sequence[str], label: str, *, remove: bool = False
 ) -> None:
-    label, listing = checked_name(label, "tag"), ctx.listing(collection)
+    """Add a tag to some records, or take it off them."""
+    ctx.require(Role.EDITOR, "tag a record")
+    label = checked_name(label, "tag")
     if ";" in label:
         raise LaidlineError("A semicolon separates tags, so a tag cannot hold one.")
-    name, edits = find(TAGS, listing.collection.fields) or TAGS, []
-    for record in (listing.records[id] for id in dict.fromkeys(ids) if id in listing.records):
-        others = [t for t in tags_in(record.fields.get(name, "")) if folded(t) != folded(label)]
-        edits.append((record, {name: "; ".join(others if remove else [*others, label])}))
-    write_fields(ctx, collection, edits, f'{"Removed" if remove else "Added"} the tag "{label}"')
+    listing = ctx.listing(collection)
+    name = find(TAGS, listing.collection.fields) or TAGS
+    records = [listing.records[id] for id in dict.fromkeys(ids) if id in listing.records]
+    edits = []
+    for record in records:
+        tags = tags_in(record.fields.get(name, ""))
+        others = [each for each in tags if folded(each) != folded(label)]
+        if not remove:
+            edits.append((record, {name: "; ".join([*others, label])}))
+        elif others != tags:
+            edits.append((record, {name: "; ".join(others)}))
+    if remove and not edits:
+        raise LaidlineError(f'None of these has the tag "{label}".')
+    verb = "Removed" if remove else "Added"
+    write_fields(ctx, collection, edits, f'{verb} the tag "{label}"')

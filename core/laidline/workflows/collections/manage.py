@@ -1,53 +1,121 @@
 """Make, rename and choose collections."""
 
+from dataclasses import replace
+
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.names import checked_name
-from laidline.errors import LaidlineError, NotAllowedError, Remedy
+from laidline.errors import ConflictError, LaidlineError, NotAllowedError, NotFoundError, Remedy
 from laidline.store import collections, history
+from laidline.store.workspace import Connection
 from laidline.workflows.context import Context
+from laidline.workflows.measuring.model_sources import names_a_hidden_model
 
 FIRST_NAME = "My papers"
 
 
-def create(ctx: Context, name: str, *, simulated: bool = False) -> Collection:
+def new_name(ctx: Context, name: str) -> str:
+    """Return a name, tidied, under which this person may make a collection, or raise why not."""
     ctx.require(Role.EDITOR, "make a collection")
     if ctx.actor.collections is not None:
         raise NotAllowedError(
             "Your link is limited to some collections. Ask the owner to make one."
         )
-    with ctx.workspace.writing() as db:
-        collection = collections.create(db, checked_name(name, "collection"), simulated=simulated)
-        history.note(db, ctx.actor.name, collection.key, "Made the collection")
+    name = checked_name(name, "collection")
+    taken = ctx.find(name)
+    if taken:
+        raise ConflictError(
+            f'There is already a collection called "{taken.name}". Choose another name.'
+        )
+    return name
+
+
+def create_in(ctx: Context, db: Connection, name: str, *, simulated: bool = False) -> Collection:
+    """Make an empty collection within a transaction. The name must come from `new_name`."""
+    collection = collections.create(db, name, simulated=simulated)
+    history.note(db, ctx.actor.name, collection.key, "Made the collection")
     return collection
 
 
-def rename(ctx: Context, name: str, new_name: str) -> Collection:
-    ctx.require(Role.EDITOR, "rename a collection")
-    old, new_name = ctx.collection(name), checked_name(new_name, "collection")
+def create(ctx: Context, name: str, *, simulated: bool = False) -> Collection:
+    """Make an empty collection, under a name that is not in use."""
+    name = new_name(ctx, name)
     with ctx.workspace.writing() as db:
-        collections.check_name_is_free(db, new_name, but=old.key)
-        history.note(db, ctx.actor.name, old.key, f'Renamed "{old.name}" to "{new_name}"')
-        return collections.update(db, old.key, name=new_name)
+        return create_in(ctx, db, name, simulated=simulated)
+
+
+def rename(ctx: Context, name: str, wanted: str) -> Collection:
+    """Give a collection another name, and return it."""
+    ctx.require(Role.EDITOR, "rename a collection")
+    old = ctx.collection(name)
+    wanted = checked_name(wanted, "collection")
+    if wanted == old.name:
+        return old
+    with ctx.workspace.writing() as db:
+        collections.check_name_is_free(db, wanted, but=old.key)
+        history.note(db, ctx.actor.name, old.key, f'Renamed "{old.name}" to "{wanted}"')
+        return collections.update(db, old.key, name=wanted)
+
+
+def with_key(ctx: Context, key: int) -> Collection:
+    """Return the collection of this key, whatever it is called now."""
+    for collection in ctx.collections():
+        if collection.key == key:
+            return collection
+    raise NotFoundError("That collection has been deleted. It may be in the bin.")
+
+
+def once_called(ctx: Context, name: str) -> Collection | None:
+    """Return the collection that has this name, else the one that last had it."""
+    found = ctx.find(name)
+    if found:
+        return found
+    key = history.renamed_from(ctx.workspace, name)
+    return with_key(ctx, key) if key else None
+
+
+def set_date_columns(ctx: Context, name: str, date: str, approximate: str) -> None:
+    """Say which field holds the papers' date, and which marks it as approximate. Empty is none."""
+    ctx.require(Role.EDITOR, "change a column's role")
+    key = ctx.collection(name).key
+    if date and date == approximate:
+        raise LaidlineError("One column cannot be both the date and its mark of approximation.")
+    with ctx.workspace.writing() as db:
+        collection = collections.get(db, key)
+        for field in filter(None, (date, approximate)):
+            if field not in collection.fields:
+                raise NotFoundError(f'"{collection.name}" has no field "{field}".')
+        columns = replace(collection.columns, date=date, approximate=approximate)
+        collections.update(db, key, columns=columns)
+        what = f'Made "{date}" the date' if date else "Left the papers undated"
+        history.note(db, ctx.actor.name, key, what)
 
 
 def implied(ctx: Context, *, to_add: bool = False) -> str:
-    """The collection meant when none is named: the only real one, else the demo."""
-    every = [
-        collection for collection in ctx.collections() if not (to_add and collection.simulated)
-    ]
-    names = [c.name for c in every if not c.simulated] or [c.name for c in every[:1]]
-    if len(names) > 1:
+    """Return the name of the collection meant when none is named: the only real one, else the demo.
+
+    Nothing is added to the demo, so `to_add` gives a first name in its place.
+    """
+    every = ctx.collections()
+    real = [collection.name for collection in every if not collection.simulated]
+    if len(real) > 1:
         raise LaidlineError(
-            f"There are several collections: {', '.join(names)}.", Remedy.CHOOSE_COLLECTION
+            f"There are several collections: {', '.join(real)}.", Remedy.CHOOSE_COLLECTION
         )
-    if not names and not to_add:
+    if real:
+        return real[0]
+    if to_add:
+        return FIRST_NAME
+    if not every:
         raise LaidlineError("This workspace is empty.", Remedy.ADD_PAPERS)
-    return next(iter(names), FIRST_NAME)
+    return every[0].name
 
 
 def changes(
     ctx: Context, name: str, record: str | None = None, limit: int = 500
 ) -> list[history.Entry]:
-    """The latest changes to a collection or to one of its records, newest first."""
-    return history.latest(ctx.workspace, ctx.collection(name).key, record, limit)
+    """Return the latest changes to a collection or to one of its records, newest first."""
+    entries = history.latest(ctx.workspace, ctx.collection(name).key, record, limit)
+    if ctx.actor.collections is None:
+        return entries
+    return [entry for entry in entries if not names_a_hidden_model(ctx, entry.what)]

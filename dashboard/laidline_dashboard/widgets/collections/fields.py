@@ -7,81 +7,137 @@ import streamlit as st
 from laidline.domain.actors import Role
 from laidline.domain.listing import Item, Listing
 from laidline.domain.records import Record
-from laidline.domain.years import Years
-from laidline.errors import ConflictError
+from laidline.domain.text import find
+from laidline.domain.years import reading
+from laidline.errors import ConflictError, LaidlineError
 from laidline.workflows.collections import edit, manage
 from laidline.workflows.context import Context
 from laidline_dashboard import state
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 
+_BASE = "edit.base"
+"""The record as someone else left it, once the user has been told of their change."""
+HISTORY_LINES = 50
 
-def _span(years: Years | None) -> str:
-    if years is None or years.first == years.last:
-        return ""
-    return f" (taken as {years.first or '…'}–{years.last or '…'})"
+
+def _shown_fields(listing: Listing) -> list[str]:
+    visible = set(listing.visible_fields)
+    return [name for name in listing.collection.fields if name in visible]
+
+
+def _typed_cells(listing: Listing, opened: Record) -> dict[str, str] | None:
+    """Draw the form, and once it is sent, return the cells that differ from the record."""
+    cells = {}
+    with st.form("edit", border=False):
+        with st.grid(2):
+            for name in _shown_fields(listing):
+                value = opened.fields.get(name, "")
+                box = st.text_area if "\n" in value else st.text_input
+                key = f"edit.{listing.collection.key}.{opened.id}.{opened.revision}.{name}"
+                typed = box(plain(listing.label(name)), value, key=key) or ""
+                if typed != value:
+                    cells[name] = typed
+            new_name = st.text_input("New field").strip()
+            new_value = st.text_input("Its value").strip()
+        if not st.form_submit_button("Save", type="primary"):
+            return None
+    if new_name and not new_value:
+        raise LaidlineError(f'Nothing was saved. Give "{new_name}" a value, or clear its name.')
+    if new_value and not new_name:
+        raise LaidlineError("Nothing was saved. Give the new field a name.")
+    existing = find(new_name, opened.fields)
+    if existing:
+        raise LaidlineError(f'Nothing was saved. This record already has a field "{existing}".')
+    return {**cells, new_name: new_value} if new_name else cells
+
+
+def _what_others_changed(listing: Listing, base: Record, now: Record) -> str:
+    changes = [
+        f'{listing.label(name)} is now "{now.fields.get(name, "")}"'
+        for name in _shown_fields(listing)
+        if now.fields.get(name) != base.fields.get(name)
+    ]
+    return f"{'; '.join(changes)}. " if changes else ""
 
 
 @st.dialog("Edit fields", width="medium")
-def _edit(collection: str, opened: Record) -> None:
+def _edit(collection_key: int, opened: Record) -> None:
     """`opened` is the record as it was when the form opened, so that a clash is noticed."""
     with explained():
         ctx = state.context()
-        base = st.session_state.get("edit.base") or opened
-        with st.form("edit", border=False):
-            names, cells = ctx.collection(collection).fields, {}
-            with st.grid(2):
-                for name in names:
-                    value = opened.fields.get(name, "")
-                    box = st.text_area if "\n" in value else st.text_input
-                    cells[name] = (
-                        box(plain(name), value, key=f"edit.{opened.revision}.{name}") or ""
-                    )
-                new_name, new_value = st.text_input("New field"), st.text_input("Its value")
-            if not st.form_submit_button("Save", type="primary"):
-                return
-        changed = {n: value for n, value in cells.items() if value != opened.fields.get(n, "")}
+        listing = ctx.listing(manage.with_key(ctx, collection_key).name)
+        cells = _typed_cells(listing, opened)
+        if cells is None:
+            return
+        base = st.session_state.get(_BASE) or opened
         try:
-            edit.edit(ctx, collection, base, changed | ({new_name: new_value} if new_value else {}))
+            is_changed = edit.edit(ctx, listing.collection.name, base, cells)
         except ConflictError as error:
-            st.session_state["edit.base"] = now = ctx.listing(collection).records.get(
-                opened.id, base
-            )
-            theirs = [
-                f'{n} is now "{now.fields.get(n, "")}"'
-                for n in {**base.fields, **now.fields}
-                if now.fields.get(n) != base.fields.get(n)
-            ]
+            now = listing.records.get(opened.id)
+            if now is None:
+                raise ConflictError(
+                    f'"{opened.id}" has been deleted or given another id.'
+                ) from error
+            st.session_state[_BASE] = now
+            theirs = _what_others_changed(listing, base, now)
             raise ConflictError(
-                f"{error} {'; '.join(theirs)}. Save again to apply your changes over theirs."
+                f"{error} {theirs}Save again to apply your changes over theirs."
             ) from error
-        done("Saved.")
+        done("Saved." if is_changed else "Nothing was changed.")
+
+
+def _remarks(listing: Listing, record: Record, name: str) -> list[str]:
+    """Return the small words after a value: its unit, how a date is read, and who wrote it."""
+    collection = listing.collection
+    value = record.fields[name]
+    remarks = []
+    unit = listing.setting(name).unit
+    if unit and not value.endswith(unit):
+        remarks.append(unit)
+    if name == collection.columns.date:
+        years = reading(value, record.fields.get(collection.columns.approximate or "", ""))
+        if years != value:
+            is_read = listing.years_of(record) is not None
+            remarks.append(f"(read as {years})" if is_read else f"({years})")
+    if name in collection.computed:
+        remarks.append("(computed)")
+    elif name in record.edited:
+        remarks.append("(edited)")
+    return remarks
+
+
+def _line(label: str, value: str, remark: str) -> str:
+    return f"<dt>{escape(label)}</dt><dd>{escape(value)} <small>{escape(remark)}</small></dd>"
+
+
+def _lines(listing: Listing, item: Item) -> list[str]:
+    record = item.record
+    lines = []
+    for name in listing.visible_fields:
+        if name in record.fields:
+            remark = " ".join(_remarks(listing, record, name))
+            lines.append(_line(listing.label(name), record.fields[name], remark))
+        elif name in listing.scores and listing.cell(item, name):
+            remark = listing.setting(name).unit or "(from the image)"
+            lines.append(_line(listing.label(name), listing.cell(item, name), remark))
+    return lines
 
 
 def record_fields(ctx: Context, listing: Listing, item: Item) -> None:
-    collection, record, rows = listing.collection, item.record, []
-    for name in (name for name in collection.fields if name in record.fields):
-        note = _span(listing.years_of(record)) * (name == collection.columns.date)
-        note += (
-            " (computed)" if name in collection.computed else " (edited)" * (name in record.edited)
-        )
-        rows.append(
-            f"<dt>{escape(name)}</dt><dd>{escape(record.fields[name])}<small>{note}</small></dd>"
-        )
-    for name in listing.scores if item.sample else ():
-        rows.append(
-            f"<dt>{escape(name)}</dt><dd>{listing.cell(item, name)}<small> of 100</small></dd>"
-        )
-    if rows:
-        st.html(f'<dl class="fields">{"".join(rows)}</dl>')
-    else:
-        st.caption("No fields yet. Add a catalogue on the Collections page, or edit them here.")
+    """Show a record's visible fields under their labels, with its form and its history."""
+    lines = _lines(listing, item)
+    if lines:
+        st.html(f'<dl class="fields">{"".join(lines)}</dl>')
+    elif ctx.may(Role.EDITOR):
+        st.caption("No fields yet. Add a catalogue on the Collections page, or type them here.")
     with st.container(horizontal=True):
         if ctx.may(Role.EDITOR) and st.button(
             "Edit fields", icon=":material/edit:", type="tertiary"
         ):
-            st.session_state["edit.base"] = None
-            _edit(collection.name, record)
-        if record.revision > 1:
+            st.session_state[_BASE] = None
+            _edit(listing.collection.key, item.record)
+        changes = manage.changes(ctx, listing.collection.name, item.record.id, HISTORY_LINES)
+        if changes:
             with st.popover("History", icon=":material/history:", type="tertiary"):
-                for entry in manage.changes(ctx, collection.name, record.id, 50):
+                for entry in changes:
                     st.text(f"{entry.time[:16].replace('T', ' ')} UTC · {entry.who} · {entry.what}")

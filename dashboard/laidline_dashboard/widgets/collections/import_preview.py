@@ -1,94 +1,117 @@
 """What an import would change."""
 
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import streamlit as st
 
 from laidline.domain.text import counted
+from laidline.domain.years import is_unreadable, reading
+from laidline.tables.merging import Effect
+from laidline.workflows.collections.adding import remarks
 from laidline.workflows.collections.adding.plan import Plan
 from laidline_dashboard import remedies
+from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
+
+_EFFECTS = {
+    Effect.CORRECTS: "Corrected",
+    Effect.EDIT_STAYS: "Your edit stays",
+    Effect.CORRECTION_STAYS: "The later correction stays",
+    Effect.FILLS: "Added",
+}
+"""In the order in which they deserve a look."""
+
+
+class _List(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
 
 
 def _size(count: int) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{max(count / 1e6, 1):,.0f} MB"
 
 
-def _lists(plan: Plan) -> None:
-    records, unlisted = plan.records, set(plan.records.without_row)
-    lists: dict[str, tuple[list[str], list[list[str]]]] = {
-        "Problems": (
-            ["File", "Cause"],
-            [[each.file, remedies.worded(each.reason, each.remedy)] for each in plan.refused],
-        ),
-        "Rows that found images": (
-            ["Id", "File", "View"],
-            [
-                [id, file, view]
-                for file, (id, view) in records.homes.items()
-                if file not in unlisted
-            ],
-        ),
-        "Files without a row": (
-            ["File", "Will have the id"],
-            [[f, records.homes[f][0]] for f in records.without_row],
-        ),
-        "Rows without an image": (
-            ["Id", "Row"],
-            [[r.id, str(r.claims[0].row)] for r in plan.rows_without_image],
-        ),
-        "Changes": (
-            ["Id", "Field", "Now", "In the catalogue", "Outcome"],
-            [
-                [c.id, c.field, c.now, c.catalogue, "Your edit stays" if c.kept else "Changes"]
-                for c in records.changes
-            ],
-        ),
-        "Notes": (["Note"], [[note] for note in plan.notes]),
-    }
-    filled = {
-        f"{title} ({len(rows):,})": (head, rows) for title, (head, rows) in lists.items() if rows
-    }
-    for tab, (title, (header, rows)) in zip(
-        st.tabs(list(filled)) if filled else [], filled.items(), strict=True
-    ):
-        with tab:
-            table(header, rows, title, max_rows=6)
+def _dates(plan: Plan) -> list[tuple[str, str, str]]:
+    """Return each way in which a date is typed, with its reading. The doubtful ones come first."""
+    catalogue = plan.catalogue
+    if catalogue is None or not catalogue.columns.date:
+        return []
+    columns = catalogue.columns
+    counts = Counter(
+        (cells[catalogue.columns.date], cells.get(columns.approximate or "", ""))
+        for _, cells in catalogue.table.rows
+    )
+    typed = [(text, mark) for text, mark in counts if text]
+    typed.sort(key=lambda date: (not is_unreadable(date[0]), date[0].isdecimal()))
+    return [(text, reading(text, mark), f"{counts[text, mark]:,}") for text, mark in typed]
 
 
-def preview(plan: Plan, same_scale_key: str, *, ready: bool) -> bool:
-    """True once the user has chosen to go ahead."""
-    if plan.unknown_scale and plan.frame:
-        with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.markdown(
-                f"{counted(plan.unknown_scale, 'image')} not of the size "
-                f"{plan.frame.width}×{plan.frame.height}: give the scale above, or confirm that "
-                "it is the same.",
-                width="stretch",
-            )
-            st.button(
-                "Same scale", on_click=st.session_state.update, args=({same_scale_key: True},)
-            )
-    _lists(plan)
-    changed = plan.changed_records
-    new = sum(not record.revision for record in changed)
-    facts = [
-        (
-            f"**{counted(len(plan.to_write), 'image')}** to add, "
-            f"{len(plan.images) - len(plan.to_write):,} already in"
-        ),
-        f"**{counted(new, 'record')}** new, {len(changed) - new:,} changed",
+def _changes(plan: Plan) -> list[tuple[str, ...]]:
+    order = list(_EFFECTS)
+    changes = sorted(plan.records.changes, key=lambda change: order.index(change.effect))
+    return [(c.id, c.field, c.now, c.catalogue, _EFFECTS[c.effect]) for c in changes]
+
+
+def _lists(plan: Plan) -> list[_List]:
+    records = plan.records
+    homes = records.draft.homes
+    problems = [(each.file, remedies.worded(each.reason, each.remedy)) for each in plan.refused]
+    notes = [[note.text] for note in remarks.on_plan(plan)]
+    found = [(homes[file].record, file, homes[file].view) for file in records.joined]
+    strays = [(file, homes[file].record) for file in records.without_row]
+    imageless = [[record.id] for record in plan.rows_without_image]
+    return [
+        _List("Problems", ["File", "Cause"], problems),
+        _List("Images that move", ["File", "Leaves", "Joins"], records.moves),
+        _List("Notes", ["Note"], notes),
+        _List("Changes", ["Id", "Field", "Now", "In the spreadsheet", "Outcome"], _changes(plan)),
+        _List("Rows that found images", ["Id", "File", "View"], found),
+        _List("Files without a row", ["File", "Will have the id"], strays),
+        _List("Rows without an image", ["Id"], imageless),
+        _List("Dates", ["As typed", "Read as", "Rows"], _dates(plan)),
     ]
-    if plan.to_write and plan.frame:
-        facts.append(f"window {plan.frame.window_px} px")
-        facts.append(f"needs up to {_size(plan.bytes_needed)} of {_size(plan.free_bytes)} free")
+
+
+def _show_lists(plan: Plan) -> None:
+    filled = [each for each in _lists(plan) if each.rows]
+    if not filled:
+        return
+    tabs = st.tabs([f"{each.title} ({len(each.rows):,})" for each in filled])
+    for tab, each in zip(tabs, filled, strict=True):
+        with tab:
+            table(each.header, each.rows, each.title, max_rows=6)
+
+
+def _facts(plan: Plan) -> str:
+    facts = []
+    if plan.batch.images:
+        already = len(plan.images.images) - len(plan.to_write)
+        facts.append(f"**{counted(len(plan.to_write), 'image')}** to add, {already:,} already in")
+    if plan.catalogue:
+        renamed = set(plan.records.draft.new_ids.values())
+        new = sum(not r.revision and r.id not in renamed for r in plan.changed_records)
+        changed = len(plan.changed_records) - new
+        facts.append(f"**{counted(new, 'record')}** new, {changed:,} changed")
+    if plan.records.moves:
+        facts.append(f"**{counted(len(plan.records.moves), 'image')}** to move")
+    if plan.bytes_needed:
+        facts.append(f"up to {_size(plan.bytes_needed)} of {_size(plan.free_bytes)} free")
+    name = plan.listing.collection.name
+    return " · ".join([f"Into **{plain(name)}**", *facts] if name.strip() else facts)
+
+
+def preview(plan: Plan, key: str, *, is_named: bool) -> bool:
+    """Show a plan, and return whether the user has chosen to go ahead with it."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_ready = is_named and not plan.is_empty
+        pressed = st.button("Add to the collection", key, type="primary", disabled=not is_ready)
+        st.markdown(_facts(plan), width="stretch")
     if plan.bytes_needed > plan.free_bytes:
         st.warning(
             "The disk may fill up. If it does, what is in stays in, and you can resume later."
         )
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(
-            "Add to the collection",
-            type="primary",
-            disabled=not (ready and (plan.images or plan.records.records)),
-        )
-        st.markdown(" · ".join(facts), width="stretch")
-    return pressed
+    _show_lists(plan)
+    return pressed and is_ready

@@ -1,150 +1,167 @@
 """Add images and a catalogue, with a preview before anything is written."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from laidline.domain.actors import Role
-from laidline.domain.collection import Columns
-from laidline.domain.geometry import Scale
-from laidline.domain.names import checked_name
+from laidline.domain.collection import Collection
+from laidline.domain.listing import Listing
 from laidline.jobs import control
+from laidline.tables import grid
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import plan, request
-from laidline.workflows.collections.adding.images import commonest_width
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets.collections.import_preview import preview
-from laidline_dashboard.widgets.common import url
-from laidline_dashboard.widgets.common.messages import explained
-from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.collections import import_options, import_preview
+from laidline_dashboard.widgets.common import jobs, url
+from laidline_dashboard.widgets.common.messages import explained, plain
 
-FILES, FOLDER, PATH = "Files", "A folder", "A path on this computer"
-_PARTS = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
+FILES = "Files"
+FOLDER = "A folder"
+PATH = "A path on this computer"
+_TURN = "import.turn"
+"""Counts the imports of this tab. It is part of every widget's key, so that each starts afresh."""
+_PICKED = "import.picked"
 
 
-def _images(ctx: Context, turn: int) -> tuple[list[UploadedFile], str]:
+@dataclass(frozen=True, kw_only=True)
+class _Choice:
+    """What the user has chosen to add."""
+
+    uploads: list[UploadedFile]
+    path: str
+    catalogue: request.Incoming | None
+
+    def batch(self, ctx: Context) -> request.Batch:
+        if self.path:
+            return request.from_paths(ctx, [Path(self.path)], self.catalogue)[0]
+        files = [(file.name, file.getvalue()) for file in self.uploads]
+        return request.from_uploads(files, self.catalogue)
+
+
+def note_the_picker() -> None:
+    """Remember what the browser showed in the picker, before the address overrules it."""
+    st.session_state[_PICKED] = st.session_state.get("url.c")
+
+
+def _choose(ctx: Context, turn: int) -> _Choice | None:
     ways = [FILES, FOLDER, PATH] if ctx.may(Role.OWNER) else [FILES, FOLDER]
-    way = st.segmented_control("Images", ways, default=FILES, required=True)
+    way = st.segmented_control("Images", ways, default=FILES, required=True, key="import.way")
+    uploads = []
+    path = ""
     if way == PATH:
-        path = st.text_input(
-            "Folder or file", key=f"path.{turn}", help="Best for a large collection."
+        typed = st.text_input("Folder or file", key=f"path.{turn}", help="Best for many images.")
+        path = typed.strip().strip('"')
+    else:
+        uploads = st.file_uploader(
+            way,
+            accept_multiple_files="directory" if way == FOLDER else True,
+            key=f"images.{way}.{turn}",
+            label_visibility="collapsed",
         )
-        return [], path.strip().strip('"')
-    many = st.file_uploader(
-        way,
-        accept_multiple_files="directory" if way == FOLDER else True,
-        key=f"images.{way}.{turn}",
-        label_visibility="collapsed",
+    table = st.file_uploader(
+        "Catalogue or measurements, now or later", [*grid.SUFFIXES, ".txt"], key=f"table.{turn}"
     )
-    return list(many), ""
+    if not (uploads or path or table):
+        return None
+    catalogue = request.Incoming(table.name, table.getvalue()) if table else None
+    return _Choice(uploads=list(uploads), path=path, catalogue=catalogue)
 
 
-def _columns(
-    ctx: Context, name: str, batch: request.Batch, options: request.Options
-) -> request.Options:
-    """Show the guesses, and take the corrections."""
-    sheets = plan.sheets_of(batch)
-    if len(sheets) > 1:
-        options = replace(options, sheet=st.selectbox("Sheet", sheets, width=220))
-    if (catalogue := plan.catalogue_of(ctx, name, batch, options)) is None:
-        return options
-    header, chosen = ["", *catalogue.table.header], {}
-    with st.container(horizontal=True):
-        for part, label in _PARTS.items():
-            guess = header.index(getattr(catalogue.columns, part) or "")
-            chosen[part] = st.selectbox(f"{label} column", header, guess, lambda n: n or "None")
-    return replace(options, columns=Columns(**chosen))
-
-
-def _options(
-    ctx: Context, name: str, batch: request.Batch, path: str, turn: int
-) -> request.Options:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        um_per_px = scale_input(f"import.{turn}", commonest_width(batch.images))
-        rigs = sorted({s.rig for s in ctx.listing(name).samples if s.rig}) if ctx.find(name) else []
-        rig = st.selectbox(
-            "Rig",
-            rigs,
-            None,
-            accept_new_options=True,
-            placeholder="Name it",
-            width=170,
-            help="The microscope, camera and lamp. Captures from two rigs are less alike.",
-        )
-        with st.popover("More"):
-            same = st.checkbox("Images of other sizes have the same scale", key=f"same.{turn}")
-            link = bool(path) and st.checkbox(
-                "Leave the originals where they are, and save the space"
-            )
-            namesakes = st.checkbox("An image with a name already in use is its new version")
-            overwrite = st.checkbox("Let the catalogue overwrite edits made here")
-    scale = Scale(um_per_px, same and not um_per_px)
-    return request.Options(
-        scale=scale,
-        rig=rig or "",
-        link=link,
-        overwrite_edits=overwrite,
-        replace_namesakes=namesakes,
+def _offer_tables(choice: _Choice, batch: request.Batch, turn: int) -> _Choice:
+    """Let the user take a spreadsheet that lies among the images as their catalogue."""
+    tables = {table.name: table for table in batch.unread_tables}
+    if not tables:
+        return choice
+    name = st.selectbox(
+        "A spreadsheet lies among these images. Is it their catalogue?",
+        list(tables),
+        index=None,
+        placeholder="Choose it to read it",
+        key=f"offered.{turn}",
     )
+    if name is None:
+        return choice
+    return replace(choice, catalogue=request.Incoming(name, tables[name].read_table()))
 
 
-def importer(ctx: Context, name: str) -> None:
-    turn = st.session_state.get("import.turn", 0)
-    left, right = st.columns([1, 1.9], gap="medium")
-    with left:
-        uploads, path = _images(ctx, turn)
-        table = st.file_uploader(
-            "Catalogue (CSV, TSV or xlsx), now or later",
-            ["csv", "tsv", "txt", "xlsx"],
-            key=f"table.{turn}",
-        )
-    with right, explained():
-        if not (uploads or path or table):
-            st.info(
-                "Choose images, a catalogue, or both. You will see what would change before "
-                "anything is written. A catalogue needs a column of ids or of file names; every "
-                "other column becomes a field."
-            )
-            return
-        catalogue = request.Incoming(table.name, table.getvalue()) if table else None
-        if path:
-            batch = request.from_paths(ctx, [Path(path)], catalogue)[0]
-        else:
-            batch = request.from_uploads(
-                [(file.name, file.getvalue()) for file in uploads], catalogue
-            )
-        options = _options(ctx, name, batch, path, turn)
-        options = _columns(ctx, name, batch, options)
-        with st.spinner("Looking at the files"):
-            planned = plan.plan(ctx, name, batch, options, quick=True)
-        if not name.strip():
-            st.warning("Give the new collection a name, above.")
-        if preview(planned, f"same.{turn}", ready=bool(name.strip())):
-            _start(ctx, checked_name(name, "collection"), uploads, path, table, options)
-            st.session_state["import.turn"] = turn + 1
-            url.put("c", checked_name(name, "collection"))
-            url.put("new", None)
-            st.rerun()
-
-
-def _start(
-    ctx: Context,
-    name: str,
-    uploads: list[UploadedFile],
-    path: str,
-    table: UploadedFile | None,
-    options: request.Options,
-) -> None:
+def _start(ctx: Context, to: Collection, choice: _Choice, options: request.Options) -> None:
     arguments = {
-        "collection": name,
-        "paths": [str(Path(path).expanduser().resolve())] if path else [],
-        "uploads": [file.name for file in uploads],
-        "catalogue": table.name if table else None,
+        "collection": to.name,
+        "key": to.key,
+        "paths": [str(Path(choice.path).expanduser().resolve())] if choice.path else [],
+        "uploads": [file.name for file in choice.uploads],
+        "catalogue": choice.catalogue.name if choice.catalogue else None,
         "options": asdict(options),
     }
-    if not ctx.find(name):
-        manage.create(ctx, name)
-    inputs = [file.getvalue() for file in [*uploads, *filter(None, [table])]]
-    control.start(ctx, "add", f"Adding to {name}", arguments, inputs)
+    inputs = [file.getvalue() for file in choice.uploads]
+    if choice.catalogue:
+        inputs.append(choice.catalogue.read_table())
+    control.start(ctx, "add", f"Adding to {to.name}", arguments, inputs)
+
+
+def _preview(ctx: Context, name: str, to: Collection | None, choice: _Choice, turn: int) -> None:
+    """Show what would change, and start the import once the user agrees."""
+    if to is None and name.strip():
+        name = manage.new_name(ctx, name)
+    elif to is None:
+        st.warning("Give the new collection a name, above.")
+    batch = choice.batch(ctx)
+    options = import_options.about_images(ctx, to, batch, turn, may_link=bool(choice.path))
+    options = import_options.about_catalogue(ctx, name, batch, options, turn)
+    with st.spinner("Looking at the files"):
+        planned = plan.plan(ctx, name, batch, options, quick=True)
+    answered = import_options.ask_what_is_open(planned, turn)
+    if answered != options:
+        planned = plan.plan(ctx, name, batch, answered, quick=True)
+    # A click that was meant for one collection's preview finds no button in another's.
+    key = f"import.go.{turn}.{to.key if to else 'new'}"
+    if not import_preview.preview(planned, key, is_named=bool(name.strip())):
+        return
+    if to and st.session_state.get(_PICKED) not in (None, to.name):
+        st.warning(f"Nothing was added, since the collection changed. This is {plain(to.name)}.")
+        return
+    to = to or manage.create(ctx, name)
+    _start(ctx, to, choice, answered)
+    st.session_state[_TURN] = turn + 1
+    url.put("c", to.name)
+    url.put("new", None)
+    st.rerun()
+
+
+def _importer(ctx: Context, name: str, to: Collection | None) -> None:
+    turn = st.session_state.get(_TURN, 0)
+    above = st.container()
+    left, right = st.columns([1, 2.1], gap="medium")
+    with left:
+        choice = _choose(ctx, turn)
+    if to:
+        with above:
+            jobs.show_jobs(ctx, "add", done=choice is None, collection=to.name)
+    if choice is None:
+        right.info(
+            "Choose images, a catalogue, or both. You will see what would change before anything "
+            "is written. A catalogue needs a column of ids or of file names, and every other "
+            "column becomes a field. A later spreadsheet only adds to the records or corrects them."
+        )
+        return
+    with right, explained():
+        batch = choice.batch(ctx)
+        with left:
+            choice = _offer_tables(choice, batch, turn)
+        _preview(ctx, name, to, choice, turn)
+
+
+def add_to(ctx: Context, listing: Listing) -> None:
+    """Draw the importer for a collection that exists."""
+    if listing.collection.simulated:
+        st.info("The demo holds simulated papers only. Choose another collection, or make one.")
+    else:
+        _importer(ctx, listing.collection.name, listing.collection)
+
+
+def add_to_new(ctx: Context, name: str) -> None:
+    """Draw the importer for a collection that the import is to make, under a name not in use."""
+    _importer(ctx, name, None)

@@ -1,29 +1,35 @@
 """Plan each image from its header: its name, whether it is new, and where its window lies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from laidline.domain.filenames import without_suffix
-from laidline.domain.geometry import Box, Frame, Scale
+from laidline.domain.geometry import Box, Frame
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
-from laidline.errors import ImageError, UnknownScaleError
-from laidline.imaging import window
+from laidline.errors import ImageError
+from laidline.imaging import scales, window
 from laidline.imaging.decode import Photograph
 from laidline.progress import Progress
-from laidline.store.files import sha256_of
-from laidline.workflows.collections.adding.request import Incoming, Options, Refusal
+from laidline.workflows.collections.adding.naming import Namer
+from laidline.workflows.collections.adding.outcome import Refusal
+from laidline.workflows.collections.adding.request import Incoming, Options
+from laidline.workflows.collections.adding.scaling import Header, Scaler
 from laidline.workflows.threads import in_threads
 
+FILES_SAMPLED = 30
 
-@dataclass(frozen=True)
-class Planned:
+
+@dataclass(frozen=True, kw_only=True)
+class PlannedImage:
+    """An image as it would be stored."""
+
     incoming: Incoming
     file: str
     """The name it is stored under."""
     width: int
     height: int
     um_per_px: float | None
+    """Its scale, where that is not the collection's."""
     box: Box
     previous: Sample | None
     """The sample that it is a copy or a new version of."""
@@ -31,76 +37,47 @@ class Planned:
 
     @property
     def unchanged(self) -> bool:
+        """Whether the collection already has this very window of this very file."""
         old = self.previous
-        return bool(
-            old and self.same_content and (old.box, old.um_per_px) == (self.box, self.um_per_px)
-        )
+        if old is None or not self.same_content:
+            return False
+        return old.box == self.box and old.um_per_px == self.um_per_px
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ImagePlan:
+    """The images of a batch, and the collection's geometry once they are in."""
+
     frame: Frame | None
-    images: list[Planned]
-    refused: list[Refusal]
-    unknown_scale: int
+    scale_source: str
+    images: list[PlannedImage] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
-def _size(incoming: Incoming) -> tuple[int, int] | ImageError:
+def _header(incoming: Incoming) -> Header | ImageError:
     try:
         photograph = Photograph(incoming.content)
         window.check_size(photograph.width, photograph.height)
     except ImageError as error:
         return error
-    return photograph.width, photograph.height
+    return Header(
+        width=photograph.width, height=photograph.height, stated_scale=photograph.stated_scale
+    )
 
 
 def commonest_width(files: Sequence[Incoming]) -> int | None:
-    """The long side of most of the first files, for turning a field width into a scale."""
-    frame = window.frame_for((s for s in map(_size, files[:30]) if isinstance(s, tuple)), None)
+    """Return the long side of most of the first files, for turning a field width into a scale."""
+    headers = map(_header, files[:FILES_SAMPLED])
+    sizes = [header.size for header in headers if isinstance(header, Header)]
+    frame = window.frame_for(sizes, None)
     return frame.width if frame else None
 
 
-def _frame(known: Frame | None, sizes: Sequence[tuple[int, int]], scale: Scale) -> Frame | None:
-    if known is None:
-        return window.frame_for(sizes, scale.um_per_px)
-    if known.um_per_px is None and any(scale.same or known.has_size(*size) for size in sizes):
-        return replace(known, um_per_px=scale.um_per_px)  # the same rig, and now its scale is known
-    return known
-
-
-class _Names:
-    """Finds the sample that a file is a version of, or else a name that is free."""
-
-    def __init__(self, listing: Listing, options: Options, *, trust_stamps: bool) -> None:
-        self._by_source = {s.source: s for s in listing.samples if s.source}
-        self._by_file = listing.by_file
-        self._given: set[str] = set()
-        self._replace, self._trust_stamps = options.replace_namesakes, trust_stamps
-
-    def _is_copy(self, incoming: Incoming, sample: Sample) -> bool:
-        if self._trust_stamps and (incoming.source, incoming.stamp) == (
-            sample.source,
-            sample.stamp,
-        ) != ("", ""):
-            return True
-        return sha256_of(incoming.content) == sample.sha256
-
-    def resolve(self, incoming: Incoming) -> tuple[str, Sample | None, bool]:
-        if sample := self._by_source.get(incoming.source):
-            self._given.add(sample.file)
-            return sample.file, sample, self._is_copy(incoming, sample)
-        longer = f"{incoming.folder}/{incoming.name}".lstrip("/")
-        stem = without_suffix(longer)
-        name, attempt = incoming.name, 0
-        while True:
-            if name not in self._given:
-                sample = self._by_file.get(name)
-                same = sample is not None and self._is_copy(incoming, sample)
-                if sample is None or same or self._replace:
-                    self._given.add(name)
-                    return name, sample, same
-            attempt += 1
-            name = longer if attempt == 1 else f"{stem} ({attempt}){longer[len(stem) :]}"
+def _without_repeats(files: Sequence[Incoming]) -> list[Incoming]:
+    """Return each file once, though it was given both by itself and in its folder."""
+    by_path = {file.source or place: file for place, file in enumerate(files)}
+    return list(by_path.values())
 
 
 def plan_images(
@@ -111,33 +88,57 @@ def plan_images(
     *,
     quick: bool,
 ) -> ImagePlan:
-    """`quick` takes a file with its old size and time of change as unchanged, unread."""
-    window.check_scale(options.scale.um_per_px)
-    files = list({file.source or place: file for place, file in enumerate(files)}.values())
-    refused, sized, unknown_scale = [], [], 0
-    for done, (file, size) in enumerate(zip(files, in_threads(_size, files), strict=True), 1):
-        progress("Reading headers", done, len(files))
-        if isinstance(size, ImageError):
-            refused.append(Refusal.of(file.name, size))
+    """Plan a batch's images. With `quick`, one with its old size and time of change is not read."""
+    scales.check_scale(options.scale.um_per_px)
+    scales.check_scale(options.other_um_per_px)
+    files = _without_repeats(files)
+    namer = Namer(listing, replace_namesakes=options.replace_namesakes, trust_stamps=quick)
+    refused = []
+    readable = []
+    for done, (file, header) in enumerate(zip(files, in_threads(_header, files), strict=True), 1):
+        if isinstance(header, ImageError):
+            refused.append(Refusal.of(file.name, header))
         else:
-            sized.append((file, size))
-    known = listing.collection.frame if listing.samples else None
-    frame = _frame(known, [size for _, size in sized], options.scale)
-    names, images = _Names(listing, options, trust_stamps=quick), []
-    for done, (file, size) in enumerate(sized, 1):
-        assert frame is not None
-        progress("Comparing with the collection", done, len(sized))
-        name, old, same = names.resolve(file)
-        alike = old if old and (old.width, old.height) == size else None
+            readable.append((file, header, namer.name(file)))
+        progress("Looking at the files", done, len(files))
+    collection = listing.collection
+    if not readable:
+        return ImagePlan(
+            frame=collection.frame, scale_source=collection.scale_source, refused=refused
+        )
+
+    scaler = Scaler(listing, [(header, name) for _, header, name in readable], options)
+    images = []
+    for file, header, name in readable:
+        old = name.previous
+        centre = old.box.centre if old and (old.width, old.height) == header.size else None
         try:
-            if alike and options.scale == Scale():
-                um_per_px = alike.um_per_px
-            else:
-                um_per_px = window.own_scale(frame, *size, options.scale)
-            box = window.place(frame, *size, um_per_px, alike.box.centre if alike else None)
+            um_per_px = scaler.own_scale(header, name)
+            box = window.place(scaler.frame, header.width, header.height, um_per_px, centre)
         except ImageError as error:
             refused.append(Refusal.of(file.name, error))
-            unknown_scale += isinstance(error, UnknownScaleError)
-        else:
-            images.append(Planned(file, name, *size, um_per_px, box, old, same))
-    return ImagePlan(frame or listing.collection.frame, images, refused, unknown_scale)
+            continue
+        planned = PlannedImage(
+            incoming=file,
+            file=name.file,
+            width=header.width,
+            height=header.height,
+            um_per_px=um_per_px,
+            box=box,
+            previous=old,
+            same_content=name.same_content,
+        )
+        images.append(planned)
+    if not images:
+        return ImagePlan(
+            frame=collection.frame if listing.samples else scaler.frame,
+            scale_source=collection.scale_source,
+            refused=refused,
+        )
+    return ImagePlan(
+        frame=scaler.frame,
+        scale_source=scaler.scale_source,
+        images=images,
+        refused=refused,
+        notes=scaler.notes,
+    )

@@ -2,121 +2,165 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection, Columns
-from laidline.domain.geometry import Frame
 from laidline.domain.listing import Listing
 from laidline.domain.records import Record
-from laidline.domain.text import find
 from laidline.errors import LaidlineError, Remedy, TableError
 from laidline.progress import Progress, silent
-from laidline.tables.catalogue import Catalogue, read_catalogue
-from laidline.tables.grid import read_grids
-from laidline.workflows.collections.adding.images import Planned, plan_images
-from laidline.workflows.collections.adding.records import RecordPlan, RecordPlanner
-from laidline.workflows.collections.adding.request import Batch, Options, Refusal
+from laidline.store import statements
+from laidline.tables.catalogue import Catalogue, read_catalogue, sheets_in
+from laidline.workflows.collections.adding.images import ImagePlan, PlannedImage, plan_images
+from laidline.workflows.collections.adding.outcome import Refusal
+from laidline.workflows.collections.adding.record_plan import RecordPlan
+from laidline.workflows.collections.adding.records import RecordPlanner, Source
+from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
 
+THUMBNAIL_BYTES = 50_000
+"""More than a thumbnail and a row of the database take."""
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, kw_only=True)
 class Plan:
+    """A collection as it is, a batch, and what adding the one to the other would do."""
+
     listing: Listing
-    frame: Frame | None
-    images: Sequence[Planned]
+    batch: Batch
+    options: Options
     catalogue: Catalogue | None
+    images: ImagePlan
     records: RecordPlan
-    refused: list[Refusal]
-    link: bool
     free_bytes: int
-    unknown_scale: int
-    """How many images were refused only because their scale is not known."""
 
     @property
-    def to_write(self) -> list[Planned]:
-        return [image for image in self.images if not image.unchanged]
+    def is_empty(self) -> bool:
+        """Whether everything in the batch was refused."""
+        return not self.images.images and not self.records.spoken_of
 
     @property
+    def refused(self) -> list[Refusal]:
+        """The files and rows that are left out."""
+        table = self.catalogue.name if self.catalogue else "the catalogue"
+        rows = [Refusal.of(table, problem) for problem in self.records.problems]
+        return [*self.batch.refused, *self.images.refused, *rows]
+
+    @property
+    def to_write(self) -> list[PlannedImage]:
+        """The images that are new, or whose content or scale is."""
+        return [image for image in self.images.images if not image.unchanged]
+
+    @cached_property
     def changed_records(self) -> list[Record]:
-        old = self.listing.records
-        return [r for r in self.records.records.values() if r != old.get(r.id)]
+        """The records to be written, each with the revision that is stored under its id.
+
+        The blank record of a new image is not among them. It is made when its image is stored.
+        """
+        draft = self.records.draft
+        changed = []
+        for id, record in draft.records.items():
+            old = self.listing.records.get(id)
+            if record is old:
+                continue
+            has_stored_image = any(file in self.listing.by_file for file in draft.files_of(id))
+            record = replace(record, revision=old.revision if old else 0)
+            if record != old and (old or record.claims or has_stored_image):
+                changed.append(record)
+        return changed
 
     @property
     def rows_without_image(self) -> list[Record]:
-        found = {id for id, _ in self.records.homes.values()} | set(self.listing.samples_of)
-        return [r for r in self.records.records.values() if r.claims and r.id not in found]
-
-    @property
-    def notes(self) -> list[str]:
-        kept = [
-            (
-                f'Kept the edit to "{c.field}" of "{c.id}": "{c.now}". The catalogue says '
-                f'"{c.catalogue}".'
-            )
-            for c in self.records.changes
-            if c.kept
-        ]
-        renamed = [
-            f"{image.incoming.name} is stored as {image.file}: another image has its name."
-            for image in self.images
-            if image.previous is None and image.file != image.incoming.name
-        ]
-        renamed += [
-            f"{image.file} has changed. Its earlier version goes to the bin."
-            for image in self.images
-            if image.previous and not image.same_content
-        ]
-        return (
-            (self.catalogue.notes if self.catalogue else []) + self.records.notes + kept + renamed
-        )
+        """The records that the catalogue speaks of, and that will have no image."""
+        draft = self.records.draft
+        return [draft.records[id] for id in self.records.spoken_of if not draft.files_of(id)]
 
     @property
     def bytes_needed(self) -> int:
-        """At most: a window takes two bytes a pixel before it is compressed."""
-        kept = 2 * self.frame.window_px**2 + 50_000 if self.frame else 0
-        return sum(kept + (0 if self.link else image.incoming.size) for image in self.to_write)
+        """The most disk space that it can take. A window is two bytes a pixel, uncompressed."""
+        frame = self.images.frame
+        needed = len(self.to_write) * (2 * frame.window_px**2 + THUMBNAIL_BYTES) if frame else 0
+        if not self.options.link:
+            for image in self.images.images:
+                if not image.same_content or (image.previous and image.previous.linked):
+                    needed += image.incoming.size
+        return needed
 
-    @property
+    @cached_property
     def fields(self) -> tuple[str, ...]:
+        """The collection's fields afterwards."""
         old = self.listing.collection.fields
-        new = dict.fromkeys(self.catalogue.fields.values()) if self.catalogue else []
-        return (*old, *(name for name in new if find(name, old) is None))
-
-    @property
-    def computed(self) -> list[str]:
-        titles = self.catalogue.fields if self.catalogue else {}
-        return [find(name, self.fields) or name for title, name in titles.items() if title != name]
-
-    @property
-    def columns(self) -> Columns:
-        """A catalogue that has no date column leaves the collection's as it is."""
-        old = self.listing.collection.columns
-        if self.catalogue is None:
+        if self.catalogue is None or not self.records.spoken_of:
             return old
-        parts = {part: name for part, name in vars(self.catalogue.columns).items() if name}
-        return replace(
-            old, **{part: find(name, self.fields) or name for part, name in parts.items()}
-        )
+        return tuple(dict.fromkeys((*old, *self.catalogue.fields.values())))
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The columns' roles afterwards. One changes only if the user has named another column."""
+        old = self.listing.collection.columns
+        if self.catalogue is None or not self.records.spoken_of:
+            return old
+        found = self.catalogue.columns
+        stated = self.options.columns
+        roles = dict(vars(old))
+        for role in ("date", "approximate"):
+            title = getattr(found, role)
+            if title in self.catalogue.fields:
+                roles[role] = self.catalogue.fields[title]
+            elif getattr(stated, role) == "" and roles[role] is None:
+                roles[role] = ""
+        if self.changed_records:
+            if self.records.gives_ids and (stated.id or not old.id):
+                roles["id"] = found.id
+            roles["file"] = old.file or found.file or None
+            roles["view"] = old.view or found.view or None
+        return Columns(**roles)
 
 
 def _listing(ctx: Context, name: str) -> Listing:
+    """Return a collection, or an empty one with the key 0 if it has yet to be made."""
     return ctx.listing(name) if ctx.find(name) else Listing(Collection(0, name), [], [])
 
 
-def sheets_of(batch: Batch) -> list[str]:
-    """The sheets to choose from, where the catalogue is a workbook."""
-    file = batch.catalogue
-    return (
-        list(read_grids(file.read_table())) if file and file.name.lower().endswith(".xlsx") else []
-    )
+def sheets_of(ctx: Context, name: str, batch: Batch) -> list[str]:
+    """Return the sheets of a catalogue that is a workbook, the one that fits best first."""
+    if batch.catalogue is None:
+        return []
+    remembered = _listing(ctx, name).collection.columns
+    return sheets_in(batch.catalogue.name, batch.catalogue.read_table, remembered)
 
 
 def catalogue_of(ctx: Context, name: str, batch: Batch, options: Options) -> Catalogue | None:
-    """The batch's catalogue with its columns guessed, so that a page can offer corrections."""
+    """Return the batch's catalogue with its columns' roles, which a page lets the user correct."""
     if batch.catalogue is None:
         return None
-    remembered, file = _listing(ctx, name).collection.columns, batch.catalogue
-    return read_catalogue(file.name, file.read_table, options.columns, remembered, options.sheet)
+    collection = _listing(ctx, name).collection
+    return read_catalogue(
+        batch.catalogue.name,
+        batch.catalogue.read_table,
+        options.columns,
+        collection.columns,
+        options.sheet,
+        collection.fields,
+    )
+
+
+def _source(ctx: Context, key: int, batch: Batch, catalogue: Catalogue) -> Source:
+    assert batch.catalogue is not None
+    if not (catalogue.columns.id or catalogue.columns.file):
+        raise TableError(
+            f"{catalogue.name}: no column is named like an id or a file. "
+            f"It has: {', '.join(catalogue.table.header)}.",
+            Remedy.CHOOSE_ID_COLUMN,
+        )
+    return Source(
+        catalogue=catalogue,
+        origin=batch.catalogue.source or f"uploaded:{batch.catalogue.folder}",
+        folder=batch.catalogue_folder,
+        said_before=statements.latest(ctx.workspace, key, catalogue.file_name) if key else {},
+        numbered_before=statements.own_numbers(ctx.workspace, key) if key else set(),
+    )
 
 
 def plan(
@@ -129,6 +173,10 @@ def plan(
     quick: bool = False,
     simulated: bool = False,
 ) -> Plan:
+    """Work out what adding a batch to the collection of this name would do.
+
+    With `quick`, a file that has its old size and time of change is taken as unchanged, unread.
+    """
     ctx.require(Role.EDITOR, "add to a collection")
     listing = _listing(ctx, name)
     if listing.collection.simulated != simulated:
@@ -136,27 +184,39 @@ def plan(
             "The demo holds simulated papers only. Add yours to another collection."
         )
     catalogue = catalogue_of(ctx, name, batch, options)
-    if catalogue and not (catalogue.columns.id or catalogue.columns.file):
-        raise TableError(
-            f"{catalogue.name}: no column is named like an id or a file. "
-            f"It has: {', '.join(catalogue.table.header)}.",
-            Remedy.CHOOSE_ID_COLUMN,
-        )
+    source = _source(ctx, listing.collection.key, batch, catalogue) if catalogue else None
     images = plan_images(listing, batch.images, options, progress, quick=quick)
-    planner = RecordPlanner(listing, images.images)
-    if catalogue:
-        planner.read(catalogue, batch.catalogue_folder, overwrite_edits=options.overwrite_edits)
-    records = planner.finish()
-    table = catalogue.name if catalogue else "the catalogue"
-    refused = [*batch.refused, *images.refused, *(Refusal(table, why) for why in records.problems)]
+    planner = RecordPlanner(listing, images.images, options)
+    if source:
+        planner.read(source)
     return Plan(
-        listing,
-        images.frame,
-        images.images,
-        catalogue,
-        records,
-        refused,
-        options.link,
-        ctx.workspace.files.free_bytes(),
-        images.unknown_scale,
+        listing=listing,
+        batch=batch,
+        options=options,
+        catalogue=catalogue,
+        images=images,
+        records=planner.finish(),
+        free_bytes=ctx.workspace.files.free_bytes(),
     )
+
+
+def plan_what_can_be_read(
+    ctx: Context,
+    name: str,
+    batch: Batch,
+    options: Options,
+    progress: Progress = silent,
+    *,
+    simulated: bool = False,
+) -> Plan:
+    """Return `plan`, or if the catalogue cannot be read, the plan of the images alone.
+
+    A mended catalogue joins them later.
+    """
+    try:
+        return plan(ctx, name, batch, options, progress, simulated=simulated)
+    except TableError as error:
+        assert batch.catalogue is not None
+        refused: Sequence[Refusal] = [*batch.refused, Refusal.of(batch.catalogue.name, error)]
+        images_alone = replace(batch, catalogue=None, refused=refused)
+        return plan(ctx, name, images_alone, options, progress, simulated=simulated)

@@ -1,199 +1,223 @@
-"""Plan the records: what the catalogue changes, and which record each image joins."""
+"""Plan the records: which one each row of a catalogue describes, and which one each image joins."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from laidline.domain.filenames import view_of, without_suffix
+from laidline.domain.column_names import maker_field
+from laidline.domain.filenames import view_of
 from laidline.domain.listing import Listing
-from laidline.domain.records import Claim, Record
-from laidline.domain.text import find, folded, unused
-from laidline.tables.catalogue import Catalogue
-from laidline.tables.joining import Wanted, join, listed
-from laidline.tables.merging import (
-    Change,
-    Row,
-    duplicate_message,
-    merged,
-    shared_cells,
-)
-from laidline.workflows.collections.adding.images import Planned
+from laidline.domain.records import Statement
+from laidline.domain.text import folded
+from laidline.errors import LaidlineError, Remedy
+from laidline.tables.catalogue import Catalogue, Row
+from laidline.tables.joining import listed
+from laidline.tables.merging import contradicted, shared_cells
+from laidline.workflows.collections.adding import identities, strays
+from laidline.workflows.collections.adding.describing import Entry, describe
+from laidline.workflows.collections.adding.draft import Draft, free_id
+from laidline.workflows.collections.adding.images import PlannedImage
+from laidline.workflows.collections.adding.matching import Match, Matcher
+from laidline.workflows.collections.adding.record_plan import RecordPlan
+from laidline.workflows.collections.adding.rehousing import Rehouser
+from laidline.workflows.collections.adding.request import Options
 
 
-@dataclass
-class RecordPlan:
-    records: dict[str, Record] = field(default_factory=dict)
-    """Every record that the catalogue speaks of, as it would become."""
-    homes: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The record and view of each new image, and of each old one that the catalogue reached."""
-    without_row: list[str] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A catalogue, with where it lies and what was said before it."""
+
+    catalogue: Catalogue
+    origin: str
+    folder: str
+    """Set when the catalogue was found in a folder, and so speaks first of that folder."""
+    said_before: Mapping[str, Sequence[Statement]]
+    """By record: what spreadsheets of this name have said."""
+    numbered_before: Container[tuple[str, str]]
+    """Each record's id with the numbers that spreadsheets have had for it."""
 
 
 class RecordPlanner:
-    def __init__(self, listing: Listing, images: Sequence[Planned]) -> None:
-        self.listing, self.images, self.plan = listing, images, RecordPlan()
-        self._stored = listing.by_file
-        self._ids = set(listing.records)
+    """Works out a `RecordPlan`: call `read` if there is a catalogue, and then `finish`."""
 
-    def _new_id(self, file: str) -> str:
-        """The path without its suffix, unless that is another record's id."""
-        bare = without_suffix(file)
-        self._ids.add(id := unused(file, self._ids) if bare in self._ids else bare)
-        return id
+    def __init__(self, listing: Listing, images: Sequence[PlannedImage], options: Options) -> None:
+        self._listing = listing
+        self._images = images
+        self._options = options
+        self._draft = Draft(listing)
+        self._plan = RecordPlan(draft=self._draft)
 
-    def _files_of(self, wanted: Sequence[Wanted], folder: str) -> dict[int, list[tuple[str, str]]]:
-        """By row number. Images that come with the catalogue have the first claim on its rows."""
-        repeats = Counter(image.incoming.name for image in self.images)
-        coming = {
-            f"{file.folder}/{file.name}" if repeats[file.name] > 1 else file.name: stored
-            for file, stored in ((image.incoming, image.file) for image in self.images)
-        }
-        here = {image.file for image in self.images}
-        older = {
-            sample.file: sample.file
-            for sample in self.listing.samples
-            if sample.file not in here
-            and (not folder or Path(sample.source).is_relative_to(folder))
-        }
-        names = older | coming
-        joins = join(wanted, names)
-        self.plan.problems += joins.problems
-        files: dict[int, list[tuple[str, str]]] = defaultdict(list)
-        for name, row in joins.rows.items():
-            files[row.claim.row].append((names[name], joins.view(name)))
-        return files
+    def _refuse(self, causes: Sequence[str]) -> None:
+        self._plan.problems += map(LaidlineError, causes)
 
-    def _ids_by_file(
-        self, wanted: Sequence[Wanted], files: dict[int, list[tuple[str, str]]]
-    ) -> dict[int, str]:
-        """For a catalogue with no id column: the record that each row's image has or would get."""
-        waiting = {
-            folded(claim.file): record.id
-            for record in self.listing.records.values()
-            if record.id not in self.listing.samples_of
-            for claim in record.claims
-        }
-        ids = {}
-        for row in wanted:
-            found = [file for file, _ in files.get(row.claim.row, ())]
-            if known := [self._stored[file].record for file in found if file in self._stored]:
-                ids[row.claim.row] = known[0]
-            else:
-                name = found[0] if len(found) == 1 else row.cell.replace("\\", "/")
-                if folded(row.cell) not in waiting:
-                    waiting[folded(row.cell)] = self._new_id(name)
-                ids[row.claim.row] = waiting[folded(row.cell)]
-        return ids
-
-    def _wanted(self, catalogue: Catalogue) -> list[Wanted]:
-        columns, wanted = catalogue.columns, []
-        for number, cells in catalogue.table.rows:
-            id, file, view = (
-                cells.get(c or "", "") for c in (columns.id, columns.file, columns.view)
-            )
-            if id or (file and not columns.id):
-                wanted.append(Wanted(id, Claim(file, view, number)))
-            else:
-                self.plan.problems.append(
-                    f'row {number} has no "{columns.id or columns.file}", so it was left out.'
-                )
-        return wanted
-
-    def _old_record(self, id: str, files: Sequence[str]) -> Record:
-        """The record of this id, with what was known of its images before they had an id."""
-        record = self.listing.records.get(id, Record(id))
-        if not record.claims and not any(
-            s.file in files for s in self.listing.samples_of.get(id, ())
-        ):
-            record = Record(
-                id, revision=record.revision
-            )  # a namesake, whose edits go with its image
-        for sample in (self._stored[file] for file in files if file in self._stored):
-            former = self.listing.records[sample.record]
-            if former.id != id and self.listing.is_named_by_file(former):
-                fields, edited = (
-                    {**former.fields, **record.fields},
-                    {**former.edited, **record.edited},
-                )
-                record = replace(record, fields=fields, edited=edited)
-        return record
-
-    def read(self, catalogue: Catalogue, folder: str, *, overwrite_edits: bool) -> None:
-        wanted, plan = self._wanted(catalogue), self.plan
-        plan.problems += catalogue.table.problems
-        files = self._files_of(wanted, folder)
-        if catalogue.columns.id:
-            ids = {row.claim.row: row.id for row in wanted}
+    def read(self, source: Source) -> None:
+        """Bring a catalogue's rows into the records."""
+        catalogue = source.catalogue
+        self._refuse(catalogue.table.problems)
+        rows = self._keyed_rows(catalogue)
+        key_field = identities.key_field(catalogue, self._listing.collection)
+        if key_field:
+            rows, problems = identities.rows_by_field(self._draft, rows, key_field)
+            self._refuse(problems)
+            self._describe_all(source, _by_id([Match(row=row) for row in rows]))
+            return
+        matches = [Match(row=row) for row in rows]
+        matcher = Matcher(self._listing, self._draft, self._images, source.folder)
+        matcher.by_file(matches)
+        self._plan.gives_ids = self._gives_ids(source, matches)
+        if self._plan.gives_ids:
+            identities.respell(self._draft, matches)
+            named_here = {file for match in matches for file in match.files}
+            others = [image.file for image in self._images if image.file not in named_here]
+            strays.join_waiting_rows(self._plan, others)
+            matcher.by_id(matches)
+            self._describe_all(source, _by_id(matches))
         else:
-            ids = self._ids_by_file(wanted, files)
-        names = {
-            t: find(n, self.listing.collection.fields) or n for t, n in catalogue.fields.items()
-        }
-        cells_of, rows_of = dict(catalogue.table.rows), defaultdict(list)
-        for claim in (row.claim for row in wanted):
-            cells = {names[name]: cells_of[claim.row][name] for name in names}
-            rows_of[ids[claim.row]].append(Row(claim, cells))
-        for id, rows in rows_of.items():
-            if (shared := shared_cells(rows)) is None:
-                plan.problems.append(duplicate_message(id, rows))
-                continue
-            if len({(row.claim.view, view_of(row.claim.file)) for row in rows}) < len(rows):
-                numbers = listed(row.claim.row for row in rows)
-                plan.notes.append(f'{numbers} have the same id, "{id}", and agree: one record.')
-            homes = {
-                file: (id, view) for row in rows for file, view in files.get(row.claim.row, ())
-            }
-            old = self._old_record(id, list(homes))
-            record, changes = merged(old, shared, overwrite_edits=overwrite_edits)
-            plan.records[id] = replace(record, claims=tuple(row.claim for row in rows))
-            plan.homes |= homes
-            plan.changes += changes
-        self._ids |= set(plan.records)
-        self._release_disowned()
+            self._describe_all(source, self._by_holder(matches))
+        self._refuse(matcher.problems)
 
-    def _release_disowned(self) -> None:
-        """An image leaves a record whose row now names another file for that view."""
-        for sample in self.listing.samples:
-            record = self.plan.records.get(sample.record)
-            if record is None or sample.file in self.plan.homes:
-                continue
-            former = self.listing.records[sample.record]
-            views = {folded(c.view) or view_of(c.file) for c in record.claims if c.file}
-            if sample.view in views or not former.claims:
-                id = self._new_id(sample.file)
-                self.plan.homes[sample.file] = (id, sample.view)
-                self.plan.without_row.append(sample.file)
-                if not former.claims:
-                    self.plan.records[id] = replace(former, id=id, revision=0)
+    def _keyed_rows(self, catalogue: Catalogue) -> list[Row]:
+        title = catalogue.columns.id or catalogue.columns.file
+        rows = []
+        for row in catalogue.rows:
+            if row.id if catalogue.columns.id else row.claim.file:
+                rows.append(row)
+            else:
+                self._refuse([f'row {row.claim.row} has no "{title}", so it was left out.'])
+        return rows
+
+    def _gives_ids(self, source: Source, matches: Sequence[Match]) -> bool:
+        catalogue = source.catalogue
+        if not catalogue.columns.id:
+            return False
+        if self._options.columns.id or self._options.move_images:
+            return True
+        respelt = [replace(match) for match in matches]
+        identities.respell(self._draft, respelt)
+        if not identities.has_own_numbering(
+            catalogue, self._listing.collection, self._draft, respelt, source.numbered_before
+        ):
+            return True
+        if catalogue.columns.id != catalogue.columns.file:
+            self._plan.has_own_numbering = True
+            self._plan.notes.append(
+                f'"{catalogue.columns.id}" in {catalogue.name} does not hold the ids of the '
+                "records, so its rows went by their files. If these are to be the new ids, name "
+                "it as the id column."
+            )
+        return False
+
+    def _by_holder(self, matches: Sequence[Match]) -> dict[str, list[Match]]:
+        """Return the rows by the record that has their file, waits for it, or is made for it."""
+        by_id = defaultdict(list)
+        made: dict[str, str] = {}
+        taken = set(self._draft.records)
+        for match in matches:
+            cell = match.row.claim.file
+            found = identities.holders(self._draft, match)
+            described = [record.id for record in found if record.claims]
+            if not cell:
+                self._refuse([f"row {match.row.claim.row} names no file, so it was left out."])
+            elif len(described) > 1:
+                for id in described:
+                    files = [file for file in match.files if file in self._draft.files_of(id)]
+                    by_id[id].append(replace(match, files=files))
+            elif described or match.waiting or len(found) == len(match.files) == 1:
+                id = next(iter(described), match.waiting) or found[0].id
+                by_id[id].append(match)
+            else:
+                if folded(cell) not in made:
+                    name = match.files[0] if len(match.files) == 1 else cell.replace("\\", "/")
+                    made[folded(cell)] = free_id(name, taken)
+                    taken.add(made[folded(cell)])
+                by_id[made[folded(cell)]].append(match)
+        return by_id
+
+    def _describe_all(self, source: Source, matches_by_id: Mapping[str, Sequence[Match]]) -> None:
+        collection = self._listing.collection
+        is_asked = bool(self._options.columns.id)
+        rehouser = Rehouser(
+            self._plan,
+            matches_by_id,
+            may_rename=is_asked or identities.is_new_edition(source.catalogue, collection),
+            may_move=self._options.move_images,
+        )
+        if self._plan.gives_ids:
+            rehouser.set_namesakes_aside()
+        for id, matches in matches_by_id.items():
+            try:
+                self._describe(source, rehouser, id, matches)
+            except LaidlineError as problem:
+                self._plan.problems.append(problem)
+        rehouser.put_namesakes_back()
+
+    def _describe(
+        self, source: Source, rehouser: Rehouser, id: str, matches: Sequence[Match]
+    ) -> None:
+        cells = self._cells(id, [match.row for match in matches])
+        self._check_is_the_same_paper(id, matches, cells)
+        held_before = self._draft.files_of(id)
+        existed = id in self._draft.records
+        if self._plan.gives_ids:
+            id = rehouser.settle(id, cells)
+        else:
+            rehouser.gather(id, matches, cells)
+        is_renamed = self._draft.files_of(id) != held_before or not existed
+        entry = Entry(
+            id=id,
+            matches=matches,
+            cells=cells,
+            said_before=source.said_before.get(id, ()),
+            is_renamed=is_renamed,
+        )
+        describe(self._plan, entry, source.origin, self._options)
+
+    def _cells(self, id: str, rows: Sequence[Row]) -> dict[str, str]:
+        cells = shared_cells(rows)
+        numbers = listed(row.claim.row for row in rows)
+        if cells is None and self._plan.gives_ids:
+            raise LaidlineError(
+                f'{numbers} have the same id, "{id}", but differ, so they were left out. '
+                "Give each its own id, or make them agree."
+            )
+        if cells is None:
+            raise LaidlineError(
+                f'{numbers} are of the same record, "{id}", but differ, so they were left out. '
+                "Make them agree, or give each value a column of its own."
+            )
+        views = {(row.claim.view, view_of(row.claim.file)) for row in rows}
+        if len(views) < len(rows) and id not in self._draft.records:
+            self._plan.notes.append(f'{numbers} have the same id, "{id}", and agree: one record.')
+        return cells
+
+    def _check_is_the_same_paper(
+        self, id: str, matches: Sequence[Match], cells: Mapping[str, str]
+    ) -> None:
+        """Refuse a second box that numbers its papers as the first box did."""
+        own_files = self._draft.files_of(id)
+        files = [file for match in matches for file in match.files]
+        if not own_files or not files or set(files) & set(own_files) or self._options.move_images:
+            return
+        collection = self._listing.collection
+        differences = contradicted(self._draft.records[id], cells)
+        if maker_field(differences) and collection.columns.date in differences:
+            raise LaidlineError(
+                f'{listed(match.row.claim.row for match in matches)} gives "{id}" another image, '
+                "another maker and another date, so it seems to be another paper and was left "
+                "out. Give it an id of its own.",
+                Remedy.MOVE_IMAGES,
+            )
 
     def finish(self) -> RecordPlan:
-        """Join the remaining new images to rows from earlier catalogues, or give them records."""
-        plan = self.plan
-        new = [i.file for i in self.images if i.previous is None and i.file not in plan.homes]
-        earlier = [r for r in self.listing.records.values() if r.id not in plan.records]
-        joins = join(
-            [Wanted(r.id, claim) for r in earlier for claim in r.claims] if new else [], new
-        )
-        plan.problems += joins.problems
-        for file in new:
-            row = joins.rows.get(file)
-            held = self.listing.samples_of.get(row.id, []) if row else []
-            if row and sum(s.view == joins.view(file) for s in held) < self._places(row):
-                plan.homes[file] = (row.id, joins.view(file))
-                continue
-            if row:
-                plan.notes.append(f'{file} was kept apart: "{row.id}" already has {held[0].file}.')
-            plan.homes[file] = (self._new_id(file), view_of(file))
-            plan.without_row.append(file)
-        return plan
+        """Find a record for each image that still has none, and return the plan."""
+        strays.house(self._plan, [image.file for image in self._images])
+        strays.let_go(self._plan, may_move=self._options.move_images)
+        self._draft.drop_emptied()
+        return self._plan
 
-    def _places(self, row: Wanted) -> int:
-        """How many images of one view the record's rows ask for."""
-        return sum(
-            claim.view == row.claim.view and view_of(claim.file) == view_of(row.claim.file)
-            for claim in self.listing.records[row.id].claims
-        )
+
+def _by_id(matches: Sequence[Match]) -> dict[str, list[Match]]:
+    by_id = defaultdict(list)
+    for match in matches:
+        by_id[match.row.id].append(match)
+    return by_id

@@ -1,23 +1,105 @@
-"""What the user should know about images that went in."""
+"""What the user should know about an import, before it and after it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
+from laidline.domain.column_names import named, other_dates
 from laidline.domain.listing import Listing
+from laidline.domain.text import counted, first_few
+from laidline.errors import Remedy
+from laidline.tables.merging import Change, Effect
+from laidline.workflows.collections.adding.outcome import Note
+from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures
 
 
-def remarks(ctx: Context, listing: Listing, added: set[str]) -> list[str]:
-    """Identical files, and captures that differ from the rest of the collection."""
-    twins = defaultdict(list)
-    for sample in listing.samples:
-        twins[sample.sha256].append(sample.file)
-    notes = [
-        f"Identical files: {', '.join(f)}."
-        for f in twins.values()
-        if len(f) > 1 and added.intersection(f)
+def _changes(plan: Plan, effect: Effect) -> list[Change]:
+    return [change for change in plan.records.changes if change.effect is effect]
+
+
+def _about_values(plan: Plan) -> Iterator[Note]:
+    for change in _changes(plan, Effect.EDIT_STAYS):
+        yield Note(
+            f'Kept the edit to "{change.field}" of "{change.id}": "{change.now}". '
+            f'The catalogue says "{change.catalogue}".'
+        )
+    for change in _changes(plan, Effect.CORRECTION_STAYS):
+        yield Note(
+            f'Kept the later correction to "{change.field}" of "{change.id}": "{change.now}". '
+            f'This spreadsheet still says "{change.catalogue}".'
+        )
+    corrections = [
+        f'"{change.field}" of "{change.id}" from "{change.now}" to "{change.catalogue}"'
+        for change in _changes(plan, Effect.CORRECTS)
     ]
-    if new := [sample for sample in listing.samples if sample.file in added]:
-        found = zip(new, captures.faults_of_stored(ctx, listing, new), strict=True)
-        notes += [f"{sample.file}: {fault.text}" for sample, faults in found for fault in faults]
+    if corrections:
+        yield Note(f"It corrects {counted(len(corrections), 'value')}: {first_few(corrections)}.")
+
+
+def _about_records(plan: Plan) -> Iterator[Note]:
+    yield from map(Note, plan.records.notes)
+    for move in plan.records.moves:
+        yield Note(f'{move.file} leaves "{move.old_record}" for "{move.new_record}".')
+    unknown = [f'"{r.id}"' for r in plan.rows_without_image if r.id not in plan.listing.records]
+    if unknown and plan.listing.samples:
+        yield Note(f"No record or image was known for {first_few(unknown)}: new, without an image.")
+
+
+def _about_the_date(plan: Plan) -> Iterator[Note]:
+    collection = plan.listing.collection
+    old = collection.columns.date
+    new = plan.columns.date
+    added = list(plan.fields[len(collection.fields) :])
+    if old and new != old:
+        yield Note(f'The papers\' date is now read from "{new}", and no longer from "{old}".')
+    elif new != old and new and collection.fields:
+        yield Note(f'The papers\' date is read from "{new}".')
+    elif collection.fields:
+        for name in dict.fromkeys(named("date", added) + other_dates(added)):
+            text = f'"{name}" is kept as a field, and is not the papers\' date.'
+            yield Note(text, Remedy.CHOOSE_DATE_COLUMN)
+
+
+def _about_files(plan: Plan) -> Iterator[Note]:
+    for image in plan.images.images:
+        if image.previous is None and image.file != image.incoming.name:
+            yield Note(
+                f"{image.incoming.name} is stored as {image.file}: another image has its name."
+            )
+        elif image.previous and not image.same_content:
+            yield Note(f"{image.file} has changed. Its earlier version goes to the bin.")
+    yield from map(Note, plan.images.notes)
+    for table in plan.batch.unread_tables:
+        text = f"{table.name} was not read. It may be a catalogue of these images."
+        yield Note(text, Remedy.CHOOSE_CATALOGUE)
+
+
+def on_plan(plan: Plan) -> list[Note]:
+    """Return all that can be said before anything is written."""
+    about_cells = map(Note, plan.catalogue.notes if plan.catalogue else [])
+    return [
+        *about_cells,
+        *_about_values(plan),
+        *_about_records(plan),
+        *_about_the_date(plan),
+        *_about_files(plan),
+    ]
+
+
+def on_images(ctx: Context, listing: Listing, added: set[str]) -> list[Note]:
+    """Return notes on identical files, and on captures that differ from the rest."""
+    new = [sample for sample in listing.samples if sample.file in added]
+    if not new:
+        return []
+    files_by_hash = defaultdict(list)
+    for sample in listing.samples:
+        files_by_hash[sample.sha256].append(sample.file)
+    notes = [
+        Note(f"Identical files: {', '.join(files)}.")
+        for files in files_by_hash.values()
+        if len(files) > 1 and added.intersection(files)
+    ]
+    for sample, faults in zip(new, captures.faults_of_stored(ctx, listing, new), strict=True):
+        notes += [Note(f"{sample.file}: {fault.text}") for fault in faults]
     return notes

@@ -12,37 +12,15 @@ from laidline.domain.filenames import has_image_suffix
 from laidline.domain.geometry import Scale
 from laidline.errors import LaidlineError, Remedy
 from laidline.store.files import path_text
+from laidline.store.location import long_path
 from laidline.tables import grid
+from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.context import Context
 
-CATALOGUE_NAMES = tuple(
-    f"{stem}.{suffix}" for stem in ("catalogue", "catalog") for suffix in ("csv", "tsv", "xlsx")
-)
+_CATALOGUE_STEMS = ("catalogue", "catalog")
+_FIRST_CHOICE_SUFFIXES = (".csv", ".tsv", ".xlsx")
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
 _UNREADABLE_PICTURES = (".gif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw")
-
-
-@dataclass(frozen=True)
-class Refusal:
-    """A file or a row that was left out: the cause, and what the user can do about it."""
-
-    file: str
-    reason: str
-    remedy: Remedy | None = None
-
-    @classmethod
-    def of(cls, file: str, error: LaidlineError) -> "Refusal":
-        """Return the refusal of a file for this error, which may already name the file."""
-        return cls(file, error.cause.removeprefix(f"{file}: "), error.remedy)
-
-    @property
-    def error(self) -> LaidlineError:
-        """The same failure, as an error that names the file."""
-        return LaidlineError(self.reason, self.remedy).about(self.file)
-
-    def __iter__(self) -> Iterator[str]:
-        """Let a notebook write `for file, reason in outcome.refused`."""
-        return iter((self.file, self.reason))
 
 
 @dataclass(frozen=True)
@@ -58,28 +36,39 @@ class Incoming:
 
     @property
     def size(self) -> int:
+        """Its length in bytes."""
         return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
 
     @property
     def stamp(self) -> str:
-        status = self.content.stat() if self.source and isinstance(self.content, Path) else None
-        return f"{status.st_size}:{status.st_mtime_ns}" if status else ""
+        """Its size and time of change. Empty for an upload."""
+        if not self.source or isinstance(self.content, bytes):
+            return ""
+        status = self.content.stat()
+        return f"{status.st_size}:{status.st_mtime_ns}"
 
     def read_table(self) -> bytes:
+        """Return its bytes, unless it is too large for a table."""
         grid.check_bytes(self.size)
         return self.content if isinstance(self.content, bytes) else self.content.read_bytes()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
+    """What the user has said about an import. With the defaults, it only adds and corrects."""
+
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     scale: Scale = field(default_factory=Scale)
+    other_um_per_px: float | None = None
+    """The scale of the new images whose size is not the collection's."""
     rig: str = ""
     link: bool = False
     overwrite_edits: bool = False
     replace_namesakes: bool = False
     """A different image under a name already in use is its new version, wherever it came from."""
+    move_images: bool = False
+    """An image goes to the record that its row names, even if it belongs to another."""
 
 
 @dataclass(frozen=True)
@@ -89,15 +78,16 @@ class Batch:
     images: Sequence[Incoming] = ()
     catalogue: Incoming | None = None
     catalogue_folder: str = ""
-    """Set when the catalogue was found in a folder, and so speaks only of that folder."""
+    """Set when the catalogue was found in a folder, and so speaks first of that folder."""
     refused: Sequence[Refusal] = ()
+    unread_tables: Sequence[Incoming] = ()
+    """Other spreadsheets that lie among the images. Any of them may be a catalogue."""
 
 
 def _printable(name: str) -> str:
-    """One spelling of accents on every system and in every locale."""
-    return unicodedata.normalize(
-        "NFC", name.encode(errors="surrogateescape").decode(errors="replace")
-    )
+    """Return one spelling of accents, on every system and in every locale."""
+    valid = name.encode(errors="surrogateescape").decode(errors="replace")
+    return unicodedata.normalize("NFC", valid)
 
 
 def _is_litter(part: str) -> bool:
@@ -109,11 +99,28 @@ def _is_picture(name: str) -> bool:
     return has_image_suffix(name) or name.lower().endswith(_UNREADABLE_PICTURES)
 
 
-def _only_catalogue(files: Sequence[Incoming]) -> Incoming | None:
-    if len(files) > 1:
-        names = " and ".join(file.name for file in files)
+def _is_table(name: str) -> bool:
+    return name.lower().endswith(grid.SUFFIXES)
+
+
+def _only_one(tables: Sequence[Incoming]) -> Incoming | None:
+    if len(tables) > 1:
+        names = " and ".join(table.name for table in tables)
         raise LaidlineError(f"{names} could each be the catalogue.", Remedy.CHOOSE_CATALOGUE)
-    return next(iter(files), None)
+    return next(iter(tables), None)
+
+
+def _batch(files: Sequence[Incoming], given: Incoming | None, folder: str = "") -> Batch:
+    """Sort a folder's files. Its catalogue is the one so named, or a spreadsheet that is alone."""
+    images = [file for file in files if _is_picture(file.name)]
+    if given:
+        return Batch(images, given)
+    tables = [file for file in files if _is_table(file.name)]
+    named = [t for t in tables if t.name.rpartition(".")[0].casefold() in _CATALOGUE_STEMS]
+    first_choice = [table for table in named if table.name.lower().endswith(_FIRST_CHOICE_SUFFIXES)]
+    catalogue = _only_one(first_choice or named or ([] if images else tables))
+    unread = [table for table in tables if table is not catalogue]
+    return Batch(images, catalogue, folder, unread_tables=unread)
 
 
 def _file(path: Path, name: str, folder: Path) -> Incoming:
@@ -121,63 +128,79 @@ def _file(path: Path, name: str, folder: Path) -> Incoming:
 
 
 def _walk(root: Path, workspace: Path, refused: list[Refusal]) -> Iterator[Incoming]:
+    """Yield the files under a folder, and add the folders that cannot be read to `refused`."""
+
     def unreadable(error: OSError) -> None:
         refused.append(Refusal(_printable(error.filename), f"cannot be read ({error.strerror})."))
 
-    seen = {workspace}
+    seen = {long_path(workspace)}
     for folder, folders, files in os.walk(root, onerror=unreadable, followlinks=True):
-        if (real := Path(folder).resolve()) in seen:
+        real = long_path(Path(folder).resolve())
+        if real in seen:
             folders.clear()
             continue
         seen.add(real)
         folders[:] = sorted(name for name in folders if not _is_litter(name))
-        for path in (Path(folder, name) for name in sorted(files) if not _is_litter(name)):
-            yield _file(path, path.relative_to(root).as_posix(), root)
+        for name in sorted(files):
+            if not _is_litter(name):
+                path = Path(folder, name)
+                yield _file(path, path.relative_to(root).as_posix(), root)
 
 
 def table_at(ctx: Context, path: Path) -> Incoming:
+    """Return a spreadsheet that lies on the server."""
     ctx.require(Role.OWNER, "read a path on the server")
-    if not path.is_file():
+    found = long_path(path.expanduser().resolve())
+    if not found.is_file():
         raise LaidlineError(f"{path}: there is no such file.")
-    return _file(path, path.name, path.parent)
+    return _file(found, path.name, found.parent)
 
 
 def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) -> list[Batch]:
-    """One batch for each folder that has a catalogue of its own, and one for all the rest."""
+    """Return one batch for each folder that has a catalogue of its own, and one for the rest."""
     ctx.require(Role.OWNER, "read a path on the server")
-    batches, images, tables = [], [], []
+    batches = []
+    images: list[Incoming] = []
+    tables: list[Incoming] = []
+    unread: list[Incoming] = []
     refused: list[Refusal] = []
     for given in paths:
-        path = given.expanduser().resolve()
+        path = long_path(given.expanduser().resolve())
         if path.is_dir():
             files = list(_walk(path, ctx.workspace.root, refused))
-            pictures = [file for file in files if _is_picture(file.name)]
-            named = [file for file in files if file.name.casefold() in CATALOGUE_NAMES]
-            if catalogue is None and named:
-                batches.append(Batch(pictures, _only_catalogue(named), path_text(path)))
-            elif pictures:
-                images += pictures
+            batch = _batch(files, catalogue, path_text(path))
+            if catalogue is None and batch.catalogue:
+                batches.append(batch)
+            elif batch.images:
+                images += batch.images
+                unread += batch.unread_tables
             else:
                 refused.append(Refusal(_printable(str(given)), "the folder holds no images."))
         elif not path.is_file():
             refused.append(Refusal(_printable(str(given)), "there is no such file or folder."))
-        elif path.suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        elif _is_table(path.name):
             tables.append(_file(path, given.name, path.parent))
         elif not _is_litter(given.name):
             images.append(_file(path, given.name, path.parent))
-    rest = Batch(images, catalogue or _only_catalogue(tables), refused=refused)
-    return [*batches, rest] if images or rest.catalogue or refused else batches
+    catalogue = catalogue or _only_one(tables)
+    unread += tables
+    unread = [table for table in unread if not catalogue or table.source != catalogue.source]
+    if images or catalogue or refused:
+        batches.append(Batch(images, catalogue, refused=refused, unread_tables=unread))
+    return batches
 
 
 def from_uploads(files: Sequence[tuple[str, Path | bytes]], catalogue: Incoming | None) -> Batch:
-    """Names come from the browser, and are only ever labels: none is used as a path."""
-    parts = [PurePosixPath(_printable(name).replace("\\", "/")).parts or ("",) for name, _ in files]
-    one_folder = len({p[0] for p in parts}) == 1 and all(len(p) > 1 for p in parts)
-    uploads = [
-        Incoming("/".join(p[one_folder:]), content, folder=p[0] if one_folder else "")
-        for p, (_, content) in zip(parts, files, strict=True)
-        if not any(_is_litter(part) and part != ".." for part in p)
-    ]
-    named = [upload for upload in uploads if upload.name.casefold() in CATALOGUE_NAMES]
-    images = [upload for upload in uploads if _is_picture(upload.name)]
-    return Batch(images, catalogue or _only_catalogue(named))
+    """Return uploads as a batch. Their names come from the browser, and none is used as a path."""
+    paths = [PurePosixPath(_printable(name).replace("\\", "/")).parts or ("",) for name, _ in files]
+    tops = {parts[0] for parts in paths}
+    is_one_folder = len(tops) == 1 and all(len(parts) > 1 for parts in paths)
+    uploads = []
+    for parts, (_, content) in zip(paths, files, strict=True):
+        if any(_is_litter(part) and part != ".." for part in parts):
+            continue
+        if is_one_folder:
+            uploads.append(Incoming("/".join(parts[1:]), content, folder=parts[0]))
+        else:
+            uploads.append(Incoming("/".join(parts), content))
+    return _batch(uploads, catalogue)

@@ -1,0 +1,115 @@
+"""Commands that add to a collection, and take an import back."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from laidline.cli import options as o
+from laidline.cli import output
+from laidline.cli.outcomes import report_outcome
+from laidline.domain.collection import Columns
+from laidline.domain.geometry import StatedScaleChoice
+from laidline.errors import NotFoundError
+
+app = typer.Typer()
+
+Paths = Annotated[list[Path] | None, Argument(help="Images, folders or a catalogue.")]
+CatalogueFile = Annotated[Path | None, Option(metavar="FILE", help="CSV, TSV, xlsx, xls or ods.")]
+IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column of ids.")]
+DateColumn = Annotated[
+    str | None, Option(metavar="NAME", help="The column that is to be the papers' date.")
+]
+Rig = Annotated[str, Option(metavar="NAME", help="The rig that captured these.")]
+Link = Annotated[bool, Option("--link", help="Leave the originals where they are.")]
+MoveImages = Annotated[
+    bool, Option("--move-images", help="Move images to the records that the catalogue names.")
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Say what would change, and write nothing.")]
+
+
+@app.command()
+def add(
+    paths: Paths = None,
+    *,
+    catalogue: CatalogueFile = None,
+    id_column: IdColumn = None,
+    date_column: DateColumn = None,
+    sheet: o.Sheet = None,
+    um_per_px: o.UmPerPx = None,
+    same_scale: o.SameScale = False,
+    stated_scale: o.StatedScale = StatedScaleChoice.ASK,
+    rig: Rig = "",
+    link: Link = False,
+    move_images: MoveImages = False,
+    dry_run: DryRun = False,
+    collection: o.CollectionName = None,
+    workspace: o.WorkspaceDir = None,
+    as_json: o.Json = False,
+) -> None:
+    """Add images and a catalogue to a collection, which is made if need be."""
+    if not paths and not catalogue:
+        raise typer.BadParameter("give a folder, an image or --catalogue.")
+    scale = o.scale(um_per_px, same_scale, stated_scale)
+    from laidline.workflows.collections import manage
+    from laidline.workflows.collections.adding import request, write
+
+    ctx = o.context(workspace, create=True)
+    name = collection or manage.implied(ctx, to_add=True)
+    table = request.table_at(ctx, catalogue) if catalogue else None
+    batches = request.from_paths(ctx, paths or [], table)
+    options = request.Options(
+        columns=Columns(id=id_column, date=date_column),
+        sheet=sheet,
+        scale=scale,
+        rig=rig,
+        link=link,
+        move_images=move_images,
+    )
+    with output.progress_bars() as progress:
+        if dry_run:
+            outcome = write.rehearse(ctx, name, batches, options, progress)
+        else:
+            outcome = write.add(ctx, name, batches, options, progress)
+    heading = f"{name} (a dry run, so nothing was written)" if dry_run else name
+    report_outcome(heading, outcome, as_json)
+
+
+@app.command("imports")
+def list_imports(
+    collection: o.CollectionName = None, workspace: o.WorkspaceDir = None, as_json: o.Json = False
+) -> None:
+    """List the imports that can be undone, newest first."""
+    from laidline.workflows.collections import undoing
+
+    ctx, name = o.opened(workspace, collection)
+    rows = [(each.key, each.time, each.who, each.label) for each in undoing.undoable(ctx, name)]
+    header = ("number", "time", "who", "what")
+    if as_json:
+        output.emit([dict(zip(header, row, strict=True)) for row in rows])
+    else:
+        output.table(header, rows)
+
+
+@app.command("undo-import")
+def undo_import(
+    number: Annotated[int | None, Argument(help="As `imports` lists it. Else the latest.")] = None,
+    collection: o.CollectionName = None,
+    workspace: o.WorkspaceDir = None,
+    as_json: o.Json = False,
+) -> None:
+    """Take back a whole import. What it added goes to the bin."""
+    from laidline.workflows.collections import undoing
+
+    ctx, name = o.opened(workspace, collection)
+    if number is None:
+        imports = undoing.undoable(ctx, name)
+        if not imports:
+            raise NotFoundError(f'"{name}" has no import that can be undone.')
+        number = imports[0].key
+    sentence = undoing.undo(ctx, name, number)
+    if as_json:
+        output.emit({"undone": number})
+    else:
+        output.say(sentence)

@@ -1,0 +1,31 @@
+"""Download a collection's catalogue, or its measurements."""
+
+import streamlit as st
+
+from laidline.domain.listing import Listing
+from laidline.tables.write import xlsx_bytes
+from laidline.workflows.collections import export
+from laidline.workflows.context import Context
+from laidline_dashboard.widgets.common import pickers
+from laidline_dashboard.widgets.common.downloads import download, download_csv
+
+
+def _vectors(ctx: Context, listing: Listing) -> None:
+    st.markdown("The numbers that describe each image's texture, one row an image.")
+    space = pickers.space(ctx, listing, pickers.method(ctx, listing, width=220).name)
+    if space:
+        file = f"{listing.collection.name}-{space.choice.name}.parquet"
+        download("Parquet", file, lambda: export.vectors_parquet(space))
+
+
+def show(ctx: Context, listing: Listing) -> None:
+    """Offer the catalogue as CSV and Excel, and the vectors as Parquet."""
+    name = listing.collection.name
+    st.markdown(
+        "**The catalogue**, with your edits. It can be changed in a spreadsheet and added again."
+    )
+    with st.container(horizontal=True):
+        download_csv("CSV", name, lambda: export.catalogue_rows(listing))
+        download("Excel", f"{name}.xlsx", lambda: xlsx_bytes(export.catalogue_rows(listing)))
+    with st.expander("For your own analysis"):
+        _vectors(ctx, listing)

@@ -1,0 +1,131 @@
+"""The questions of an import: the scale and the rig, the columns' roles, and what is in doubt."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from laidline.domain.collection import Collection, Columns
+from laidline.domain.geometry import Scale, StatedScaleChoice
+from laidline.domain.text import counted
+from laidline.errors import Remedy
+from laidline.workflows.collections.adding import plan
+from laidline.workflows.collections.adding.images import commonest_width
+from laidline.workflows.collections.adding.request import Batch, Options
+from laidline.workflows.context import Context
+from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.common.scale import scale_input
+
+_ROLES = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
+_ABOUT_SIZE = (Remedy.STATE_SCALE, Remedy.SET_COLLECTION_SCALE)
+
+
+def about_images(
+    ctx: Context, to: Collection | None, batch: Batch, turn: int, *, may_link: bool
+) -> Options:
+    """Ask for the images' scale and rig, and for the choices that few imports need."""
+    if not batch.images:
+        return Options()
+    rigs = sorted({rig for rig, *_ in ctx.listing(to.name).rigs if rig}) if to else []
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        um_per_px = scale_input(f"import.{turn}", commonest_width(batch.images))
+        rig = st.selectbox(
+            "Rig",
+            rigs,
+            index=None,
+            accept_new_options=True,
+            placeholder="Name it",
+            key=f"rig.{turn}",
+            width=170,
+            help="The microscope, camera and lamp. Captures from two rigs are less alike.",
+        )
+        with st.popover("More"):
+            link = may_link and st.checkbox(
+                "Leave the originals where they are, and save the space", key=f"link.{turn}"
+            )
+            namesakes = st.checkbox(
+                "An image with a name already in use is its new version", key=f"namesakes.{turn}"
+            )
+    return Options(scale=Scale(um_per_px), rig=rig or "", link=link, replace_namesakes=namesakes)
+
+
+def about_catalogue(ctx: Context, name: str, batch: Batch, options: Options, turn: int) -> Options:
+    """Show which sheet and columns were taken. Only what the user changes counts as stated."""
+    if batch.catalogue is None:
+        return options
+    key = f"{turn}.{batch.catalogue.name}"
+    row = st.container(horizontal=True)
+    sheets = plan.sheets_of(ctx, name, batch)
+    if len(sheets) > 1:
+        options = replace(options, sheet=row.selectbox("Sheet", sheets, key=f"sheet.{key}"))
+    catalogue = plan.catalogue_of(ctx, name, batch, options)
+    assert catalogue is not None
+    titles = ["", *catalogue.table.header]
+    label_of = url.distinct(titles, lambda title: title or "None")
+    stated = {}
+    for role, label in _ROLES.items():
+        guess = getattr(catalogue.columns, role) or ""
+        own_key = f"{role}.{key}.{options.sheet}.{guess}"
+        chosen = row.selectbox(f"{label} column", titles, titles.index(guess), label_of, own_key)
+        if chosen != guess:
+            stated[role] = chosen
+    return replace(options, columns=Columns(**stated))
+
+
+def _ask_for_other_scale(planned: plan.Plan, options: Options, turn: int) -> Options:
+    frame = planned.images.frame
+    odd = {each.file for each in planned.images.refused if each.remedy in _ABOUT_SIZE}
+    if not odd or frame is None:
+        return options
+    width_px = commonest_width([file for file in planned.batch.images if file.name in odd])
+    with st.container(border=True):
+        st.markdown(
+            f"**{counted(len(odd), 'image')} of another size** than {frame.width}×{frame.height}. "
+            "What you say here holds for them alone."
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            um_per_px = scale_input(f"other.{turn}", width_px)
+            same = st.checkbox("Same scale", key=f"same.{turn}", disabled=um_per_px is not None)
+    if um_per_px is None and same:
+        if options.scale.um_per_px is not None and frame.um_per_px is None:
+            return replace(options, scale=Scale(same=True))
+        return replace(options, scale=replace(options.scale, same=True))
+    return replace(options, other_um_per_px=um_per_px)
+
+
+def _ask_which_scale_holds(planned: plan.Plan, options: Options, turn: int) -> Options:
+    doubtful = [each for each in planned.images.refused if each.remedy is Remedy.SETTLE_SCALE]
+    if not doubtful:
+        return options
+    with st.container(border=True):
+        example = plain(doubtful[0].error.cause)
+        st.markdown(f"**The scale of {counted(len(doubtful), 'image')} is in doubt.** {example}")
+        choice = st.radio("The scale in the files", list(StatedScaleChoice), key=f"stated.{turn}")
+    return replace(options, scale=replace(options.scale, stated=choice))
+
+
+def _ask_about_records(planned: plan.Plan, options: Options, turn: int) -> Options:
+    catalogue = planned.catalogue
+    if catalogue is None:
+        return options
+    records = planned.records
+    key = f"{turn}.{planned.listing.collection.key}.{catalogue.name}"
+    if records.has_own_numbering:
+        label = f'Take "{catalogue.columns.id}" as the id column, and give the records its ids'
+        if st.checkbox(plain(label), key=f"ids.{key}"):
+            options = replace(options, columns=replace(options.columns, id=catalogue.columns.id))
+    would_move = any(problem.remedy is Remedy.MOVE_IMAGES for problem in records.problems)
+    if would_move or records.has_own_numbering or records.no_longer_named:
+        label = "Move images to the records that the catalogue names"
+        options = replace(options, move_images=st.checkbox(label, key=f"move.{key}"))
+    if any(change.is_held_back for change in records.changes):
+        label = "Let the catalogue overwrite edits and later corrections"
+        options = replace(options, overwrite_edits=st.checkbox(label, key=f"overwrite.{key}"))
+    return options
+
+
+def ask_what_is_open(planned: plan.Plan, turn: int) -> Options:
+    """Ask what a plan could not decide, and return its options with the answers."""
+    options = _ask_for_other_scale(planned, planned.options, turn)
+    options = _ask_which_scale_holds(planned, options, turn)
+    return _ask_about_records(planned, options, turn)

@@ -1,0 +1,134 @@
+"""A collection's settings: its name, its columns' roles, its scale and its method."""
+
+import streamlit as st
+
+from laidline.domain.column_names import maker_field
+from laidline.domain.geometry import Frame
+from laidline.domain.listing import Listing
+from laidline.imaging.window import window_choices
+from laidline.jobs import control
+from laidline.workflows.collections import deleting, manage
+from laidline.workflows.context import Context
+from laidline.workflows.measuring import methods
+from laidline_dashboard import pages
+from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.common.scale import scale_input
+
+
+def _name(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.text_input("Name", collection.name, key=f"name.{collection.key}", width=300)
+        is_pressed = st.button("Rename", f"rename.{collection.key}")
+    if is_pressed and name != collection.name:
+        url.put("c", manage.rename(ctx, collection.name, name).name)
+        done("Renamed.")
+
+
+def _field_choice(listing: Listing, label: str, role: str) -> str:
+    collection = listing.collection
+    current = getattr(collection.columns, role)
+    options = ["", *collection.fields]
+    return st.selectbox(
+        label,
+        options,
+        options.index(current) if current in options else 0,
+        format_func=url.distinct(options, lambda name: listing.label(name) or "None"),
+        key=f"role.{role}.{collection.key}.{current}",
+        width=190,
+    )
+
+
+def _roles(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    columns = collection.columns
+    st.subheader("Roles of the columns")
+    roles = {
+        "Id": columns.id or "none, so ids are made from file names",
+        "File": columns.file or "none, so images are found by their ids",
+        "View": columns.view or "none, so views are read from file names",
+        "Maker": maker_field(collection.fields) or "none",
+    }
+    st.markdown("  \n".join(f"**{role}:** {plain(title)}" for role, title in roles.items()))
+    if not collection.fields:
+        st.caption("Add a catalogue to give the papers dates.")
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        date = _field_choice(listing, "Date of the paper", "date")
+        approximate = _field_choice(listing, "Marks it as approximate", "approximate")
+        is_changed = (date, approximate) != (columns.date or "", columns.approximate or "")
+        is_pressed = st.button("Change", f"roles.{collection.key}", disabled=not is_changed)
+    if is_changed:
+        source = f'read from "{listing.label(date)}"' if date else "unknown"
+        st.caption(plain(f"Filters, claims and reports will take the papers' dates as {source}."))
+    if is_pressed:
+        manage.set_date_columns(ctx, collection.name, date, approximate)
+        done("The roles are changed.")
+
+
+def _scale_in_words(listing: Listing, frame: Frame) -> str:
+    size = f"The images are {frame.width}×{frame.height} pixels"
+    if frame.um_per_px is None:
+        return f"{size}, at a scale that is not known. A square of {frame.window_px} is compared."
+    scale = f"{frame.um_per_px:.4g} µm a pixel"
+    if listing.collection.scale_source:
+        scale += f" (from their {listing.collection.scale_source})"
+    return (
+        f"{size}, at {scale}. A square of {frame.window_px} pixels is compared, which is "
+        f"{listing.window_mm:.1f} mm of paper."
+    )
+
+
+def _frame(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    frame = collection.frame
+    if frame is None or not listing.samples:
+        return
+    st.subheader("Scale and window")
+    st.markdown(plain(_scale_in_words(listing, frame)))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        um_per_px = scale_input(f"frame.{collection.key}", frame.width)
+        sides = [side for side, _ in window_choices(frame.height)]
+        at = sides.index(frame.window_px)
+        side = st.selectbox("Window, pixels", sides, at, key=f"side.{collection.key}", width=120)
+        is_changed = bool(um_per_px) or side != frame.window_px
+        if st.button("Apply", f"frame.{collection.key}", disabled=not is_changed):
+            arguments = {"collection": collection.name, "um_per_px": um_per_px, "window_px": side}
+            control.start(
+                ctx, "frame", f"Setting the scale and window of {collection.name}", arguments
+            )
+            st.rerun()
+    first = str(listing.samples[0].key)
+    pages.link("sample", "Or mark a known length on an image", c=collection.name, s=first)
+
+
+def _method(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    known = list(methods.choices(ctx))
+    default = methods.choice(ctx, None, collection).name
+    key = f"default.{collection.key}.{default}"
+    with st.expander("How papers are compared"):
+        method = st.selectbox("Default method", known, known.index(default), key=key, width=220)
+    if method != default:
+        methods.set_default(ctx, collection.name, method)
+        done(f"{method} is now the default for {collection.name}.")
+
+
+def _delete(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    key = f"delete.{collection.key}"
+    if st.button("Move this collection to the bin", key, icon=":material/delete:"):
+        deleting.delete_collection(ctx, collection.name)
+        url.put("c", None)
+        url.put("tab", "Bin")
+        done("Moved to the bin.")
+
+
+def show(ctx: Context, listing: Listing) -> None:
+    """Draw the settings. Each widget's key holds the collection's, so none acts on another."""
+    left, right = st.columns(2, gap="large")
+    layout = ((left, _name), (left, _roles), (left, _delete), (right, _frame), (right, _method))
+    for column, draw in layout:
+        with column, explained():
+            draw(ctx, listing)
