@@ -1,59 +1,182 @@
-"""Is a capture comparable with a collection's? Papers differ, so only plain faults count."""
+"""Say whether a capture is comparable with a collection's.
+
+Papers differ, so only plain faults stop a verdict. What the default method stands, such as another
+tone curve or sharpening, never does. It is only a reason not to say that a paper is absent.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.domain.capture import Fault
+from laidline.methods.base import Vectors
+from laidline.methods.capture import Measures
 
-CLIPPED, SHARPNESS, MARKED, UNEVEN = range(4)
-AXIS = slice(4, 6)
 ENOUGH = 8
 """With fewer images, a collection shows too little of what is usual for it."""
 
+_CLIPPED_NAMED = 0.05
+_CLIPPED_BLOCKS = 0.25
+_CLIPPED_AT_MID_GREY_BLOCKS = 0.6
+"""Auto-contrast and sharpening clip both ends and keep the pattern. A wrong exposure does not."""
+_MARKED_BLOCKS = 0.4
+_UNEVEN_TIMES = 1.6
+_BLURRED_BY = 0.6
 
-def _light_differs(axis: NDArray[np.float32], usual: NDArray[np.float32]) -> bool:
-    """Shadows lie along the light. They tell only where nearly all the references agree."""
-    common = np.median(usual, axis=0)
-    common = common / (np.linalg.norm(common) + 1e-9)
-    if np.quantile(usual @ common, 0.15) <= 0.1:
-        return False
-    return bool(axis @ common < min(np.quantile(usual @ common, 0.05) - 0.1, 0.0))
+
+@dataclass(frozen=True)
+class Difference:
+    """A way in which a capture is unlike every reference, as one rig is unlike another."""
+
+    name: str
+    text: str
+    """One sentence that says what is seen, and what may have caused it."""
 
 
-def faults(own: NDArray[np.float32], usual: NDArray[np.float32], turn: int = 0) -> list[Fault]:
-    """`own` is one row of capture measures, and `usual` the collection's."""
-    known = len(usual) >= ENOUGH
-    low, high = (
-        np.quantile(usual, [0.05, 0.95], axis=0) if known else (np.full(4, -3.5), np.zeros(4))
+def _turned(own: Vectors, turn: int) -> Measures:
+    """Return the measures that the capture has after so many quarter turns."""
+    measures = Measures.of(own)
+    if turn % 2 == 0:
+        return measures
+    return measures._replace(
+        shadows_upright=-measures.shadows_upright, shadows_slanted=-measures.shadows_slanted
     )
-    found = []
-    if own[CLIPPED] > max(0.05, 2 * high[CLIPPED]):
-        text = (
-            f"{own[CLIPPED]:.0%} of the window is pure white or black. Set the exposure so that "
-            "the paper is mid-grey."
-        )
-        found.append(Fault("clipping", True, text))
-    if own[UNEVEN] > max(0.03, 1.6 * high[UNEVEN]) and (known or own[UNEVEN] > 0.1):
-        text = (
-            "The window seems to hold part of the picture, or a shadow. Use an area of even tone."
-        )
-        found.append(Fault("picture content", True, text))
-    elif own[SHARPNESS] < low[SHARPNESS] - 0.6:  # broad tones alone would look like blur
-        text = (
-            "Fine detail is missing, as when out of focus. Flatten the sheet, and focus on its "
-            "surface."
-        )
-        found.append(Fault("focus", True, text))
-    if own[MARKED] > 0:
-        text = (
-            f"{own[MARKED]:.0%} of the window's tiles hold a mark, and relief leaves those out. "
-            "A clear area is better."
-        )
-        found.append(Fault("marks", bool(own[MARKED] > 0.6), text))
-    if known and _light_differs(own[AXIS] * (-1) ** turn, usual[:, AXIS]):
-        text = (
-            "The light seems to come from another side than in the references. Light the sheet "
-            "as they were lit."
-        )
-        found.append(Fault("light direction", True, text))
+
+
+def _shadows_along_usual_axis(own: Measures, usual: Measures) -> tuple[float, Vectors] | None:
+    """Return how firmly the capture's shadows, and each reference's, follow the usual axis.
+
+    Shadows tell of the light only where nearly all the references agree. Otherwise this is None.
+    """
+    common = complex(np.median(usual.shadows_upright), np.median(usual.shadows_slanted))
+    unturning = np.conj(common) / (abs(common) + 1e-9)
+    theirs = (usual.shadows * unturning).real
+    if np.quantile(theirs, 0.15) <= 0.1:
+        return None
+    return float((own.shadows * unturning).real), theirs
+
+
+def _clipping(own: Measures, usual: Measures | None) -> Fault | None:
+    allowed = 2 * np.quantile(usual.clipped, 0.95) if usual else 0
+    if own.clipped <= max(_CLIPPED_NAMED, allowed):
+        return None
+    text = (
+        f"{own.clipped:.0%} of the window is pure white or black. Set the exposure so that the "
+        "paper is mid-grey, and save without correcting the contrast."
+    )
+    most = _CLIPPED_AT_MID_GREY_BLOCKS if 0.25 < own.tone < 0.7 else _CLIPPED_BLOCKS
+    return Fault("clipping", blocks=bool(own.clipped > most), text=text)
+
+
+def _picture_content(own: Measures, usual: Measures | None) -> Fault | None:
+    # A steeper tone curve raises unevenness and contrast alike. A picture raises the first more.
+    over_contrast = own.unevenness / own.contrast
+    if usual:
+        usual_over_contrast = np.quantile(usual.unevenness / usual.contrast, 0.95)
+        uneven = own.unevenness > max(0.03, _UNEVEN_TIMES * np.quantile(usual.unevenness, 0.95))
+        uneven &= over_contrast > min(_UNEVEN_TIMES * usual_over_contrast, 1)
+    else:
+        uneven = own.unevenness > 0.1 and over_contrast > 0.7
+    if not uneven:
+        return None
+    text = "The window seems to hold part of the picture, or a shadow. Use an area of even tone."
+    return Fault("picture content", blocks=True, text=text)
+
+
+def _focus(own: Measures, usual: Measures | None) -> Fault | None:
+    softest = np.quantile(usual.sharpness, 0.05) if usual else -3.5
+    if own.sharpness >= softest - _BLURRED_BY:
+        return None
+    text = (
+        "Fine detail is missing, as when out of focus. Flatten the sheet, and focus on its surface."
+    )
+    return Fault("focus", blocks=True, text=text)
+
+
+def _marks(own: Measures) -> Fault | None:
+    if own.marked == 0:
+        return None
+    text = (
+        f"A mark, a label or a scale bar covers {max(own.marked, 0.01):.0%} of the window, and "
+        "relief leaves it out. A clear area is better."
+    )
+    return Fault("marks", blocks=bool(own.marked > _MARKED_BLOCKS), text=text)
+
+
+def _light_direction(own: Measures, usual: Measures | None) -> Fault | None:
+    shadows = _shadows_along_usual_axis(own, usual) if usual else None
+    if shadows is None:
+        return None
+    ours, theirs = shadows
+    if ours >= min(np.quantile(theirs, 0.05) - 0.1, 0.0):
+        return None
+    text = (
+        "The light seems to come from another side than in the references. Light the sheet as "
+        "they were lit."
+    )
+    return Fault("light direction", blocks=True, text=text)
+
+
+def faults(own: Vectors, usual: Vectors, turn: int = 0) -> list[Fault]:
+    """Return what is wrong with a capture, the gravest first.
+
+    `own` is its row of capture measures, and `usual` holds the collection's rows. `turn` is the
+    number of quarter turns at which it is compared.
+    """
+    measures = _turned(own, turn)
+    references = Measures.of(usual) if len(usual) >= ENOUGH else None
+    found = [
+        _clipping(measures, references),
+        # Broad tones alone would look like blur.
+        _picture_content(measures, references) or _focus(measures, references),
+        _marks(measures),
+        _light_direction(measures, references),
+    ]
+    return [fault for fault in found if fault]
+
+
+def _light_differences(own: Measures, usual: Measures) -> list[Difference]:
+    shadows = _shadows_along_usual_axis(own, usual)
+    if shadows is None:
+        return []
+    ours, theirs = shadows
+    if ours >= theirs.min() - 0.05:
+        return []
+    if abs(own.shadows) > theirs.min():
+        text = "Its shadows run another way than in any reference, as when the lamp stands aside."
+        return [Difference("light direction", text)]
+    text = "Its shadows are weaker than in any reference, as when the lamp stands higher."
+    return [Difference("light height", text)]
+
+
+def differences(own: Vectors, usual: Vectors, turn: int = 0) -> list[Difference]:
+    """Return the ways in which a capture lies clearly beyond every reference, as rigs differ.
+
+    The arguments are those of `faults`. A very unusual paper can differ in the same ways.
+    """
+    if len(usual) < ENOUGH:
+        return []
+    ours = _turned(own, turn)
+    theirs = Measures.of(usual)
+    found = _light_differences(ours, theirs)
+
+    def note(name: str, text: str) -> None:
+        found.append(Difference(name, text))
+
+    if ours.sharpness < theirs.sharpness.min() - 0.2:
+        note("sharpness", "It is softer than any reference, as with another focus or lens.")
+    elif ours.fineness > theirs.fineness.max() + 0.25:
+        note("sharpness", "It is crisper than any reference, as when a camera sharpens.")
+    if ours.graininess > theirs.graininess.max() + 0.25:
+        note("noise", "It is grainier than any reference, as with a noisy camera or dim light.")
+    if ours.tone < theirs.tone.min() / 1.3:
+        note("tone", "It is darker than any reference, as when saved linear or exposed less.")
+    elif ours.tone > theirs.tone.max() * 1.2:
+        note("tone", "It is lighter than any reference, as with another tone curve or exposure.")
+    if ours.span > 0.99 and np.quantile(theirs.span, 0.9) < 0.95:
+        note("contrast", "It runs from pure black to pure white, as after auto-contrast.")
+    elif ours.contrast > theirs.contrast.max() * 1.2:
+        note("contrast", "It has more contrast than any reference, as when the lamp stands lower.")
+    elif ours.contrast < theirs.contrast.min() / 1.2:
+        note("contrast", "It has less contrast than any reference, as when the lamp stands higher.")
     return found

@@ -3,8 +3,10 @@
 import sys
 
 from laidline.cli.output import progress_bars
-from laidline.workflows.teach.shipped import rebuild
+from laidline.workflows.teach import shipped
 
 if __name__ == "__main__":
     with progress_bars() as progress:
-        rebuild(progress, relief_only="relief" in sys.argv[1:])
+        shipped.rebuild_relief(progress)
+        if "relief" not in sys.argv[1:]:
+            shipped.rebuild_triplet(progress)

@@ -5,12 +5,15 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from laidline.progress import Progress
+
+if TYPE_CHECKING:
+    from laidline.methods.levelling import Levelled
 
 Vectors: TypeAlias = NDArray[np.float32]
 Distances: TypeAlias = NDArray[np.float64]
@@ -22,12 +25,24 @@ class Windows:
 
     pixels: NDArray[np.uint16]
     reduction: int = 1
+    _levelled: list["Levelled"] = field(default_factory=list, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.pixels)
 
     def __getitem__(self, rows: slice) -> "Windows":
         return Windows(self.pixels[rows], self.reduction)
+
+    def levelled(self) -> list["Levelled"]:
+        """Return the windows reduced and levelled, which is done once for all who measure them."""
+        # Imported here, so that commands that measure nothing start without SciPy.
+        from laidline.methods.levelling import levelled
+        from laidline.methods.smoothing import reduce_window
+
+        if not self._levelled:
+            images = (reduce_window(pixels, self.reduction) for pixels in self.pixels)
+            self._levelled[:] = [levelled(image) for image in images]
+        return self._levelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +55,7 @@ class Weights:
 
     @cached_property
     def digest(self) -> str:
+        """The SHA-256 of the kind, the settings and the arrays."""
         digest = hashlib.sha256(json.dumps([self.kind, self.settings], sort_keys=True).encode())
         for name in sorted(self.arrays):
             digest.update(name.encode() + self.arrays[name].tobytes())
@@ -57,15 +73,24 @@ def nested(
     settings: Mapping[str, Any],
     own: Mapping[str, NDArray[Any]] | None = None,
 ) -> Weights:
-    """Weights that carry other methods' weights, so that the model stands alone."""
-    arrays = {f"{n}/{name}": a for n, part in enumerate(parts) for name, a in part.arrays.items()}
+    """Return weights that carry other methods' weights, so that the model stands alone."""
+    arrays = {}
+    for number, part in enumerate(parts):
+        for name, array in part.arrays.items():
+            arrays[f"{number}/{name}"] = array
     inner = [{"kind": part.kind, "settings": part.settings} for part in parts]
     return Weights(kind, {**arrays, **(own or {})}, {**settings, "parts": inner})
 
 
 def part_of(weights: Weights, number: int) -> Weights:
-    prefix, part = f"{number}/", weights.settings["parts"][number]
-    arrays = {n.removeprefix(prefix): a for n, a in weights.arrays.items() if n.startswith(prefix)}
+    """Return one of the parts that `nested` put into these weights, counting from 0."""
+    prefix = f"{number}/"
+    part = weights.settings["parts"][number]
+    arrays = {
+        name.removeprefix(prefix): array
+        for name, array in weights.arrays.items()
+        if name.startswith(prefix)
+    }
     return Weights(part["kind"], arrays, part["settings"])
 
 
@@ -77,11 +102,11 @@ class Method(Protocol):
     weights: Weights
 
     def describe(self, windows: Windows) -> Vectors:
-        """One row a window. A row does not depend on the other windows in the batch."""
+        """Return one row a window. A row does not depend on the other windows in the batch."""
         ...
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
-        """(len(a), len(b)), finite and never negative. Callers pass blocks of rows."""
+        """Return (len(a), len(b)) distances, finite and never negative."""
         ...
 
 
@@ -89,7 +114,9 @@ class Method(Protocol):
 class Fittable(Protocol):
     """A method that can learn from windows alone, without labels."""
 
-    def fit(self, windows: Windows) -> "Method": ...
+    def fit(self, windows: Windows) -> Method:
+        """Return a method of the same kind, with weights fitted on these windows."""
+        ...
 
 
 @runtime_checkable
@@ -98,23 +125,41 @@ class Composite(Protocol):
 
     parts: list[Method]
 
-    def assemble(self, vectors: Sequence[Vectors]) -> Vectors: ...
+    def assemble(self, vectors: Sequence[Vectors]) -> Vectors:
+        """Return this method's vectors, given a matrix from each of its parts."""
+        ...
 
 
 @runtime_checkable
 class Downloaded(Protocol):
     """A method whose weights come from elsewhere. `describe` fetches them too, but silently."""
 
-    def fetch(self, progress: Progress) -> object: ...
+    def fetch(self, progress: Progress) -> object:
+        """Download the weights, unless they are on this computer and whole."""
+        ...
+
+
+@runtime_checkable
+class KeepsContrast(Protocol):
+    """A method whose vectors may hold the window's contrast, apart from its pattern."""
+
+    def contrasts(self, vectors: Vectors) -> Distances | None:
+        """Return each vector's contrast, or None if these weights keep none."""
+        ...
+
+
+def contrasts(method: Method, vectors: Vectors) -> Distances | None:
+    """Return each vector's contrast as a share of its tone, or None if the method keeps none."""
+    return method.contrasts(vectors) if isinstance(method, KeepsContrast) else None
 
 
 def measured_parts(method: Method) -> list[Method]:
-    """The methods that actually look at the windows."""
+    """Return the methods that actually look at the windows."""
     if isinstance(method, Composite):
         return [leaf for part in method.parts for leaf in measured_parts(part)]
     return [method]
 
 
 def fingerprint(method: Method) -> str:
-    """Equal only for methods that give equal vectors."""
+    """Return a name that is equal only for methods that give equal vectors."""
     return f"{method.weights.kind}-{method.version}-{method.weights.digest[:24]}"

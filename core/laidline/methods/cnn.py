@@ -19,7 +19,7 @@ from laidline.errors import LaidlineError
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 from laidline.methods.download import model_folder
-from laidline.methods.tensors import in_batches
+from laidline.methods.tensors import in_batches, reduced
 from laidline.progress import Progress, silent
 
 MODEL = "facebook/dinov2-small"
@@ -58,7 +58,8 @@ class Cnn:
         network, device = _network(self.fetch(silent)), best_device()
         mean, sd = torch.tensor([_MEAN, _SD], device=device)[..., None, None]
 
-        def vectors(images: Tensor) -> Tensor:
+        def vectors(batch: Windows) -> Tensor:
+            images = reduced(batch, device)
             grey = functional.interpolate(
                 images[:, None], (SIDE, SIDE), mode="bicubic", antialias=True
             )

@@ -1,35 +1,88 @@
-"""The same surfaces as another camera would give them."""
+"""The same surface as another camera, or another program, would give it."""
 
-import math
-from collections.abc import Iterator
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
 
-import torch
-from torch import Tensor
-from torch.nn import functional
+import numpy as np
+from numpy.random import Generator
+from PIL import Image
 
-from laidline.methods.tensors import blurred
+from laidline.methods.smoothing import Grey, blurred
 
-WEIGHTS = (1.0, 0.5, 0.5, 1.0, 1.0)
-"""How much each disturbance counts. Ignoring blur and noise in full would cost fine detail."""
-
-
-def _compressed(images: Tensor) -> Tensor:
-    """What JPEG does at a quality near 85: round the cosines of each 8×8 block."""
-    steps = torch.arange(8.0, device=images.device)
-    cosines = functional.normalize(torch.cos(math.pi * steps[:, None] * (steps + 0.5) / 8))
-    quantum = (3 + 2 * (steps[:, None] + steps)) / 255
-    blocks = cosines @ images.unfold(1, 8, 8).unfold(2, 8, 8) @ cosines.T
-    blocks = cosines.T @ ((blocks / quantum).round() * quantum) @ cosines
-    return blocks.transpose(2, 3).reshape(images.shape)
+_GAMMA = 2.2
+_ZOOM = 1.15
+_ASKEW_DEGREES = 5
 
 
-def disturbed(images: Tensor) -> Iterator[Tensor]:
-    """Another tone curve, focus, noise, zoom and compression."""
-    yield images.clamp_min(0) ** 1.2
-    yield blurred(images, 0.5)
-    noise = torch.randn(images.shape[1:], generator=torch.Generator().manual_seed(0))
-    yield images + noise.to(images.device) * images.mean((1, 2), keepdim=True) / 100
-    side = images.shape[-1]
-    zoomed = functional.interpolate(images[:, None], scale_factor=1.05, mode="bicubic")
-    yield zoomed[:, 0, :side, :side]
-    yield _compressed(images)
+@dataclass(frozen=True)
+class Disturbance:
+    """A change to an image from 0 to 1, and how firmly relief learns to ignore it.
+
+    Ignoring any of them in full would cost what tells some papers apart.
+    """
+
+    apply: Callable[[Grey, Generator], Grey]
+    weight: float
+
+
+def _linear(image: Grey, _: Generator) -> Grey:
+    return image**_GAMMA
+
+
+def _gamma_encoded(image: Grey, _: Generator) -> Grey:
+    return image ** (1 / _GAMMA)
+
+
+def _auto_contrasted(image: Grey, _: Generator) -> Grey:
+    darkest, brightest = np.percentile(image, [1, 99]).tolist()
+    return np.clip((image - darkest) / (brightest - darkest + 1e-6), 0, 1, dtype=np.float32)
+
+
+def _sharpened(image: Grey, rng: Generator) -> Grey:
+    detail = image - blurred(image, float(rng.choice([0.6, 1, 1.5, 2, 2.5, 3])))
+    return np.clip(image + rng.uniform(0.5, 2) * detail, 0, 1)
+
+
+def _softened(image: Grey, _: Generator) -> Grey:
+    return blurred(image, 0.6)
+
+
+def _noisy(image: Grey, rng: Generator) -> Grey:
+    return image + 2 / 255 * rng.standard_normal(image.shape, np.float32)
+
+
+def _warped(image: Grey, zoom: float, degrees: float) -> Grey:
+    side = len(image)
+    padded = Image.fromarray(np.pad(image, side // 8, mode="reflect"))
+    near = padded.width / 2 - side / 2 / zoom
+    far = padded.width - near
+    turned = padded.rotate(degrees, Image.Resampling.BICUBIC)
+    return np.asarray(turned.resize((side, side), Image.Resampling.BICUBIC, (near, near, far, far)))
+
+
+def _zoomed(image: Grey, rng: Generator) -> Grey:
+    return _warped(image, zoom=float(rng.choice([_ZOOM, 1 / _ZOOM])), degrees=0)
+
+
+def _askew(image: Grey, rng: Generator) -> Grey:
+    return _warped(image, zoom=1, degrees=float(rng.choice([_ASKEW_DEGREES, -_ASKEW_DEGREES])))
+
+
+def _compressed(image: Grey, _: Generator) -> Grey:
+    file = io.BytesIO()
+    Image.fromarray(np.rint(255 * image).astype(np.uint8)).save(file, "JPEG", quality=70)
+    return np.asarray(Image.open(file), np.float32) / 255
+
+
+DISTURBANCES = (
+    Disturbance(_linear, weight=0.25),
+    Disturbance(_gamma_encoded, weight=0.25),
+    Disturbance(_auto_contrasted, weight=0.25),
+    Disturbance(_sharpened, weight=1.0),
+    Disturbance(_softened, weight=0.25),
+    Disturbance(_noisy, weight=0.15),
+    Disturbance(_zoomed, weight=0.25),
+    Disturbance(_askew, weight=0.5),
+    Disturbance(_compressed, weight=0.5),
+)

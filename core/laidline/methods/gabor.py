@@ -1,31 +1,35 @@
 """Gabor features as in Lou and others: mean and spread of 4 scales × 6 angles, flat-fielded."""
 
-import torch
-from torch import Tensor
+import numpy as np
 
-from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 from laidline.methods.loggabor import octaves
-from laidline.methods.tensors import flat_field, in_batches
+from laidline.methods.smoothing import Grey, flat_field, reduce_window
 
 OCTAVES = 4
 
 
-def _vectors(images: Tensor) -> Tensor:
-    sizes = [torch.hypot(*parts).flatten(2) for parts in octaves(flat_field(images), OCTAVES)]
-    spreads = [(size - size.mean(2, keepdim=True)).square().mean(2).sqrt() for size in sizes]
-    return torch.cat([*(size.mean(2) for size in sizes), *spreads], dim=1)
+def _vector(image: Grey) -> Vectors:
+    sizes = [np.abs(responses) for responses in octaves(flat_field(image), OCTAVES)]
+    means = [size.mean(axis=(1, 2)) for size in sizes]
+    spreads = [size.std(axis=(1, 2)) for size in sizes]
+    return np.concatenate(means + spreads)
 
 
 class Gabor:
+    """Contrast by scale and angle. It depends on the light's direction and on the tone curve."""
+
     version = 1
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
     def describe(self, windows: Windows) -> Vectors:
-        return in_batches(_vectors, windows, best_device(), cpu_batch=1)
+        """Return (windows, 48): the 24 bands' mean sizes, then their standard deviations."""
+        images = (reduce_window(pixels, windows.reduction) for pixels in windows.pixels)
+        return np.stack([_vector(image) for image in images])
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
+        """Return Euclidean distances."""
         return metrics.euclidean(a, b)

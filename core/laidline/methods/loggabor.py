@@ -1,46 +1,68 @@
 """A bank of one-sided log-Gabor filters, applied by FFT."""
 
-import math
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any, TypeAlias
 
-import torch
-from torch import Tensor
+import numpy as np
+from numpy.typing import NDArray
+from scipy import fft
+
+from laidline.methods.smoothing import Grey
+
+Responses: TypeAlias = NDArray[np.complex64]
 
 ANGLES = 6
 FINEST_CYCLES_PER_PX = 0.35
+_FINE_OCTAVES = 2
+"""The later ones have nothing above a quarter of a cycle a pixel."""
 
 
-@lru_cache(maxsize=8)
-def _bank(side: int, count: int, device: torch.device) -> Tensor:
-    frequencies = torch.fft.fftfreq(side, dtype=torch.float64)
-    down, across = torch.meshgrid(frequencies, frequencies, indexing="ij")
-    octave = torch.log2(FINEST_CYCLES_PER_PX / torch.hypot(down, across).clamp_min(1e-12))
-    radial = torch.exp(-0.5 * ((octave - torch.arange(count)[:, None, None]) / 0.5) ** 2)
-    spacing = math.pi / ANGLES
-    offset = torch.atan2(down, across) - spacing * torch.arange(ANGLES)[:, None, None]
-    offset = torch.remainder(offset + math.pi, 2 * math.pi) - math.pi
-    angular = torch.exp(-0.5 * (offset / (0.6 * spacing)) ** 2)
-    bank = radial[:, None] * angular
-    return torch.where(bank < 1e-9, 0.0, bank).float().to(device)  # no slow denormal numbers
-
-
-def _low_half(spectrum: Tensor) -> Tensor:
+def _low_half(spectrum: NDArray[Any]) -> NDArray[Any]:
     quarter = spectrum.shape[-1] // 4
-    rows = torch.cat([spectrum[..., :quarter, :], spectrum[..., -quarter:, :]], -2)
-    return torch.cat([rows[..., :quarter], rows[..., -quarter:]], -1)
+    kept = np.r_[:quarter, -quarter:0]
+    return spectrum.take(kept, axis=-2).take(kept, axis=-1)
 
 
-def octaves(images: Tensor, count: int) -> Iterator[tuple[Tensor, Tensor]]:
-    """Real and imaginary responses, (n, angles, side, side), finest octave first.
+@lru_cache(maxsize=32)
+def _filters(side: int, octave: int) -> NDArray[np.float32]:
+    """Return one octave's (angles, side, side) gains, or for a coarse octave their low half."""
+    frequencies = fft.fftfreq(side).astype(np.float32)
+    down, across = np.meshgrid(frequencies, frequencies, indexing="ij")
+    if octave >= _FINE_OCTAVES:
+        down = _low_half(down)
+        across = _low_half(across)
+    octaves_down = np.log2(FINEST_CYCLES_PER_PX / np.maximum(np.hypot(down, across), 1e-12))
+    spacing = np.pi / ANGLES
+    angles = spacing * np.arange(ANGLES, dtype=np.float32)[:, None, None]
+    off_angle = np.remainder(np.arctan2(down, across) - angles + np.pi, 2 * np.pi) - np.pi
+    exponent = ((octaves_down - octave) / 0.5) ** 2 + (off_angle / (0.6 * spacing)) ** 2
+    gains = np.exp(-0.5 * np.minimum(exponent, 50))
+    gains[gains < 1e-9] = 0  # processors are many times slower on denormal numbers
+    return np.asarray(gains, np.float32)
 
-    From the third on, an octave has nothing above a quarter of a cycle a pixel. It is given at
-    every other pixel, which loses nothing and takes a quarter of the work.
+
+def _folded(spectra: Responses) -> Responses:
+    """Return the spectra of every other pixel of every other row."""
+    half = spectra.shape[-1] // 2
+    rows = spectra[:, :half] + spectra[:, half:]
+    return rows[..., :half] + rows[..., half:]
+
+
+def octaves(image: Grey, count: int, *, all_halved: bool = False) -> Iterator[Responses]:
+    """Yield the complex responses of each octave, (angles, n, n), the finest first.
+
+    The first two are given at every pixel, unless `all_halved`. The others are given at every
+    other pixel, which loses nothing and takes a quarter of the work.
     """
-    spectrum = torch.fft.fft2(images, norm="forward")[:, None]
-    for number, filters in enumerate(_bank(images.shape[-1], count, images.device)):
-        spectrum = _low_half(spectrum) if number == 2 else spectrum
-        response = torch.fft.ifft2(
-            spectrum * (filters if number < 2 else _low_half(filters)), norm="forward"
-        )
-        yield response.real.contiguous(), response.imag.contiguous()
+    spectrum = fft.fft2(image, norm="forward")
+    low_half = _low_half(spectrum)
+    for octave in range(count):
+        filters = _filters(len(image), octave)
+        if octave >= _FINE_OCTAVES:
+            filtered = low_half * filters
+        elif all_halved:
+            filtered = _folded(spectrum * filters)
+        else:
+            filtered = spectrum * filters
+        yield fft.ifft2(filtered, norm="forward", overwrite_x=True)

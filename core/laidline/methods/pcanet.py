@@ -11,16 +11,19 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from laidline.device import best_device, true_float32
+from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.tensors import in_batches, reduced
+from laidline.methods.tensors import CPU, in_batches, reduced
 
-FILTERS, PATCH = 8, 7
+FILTERS = 8
+PATCH = 7
+_SECOND_STAGE_PX = 128
+"""The second stage is fitted on a corner of each window, since it has eight maps of each."""
 
 
 def leading_filters(maps: Tensor) -> Tensor:
-    """(8, 1, 7, 7): the leading eigenvectors of the mean-removed patches of (n, 1, side, side)."""
+    """Return the (8, 1, 7, 7) leading eigenvectors of the patches of (n, 1, side, side) maps."""
     scatter = torch.zeros(PATCH**2, PATCH**2, dtype=torch.float64)
     for each in maps:
         patches = functional.unfold(each[None], PATCH, stride=3)[0].double()
@@ -37,38 +40,40 @@ def _stage(maps: Tensor, filters: Tensor) -> Tensor:
 
 
 def sign_histograms(responses: Tensor) -> Tensor:
-    """(maps, 8, rows, columns) to (maps, 256): how often each byte of eight signs occurs."""
+    """Count each byte of signs in (maps, 8, rows, columns) responses, as (maps, 256) shares."""
     bits = 2 ** torch.arange(FILTERS, device=responses.device, dtype=torch.int16)[:, None]
     codes = ((responses.flatten(2) > 0) * bits).sum(1)
     return torch.stack([row.bincount(minlength=256) for row in codes]) / codes.shape[1]
 
 
 class PcaNet:
+    """Histograms of the signs of learned filters. Exposure changes nothing."""
+
     version = 1
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
     def fit(self, windows: Windows) -> Self:
-        with true_float32():
-            images = torch.cat(
-                [reduced(windows[n : n + 1], torch.device("cpu")) for n in range(len(windows))]
-            )
-            first = leading_filters(images[:, None])
-            second = leading_filters(
-                _stage(images[:, None, :128, :128], first).flatten(0, 1)[:, None]
-            )
+        """Return the method with both stages' filters learned from these windows."""
+        each = [reduced(windows[number : number + 1], CPU) for number in range(len(windows))]
+        images = torch.cat(each)[:, None]
+        first = leading_filters(images)
+        corners = images[..., :_SECOND_STAGE_PX, :_SECOND_STAGE_PX]
+        second = leading_filters(_stage(corners, first).flatten(0, 1)[:, None])
         return type(self)(Weights("pcanet", {"filters": np.stack([first.numpy(), second.numpy()])}))
 
     def describe(self, windows: Windows) -> Vectors:
+        """Return (windows, 2048) shares, each row of which sums to 1."""
         device = best_device()
-        first, second = torch.tensor(self.weights.arrays["filters"], device=device)
 
-        def vectors(images: Tensor) -> Tensor:
-            maps = _stage(images[:, None], first).flatten(0, 1)[:, None]
-            return sign_histograms(_stage(maps, second)).reshape(len(images), -1) / FILTERS
+        def vectors(batch: Windows) -> Tensor:
+            first, second = torch.tensor(self.weights.arrays["filters"], device=device)
+            maps = _stage(reduced(batch, device)[:, None], first).flatten(0, 1)[:, None]
+            return sign_histograms(_stage(maps, second)).reshape(len(batch), -1) / FILTERS
 
         return in_batches(vectors, windows, device, cpu_batch=1)
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
+        """Return χ² distances."""
         return metrics.chi_squared(a, b)

@@ -32,7 +32,7 @@ class Kind:
 
 
 KINDS = {
-    "relief": Kind("relief:Relief", "Relief at five scales and six angles.", shipped=True),
+    "relief": Kind("relief:from_weights", "Relief at five scales and six angles.", shipped=True),
     "triplet": Kind("triplet:Triplet", "The network of Lackey, Grootveld and Klein.", shipped=True),
     "lri": Kind("lri:Lri", "Local radius index: how far apart edges lie.", largest=1500),
     "hwt": Kind("hwt:Hwt", "Hyperbolic wavelets: energy by scale, down and across."),

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from laidline.methods.tensors import TILE, reduced
+from laidline.methods.smoothing import TILE
+from laidline.methods.tensors import reduced
 from laidline.methods.triplet import Network
 from laidline.training.loss import triplet_loss
 from laidline.training.recipe import Data, embed, renumbered

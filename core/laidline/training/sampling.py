@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from laidline.methods.tensors import TILE, blurred
+from laidline.methods.smoothing import TILE
+from laidline.methods.tensors import blurred
 
 
 @dataclass(frozen=True)

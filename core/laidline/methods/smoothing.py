@@ -1,0 +1,77 @@
+"""Reduce a window, and find the broad tone that its texture lies on."""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+Grey: TypeAlias = NDArray[np.float32]
+"""One square image, (side, side). As a photograph it runs from 0 for black to 1 for white."""
+
+TILE = 64
+FLAT_FIELD_SIGMA = 16.0
+_SHADING_SIGMA = 24.0
+
+
+def reduce_window(pixels: NDArray[np.uint16], reduction: int) -> Grey:
+    """Return a window from 0 to 1, made `reduction` times smaller by Pillow's bicubic filter."""
+    grey = np.ascontiguousarray(pixels, np.float32)
+    if reduction > 1:
+        side = len(grey) // reduction
+        grey = np.asarray(Image.fromarray(grey).resize((side, side), Image.Resampling.BICUBIC))
+    return grey / np.float32(65535)
+
+
+@lru_cache(maxsize=32)
+def smoothing_matrix(side: int, sigma: float, degree: int = 0) -> Grey:
+    """Return the (side, side) matrix that fits a polynomial around each pixel of a line.
+
+    Pixels count by a Gaussian of `sigma` pixels. Degree 0 is the mean of the pixels inside the
+    image, so edges do not darken. Degree 2 also follows a slope or a curve right up to the edge.
+    """
+    places = np.arange(side)
+    offsets = (places - places[:, None]) / sigma
+    powers = np.polynomial.polynomial.polyvander(offsets, degree)
+    weighted = (powers * np.exp(-0.5 * offsets**2)[..., None]).transpose(0, 2, 1)
+    matrix = np.linalg.solve(weighted @ powers, weighted)[:, 0]
+    # Far weights would be denormal numbers, on which processors are many times slower.
+    matrix[np.abs(matrix) < 1e-12] = 0
+    return matrix.astype(np.float32)
+
+
+def blurred(image: Grey, sigma: float) -> Grey:
+    """Return the Gaussian mean around each pixel."""
+    matrix = smoothing_matrix(len(image), sigma)
+    return matrix @ image @ matrix.T
+
+
+def flat_field(image: Grey) -> Grey:
+    """Return each pixel's contrast against its local mean, which exposure does not change."""
+    return image / np.maximum(blurred(image, FLAT_FIELD_SIGMA), 1e-5) - 1
+
+
+def without_shading(image: Grey) -> Grey:
+    """Return each pixel's contrast against the smooth tone around it.
+
+    Unlike `flat_field`, this leaves no rim where the corners darken, and it does not magnify
+    areas that stretched contrast has made black.
+    """
+    matrix = smoothing_matrix(len(image), _SHADING_SIGMA, degree=2)
+    shading = matrix @ image @ matrix.T
+    return (image - shading) / np.maximum(shading, max(0.5 * float(image.mean()), 1e-5))
+
+
+def middle_and_spread(image: Grey) -> tuple[float, float]:
+    """Return the median, and a standard deviation that a mark does not disturb."""
+    some = image[::2, ::2]
+    middle = float(np.median(some))
+    return middle, 1.48 * float(np.median(np.abs(some - middle)))
+
+
+def tile_means(maps: NDArray[np.float32], across: int) -> NDArray[np.float32]:
+    """Average (..., side, side) maps over `across`² tiles, giving (..., tiles) row by row."""
+    size = maps.shape[-1] // across
+    pooling = np.eye(across, dtype=np.float32).repeat(size, axis=1) / size
+    return (pooling @ maps @ pooling.T).reshape(*maps.shape[:-2], across**2)
