@@ -87,10 +87,10 @@ def test_the_reduction_is_pillows_bicubic():
 
 
 def test_running_out_of_memory_lowers_the_batch():
-    def describe(images):
-        if len(images) > 2:
+    def describe(batch):
+        if len(batch) > 2:
             raise torch.OutOfMemoryError
-        return images[:, 0, :1]
+        return tensors.reduced(batch, tensors.CPU)[:, 0, :1]
 
     batch = windows(*(np.full((64, 64), n) for n in range(7)))
     found = tensors.in_batches(describe, batch, torch.device("cpu"), cpu_batch=8)

@@ -77,12 +77,14 @@ def _drawn_shapes(image: Grey) -> Pixels:
 
 def _outlying_patches(image: Grey) -> Pixels:
     """Find strokes and patches that are far darker or brighter than the texture."""
-    outlying = np.zeros(image.shape, bool)
-    # Against the local mean, a broad patch shows only its rim. Against the whole, it all shows.
-    for contrast in (flat_field(image), image / max(float(image.mean()), 1e-5) - 1):
-        middle, spread = middle_and_spread(contrast)
-        outlying |= contrast < middle - max(SPREADS * spread, DARKER_BY)
-        outlying |= contrast > middle + max(SPREADS * spread, BRIGHTER_BY)
+    contrast = flat_field(image)
+    middle, spread = middle_and_spread(contrast)
+    outlying = contrast < middle - max(SPREADS * spread, DARKER_BY)
+    outlying |= contrast > middle + max(SPREADS * spread, BRIGHTER_BY)
+    # Against its own surroundings, a label shows only its rim. A broad dark patch is not sought:
+    # it is part of the picture, for which the capture checks refuse the window.
+    middle, spread = middle_and_spread(image)
+    outlying |= image > middle + max(SPREADS * spread, BRIGHTER_BY * middle)
     if np.count_nonzero(outlying) < _LEAST_PIXELS_IN_PATCH:
         return np.zeros_like(outlying)
     in_patch = ndimage.uniform_filter(outlying.astype(np.float32), _PATCH_PX) * _PATCH_PX**2
