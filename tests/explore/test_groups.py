@@ -156,8 +156,8 @@ def test_a_member_that_only_just_belongs_is_doubtful(ctx):
     between_the_bs = made.distances.matrix[3, 4]
     just_in = grouped(ctx, replace(ASKED, cut=1.01 * between_the_bs))
     just_out = grouped(ctx, replace(ASKED, cut=0.99 * between_the_bs))
-    assert find(just_in, "b1")[1].doubt == "It only just belongs with the others."
-    assert find(just_out, "b1")[1].doubt == f"It nearly joins {find(just_out, 'b2')[0].name}."
+    assert find(just_in, "b1")[1].doubt == "Only just belongs."
+    assert find(just_out, "b1")[1].doubt == f"Nearly in {find(just_out, 'b2')[0].name}."
     assert find(just_in, "c1")[1].doubt == ""
 
 

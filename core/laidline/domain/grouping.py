@@ -58,7 +58,7 @@ class Member:
     id: str
     sample_key: int
     doubt: str = ""
-    """Why its place is doubtful, as a sentence. It is empty where there is no doubt."""
+    """Why its place is doubtful, in a few words. It is empty where there is no doubt."""
     moved_by: str = ""
     """The person who put it here. It is empty where the method did."""
 

@@ -19,6 +19,7 @@ from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.explore import known, scope
 from laidline_dashboard.widgets.explore.cards import unit_card
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
 ALL = "all"
 WORST = 10
@@ -84,8 +85,8 @@ def _scores(wholes: Sequence[_Line], parts: Sequence[_Line], split_title: str) -
     rows: Sequence[Sequence[object]] = [*map(_cells, wholes), guessing, *map(_cells, parts)]
     table(["Method", split_title, "Searches", *_TITLES], rows, max_rows=6)
     st.caption(
-        "100% is perfect. A match that comes second counts half, and one that comes third a "
-        "third. In brackets is the range to expect on other papers like these.",
+        "100% is perfect, and a match counts for less the farther down its list it comes. The "
+        "brackets show how much a score depends on which papers happen to be here.",
         help="Publications call the three scores P@1, MRR and MAP. The ranges are 95% limits, "
         f"from resampling the {first.groups:,} groups.",
     )
@@ -106,11 +107,20 @@ def _curves(results: Sequence[Evaluation]) -> None:
     chart(figure, "precision-recall", numbers, config=ONLY_DOWNLOAD)
 
 
+def _places(ranks: Sequence[int]) -> str:
+    """Say where in a paper's list its known matches came."""
+    if len(ranks) > 3:
+        return f"matches at {ranks[0]:,} … {ranks[-1]:,}"
+    listed = ", ".join(map(str, ranks))
+    return f"match at {listed}" if len(ranks) == 1 else f"matches at {listed}"
+
+
 def _worst(results: Sequence[Evaluation]) -> None:
     by_method = {result.panel.method: result for result in results}
-    result = by_method[url.segments("Hardest papers", "worst", list(by_method), format_func=plain)]
+    label = "Hardest papers, and where in the list their known matches came"
+    result = by_method[url.segments(label, "worst", list(by_method), format_func=plain)]
     cards = [
-        unit_card(result.panel, miss.unit, lines=[f"first match: no. {miss.first_match_rank:,}"])
+        unit_card(result.panel, miss.unit, lines=[_places(miss.ranks)])
         for miss in result.worst(WORST)
     ]
     if cards:
@@ -127,11 +137,8 @@ def show(ctx: Context) -> None:
         listing = chosen.first
         names = scope.several_methods(chosen.methods)
         field = known.group_field(listing)
-        split_by = url.select(
-            "Split the scores by",
-            "by",
-            [None, *listing.visible_fields],
-            format_func=lambda name: listing.label(name) if name else scope.NOTHING,
+        split_by = one_or_none(
+            "Split the scores by", "by", listing.visible_fields, label_of=listing.label
         )
     with main:
         if field is None:

@@ -110,7 +110,8 @@ def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
             if len(row) == 1:
                 drawer.heading(row[0])
             else:
-                st.markdown("**Each on its own**", width="stretch")
+                beside = " :small[· beside its closest reference]" if grouping.references else ""
+                st.markdown(f"**Each on its own**{beside}", width="stretch")
             if drawer.ctx.may(Role.EDITOR):
                 group_editing.change_menu(drawer.ctx, grouping, row)
         drawer.draw(row)

@@ -26,6 +26,7 @@ from laidline_dashboard.widgets.common import grid, jobs, selection, url
 from laidline_dashboard.widgets.common.charts import chart, download_menu
 from laidline_dashboard.widgets.explore import scope
 from laidline_dashboard.widgets.explore.cards import unit_card
+from laidline_dashboard.widgets.explore.choices import one_or_none
 from laidline_dashboard.widgets.identify import queries
 
 JOINED = 5
@@ -42,13 +43,8 @@ def _job_arguments(panel: Panel) -> dict[str, Any]:
 
 def _colour_field(panel: Panel) -> str | None:
     defaults = [COLLECTION] if len(panel.listings) > 1 else panel.listings[0].headline
-    return url.select(
-        "Colour by",
-        "colour",
-        [*panel.fields, None],
-        defaults[0] if defaults else None,
-        format_func=lambda name: panel.label(name) if name else scope.NOTHING,
-    )
+    default = defaults[0] if defaults else None
+    return one_or_none("Colour by", "colour", panel.fields, default, label_of=panel.label)
 
 
 def _colour(figure: MapFigure, panel: Panel, field: str | None) -> None:
@@ -96,6 +92,13 @@ def _list_selected(panel: Panel, selected: Positions) -> None:
     listed = selected[(page - 1) * LISTED : page * LISTED]
     with st.container(height=HEIGHT - 60, border=False):
         grid.grid([unit_card(panel, at) for at in listed], "lassoed", 3)
+
+
+def _selection_menu(chosen: scope.Scope, panel: Panel, shown: Positions) -> None:
+    rows = np.flatnonzero(chosen.first.passing(chosen.filters))
+    visitors = [panel.units[at] for at in shown if panel.units[at].listing is not panel.listings[0]]
+    keys = [sample.key for unit in visitors for sample in unit.samples]
+    selection.menu(chosen.ctx, chosen.first, rows, also=keys)
 
 
 def _place(
@@ -194,7 +197,8 @@ def show(ctx: Context) -> None:
         has_images = isinstance(panel.ruler, TextureRuler)
         with_thumbnails = has_images and url.switch("Thumbnails", "thumbnails")
         uploads = queries.uploaded(chosen.first, "Place an image") if has_images else []
-        selection.menu(ctx, chosen.first, np.flatnonzero(chosen.first.passing(chosen.filters)))
+        if chosen.first.samples:
+            _selection_menu(chosen, panel, shown)
 
     fitted = maps.load(ctx, panel)
     made = fitted or maps.sketch(panel)

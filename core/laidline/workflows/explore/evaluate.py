@@ -25,8 +25,8 @@ class Miss:
     """A query whose known matches did not all come first."""
 
     unit: int
-    first_match_rank: int
-    average_precision: float
+    ranks: list[int]
+    """Where its matches came, from 1."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -84,8 +84,7 @@ class Evaluation:
         return [
             Miss(
                 unit=int(self.units[self.found.queries[at]]),
-                first_match_rank=int(self.found.ranks[at][0]),
-                average_precision=float(precisions[at]),
+                ranks=self.found.ranks[at].tolist(),
             )
             for at in np.argsort(precisions, kind="stable")[:count]
             if precisions[at] < 1

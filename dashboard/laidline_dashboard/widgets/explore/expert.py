@@ -9,6 +9,7 @@ from laidline.workflows.explore.experts import Expert
 from laidline.workflows.measuring import known_groups
 from laidline.workflows.teach import judgements
 from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
 FIELDS = "Catalogue fields"
 
@@ -43,9 +44,7 @@ def _by_fields(listing: Listing) -> Side:
 def _by_judgements(name: str, judges: list[str], *, simulated: bool) -> Side:
     judge = None
     if len(judges) > 1:
-        judge = url.select(
-            "Judge", "judge", [None, *judges], format_func=lambda each: each or "All judges"
-        )
+        judge = one_or_none("Judge", "judge", judges, nothing="All judges")
     isomap = url.switch(
         "Estimate unjudged pairs",
         "isomap",

@@ -12,8 +12,7 @@ from laidline.domain.listing import Listing
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline_dashboard.widgets.common import pickers, url
-
-NO_REFERENCES = "(none)"
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
 
 def _pictured(ctx: Context) -> list[Listing]:
@@ -77,19 +76,17 @@ def _references(ctx: Context, prints: Listing) -> Collection | None:
     able.sort(key=lambda each: (each.has_views != prints.has_views, -len(each.pictured_ids)))
     by_name = {each.collection.name: each.collection for each in others}
 
-    def label(name: str) -> str:
-        return pickers.collection_label(by_name[name]) if name in by_name else "None"
-
-    chosen = url.select(
+    chosen = one_or_none(
         "References",
         "references",
-        [*by_name, NO_REFERENCES],
-        able[0].collection.name if able else NO_REFERENCES,
-        _forget_the_references,
-        format_func=label,
+        list(by_name),
+        able[0].collection.name if able else None,
+        label_of=lambda name: pickers.collection_label(by_name[name]),
+        nothing="None",
+        then=_forget_the_references,
         help="They show how alike two captures must be to count as one paper, and date the groups.",
     )
-    return by_name.get(chosen)
+    return by_name[chosen] if chosen else None
 
 
 def chosen_cut() -> float | None:

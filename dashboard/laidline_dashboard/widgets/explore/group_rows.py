@@ -101,7 +101,9 @@ class GroupRows:
             facts.append(f"matches {closest.id}. {closest.period}")
         elif closest:
             facts.append(f"closest to {closest.id}: {closest.standing}, so it gives no date")
-        st.markdown(f"**{plain(group.name)}** :small[{plain(' · '.join(facts))}]", width="stretch")
+        st.markdown(
+            f"**{plain(group.name)}** :small[· {plain(' · '.join(facts))}]", width="stretch"
+        )
 
     def _picture(self, listing: Listing, sample_key: int, caption: str) -> Picture:
         jpeg = self.width.picture(self.ctx, listing, _sample(listing, sample_key))

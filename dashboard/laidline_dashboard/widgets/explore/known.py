@@ -5,7 +5,7 @@ from typing import Any
 from laidline.domain.listing import Listing
 from laidline.workflows.explore import experts
 from laidline.workflows.measuring import known_groups
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
 
 def group_field(
@@ -19,12 +19,13 @@ def group_field(
     implied = [] if optional else experts.implied_fields(listing)
     if not fields and not optional:
         return None
-    return url.select(
+    return one_or_none(
         label,
         "group",
-        fields if implied else [None, *fields],
+        fields,
         implied[0] if implied else None,
-        format_func=lambda name: listing.label(name) if name else "None",
+        label_of=listing.label,
+        nothing="None",
         help="A field whose equal values mean the same paper.",
         **more,
     )

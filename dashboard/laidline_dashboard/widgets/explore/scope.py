@@ -14,8 +14,8 @@ from laidline.workflows.measuring import panels
 from laidline.workflows.measuring.panels import Panel
 from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard.widgets.common import filters, pickers, selection, url
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
-NOTHING = "Nothing"
 SECOND_OPINION = "triplet"
 EMPTY = "Nothing passes these filters. Clear one to see more."
 
@@ -75,12 +75,8 @@ def _companions(ctx: Context, listing: Listing) -> list[Listing]:
     ]
     if not alike or not listing.samples:
         return []
-    chosen = url.select(
-        "Together with",
-        "with",
-        [None, *alike],
-        format_func=lambda name: name or NOTHING,
-        help="Collections that were captured at the same magnification.",
+    chosen = one_or_none(
+        "Together with", "with", alike, help="Collections that were captured at one magnification."
     )
     companions = [ctx.listing(chosen)] if chosen else []
     return [each for each in companions if each.samples]

@@ -44,7 +44,7 @@ def _poor_captures(ctx: Context, prints: Listing) -> dict[str, str]:
     for sample, faults in zip(prints.samples, every_fault, strict=True):
         names = [fault.name for fault in faults if fault.blocks]
         if names:
-            found[sample.record] = f"Its capture is poor ({', '.join(names)})."
+            found[sample.record] = f"Poor capture ({', '.join(names)})."
     return found
 
 
@@ -55,13 +55,13 @@ def _doubt(to_groups: Distances, own: int, is_alone: bool, cut: float, names: Me
     rival = int(to_others.argmin())
     if is_alone:
         if np.isnan(to_groups).all() and len(names.numbers) > 1:
-            return "It could not be compared with any other print."
+            return "Not compared."
         if to_others[rival] < NEARLY * cut:
-            return f"It nearly joins {names.name_of(rival)}."
+            return f"Nearly in {names.name_of(rival)}."
     elif to_others[rival] < NEARLY * to_groups[own]:
-        return f"It is about as close to {names.name_of(rival)}."
+        return f"Also like {names.name_of(rival)}."
     elif not to_groups[own] < cut / NEARLY:
-        return "It only just belongs with the others."
+        return "Only just belongs."
     return ""
 
 
