@@ -28,9 +28,16 @@ def lasso_everything(page):
     page.mouse.up()
 
 
-def test_a_lasso_after_a_filter_an_upload_and_a_fresh_window(full, site, tab, tmp_path):
+def test_a_map_is_refined_and_lassoed_and_a_cell_opens_its_pair(full, site, tab, tmp_path):
+    """These share one server. It is the only test that waits for UMAP."""
+    lasso_after_a_filter(site, tab, tmp_path)
+    click_on_a_cell(site, tab)
+
+
+def lasso_after_a_filter(site, tab, tmp_path):
     page = tab(site + "map?f.is.maker=Maker+B&colour=sheet")
-    page.get_by_text("The map keeps").wait_for(timeout=240_000)  # UMAP compiles on its first run
+    expect(page.get_by_text("quick sketch")).to_be_visible()
+    page.get_by_text("This one keeps").wait_for(timeout=240_000)  # UMAP compiles on its first run
     lasso_everything(page)
     expected = [f"p{sheet}-{capture}" for sheet in (1, 3, 5) for capture in range(3)]
     expect(titles(page, "lassoed")).to_have_text(expected)
@@ -39,7 +46,8 @@ def test_a_lasso_after_a_filter_an_upload_and_a_fresh_window(full, site, tab, tm
     upload(page, write_files(tmp_path, {"q.png": paper(3, 9)}) / "q.png")
     expect(titles(page, "placed").nth(1)).to_have_text(re.compile("p3-"))
     after = settled(page).evaluate(TRACES)
-    assert after[: len(before)] == before and after[-1][0] == "q.png"
+    assert after[: len(before)] == before
+    assert after[-1][0] == "q.png"
 
     page.get_by_role("link", name="Browse").click()
     choose(page, "Show", "The selection")
@@ -47,7 +55,7 @@ def test_a_lasso_after_a_filter_an_upload_and_a_fresh_window(full, site, tab, tm
     expect(titles(tab(page.url), "browse")).to_have_text(expected)
 
 
-def test_a_click_on_a_cell_opens_the_pair_and_its_panes_move_together(full, site, tab):
+def click_on_a_cell(site, tab):
     page = tab(site + "heatmaps")
     page.locator(".js-plotly-plot .hm").first.wait_for()
     page.mouse.move(*settled(page).evaluate(SCREEN_PLACE, [10.2, 4.2]), steps=3)
@@ -62,4 +70,5 @@ def test_a_click_on_a_cell_opens_the_pair_and_its_panes_move_together(full, site
     expect(page.locator(".tools span")).to_contain_text("%")
     page.mouse.wheel(0, -300)
     left, right = (sheet.get_attribute("style") for sheet in settled(page).locator(".sheet").all())
-    assert left == right and float(re.search(r"scale\((.*?)\)", left)[1]) > 3
+    assert left == right
+    assert float(re.search(r"scale\((.*?)\)", left)[1]) > 3
