@@ -63,8 +63,8 @@ def _even_runs(image: Grey, among: Pixels) -> Pixels:
 def _drawn_shapes(image: Grey) -> Pixels:
     """Find burnt-in bars and labels by their even tone, since rough paper may be as bright."""
     middle, spread = middle_and_spread(image)
-    white_from = max(min(middle + 2 * spread, 0.98), middle + 0.04)
-    black_to = min(middle - 3 * spread, middle / 2)
+    white_from = max(min(middle + 2 * spread, 0.98), middle + 0.04, 0.8)
+    black_to = min(middle - 3 * spread, middle / 5)
     shapes = np.zeros(image.shape, bool)
     for extreme in (image > white_from, image < black_to):
         cores = _even_runs(image, extreme)
