@@ -15,31 +15,38 @@ THUMBNAIL_PX = 256
 OVERVIEW_PX = 1200
 TILE_PX = 1024
 
+_JPEG_QUALITY = 88
+
 
 def _levels(grey: NDArray[np.float32]) -> tuple[float, float]:
-    """Black and white points. The floor keeps a smooth paper from looking rough."""
+    """Return the black and white points. The floor keeps a smooth paper from looking rough."""
     low, high = np.percentile(grey[::2, ::2], [0.3, 99.7])
     middle = float(low + high) / 2
     half = max(0.55 * float(high - low), 0.03 * middle, 1e-6)
     return middle - half, middle + half
 
 
-def _encoded(grey: NDArray[np.float32], levels: tuple[float, float], kind: str) -> bytes:
-    stretched = np.clip((grey - levels[0]) * (255 / (levels[1] - levels[0])) + 0.5, 0, 255)
+def _encoded(image: Image.Image, kind: str) -> bytes:
     file = io.BytesIO()
-    Image.fromarray(stretched.astype(np.uint8)).save(file, kind, quality=88, compress_level=1)
+    image.save(file, kind, quality=_JPEG_QUALITY, compress_level=1)
     return file.getvalue()
 
 
+def _stretched(grey: NDArray[np.float32], levels: tuple[float, float]) -> Image.Image:
+    black, white = levels
+    stretched = np.clip((grey - black) * (255 / (white - black)) + 0.5, 0, 255)
+    return Image.fromarray(stretched.astype(np.uint8))
+
+
 def thumbnail(window: Window, side_px: int = THUMBNAIL_PX) -> bytes:
-    """A JPEG of the window, at least `side_px` across where the window is."""
+    """Return a JPEG of a window, at least `side_px` across where the window is."""
     image = Image.fromarray(window.astype(np.float32)).reduce(max(len(window) // side_px, 1))
     # Without the lamp's fall-off, which would be all that showed of a smooth paper.
     ramp = np.linspace(-1, 1, image.width, dtype=np.float32)
     grey = np.asarray(image)
     grey = grey - ramp * (grey.mean(0) @ ramp) / (ramp @ ramp)
     grey = grey - ramp[:, None] * (grey.mean(1) @ ramp) / (ramp @ ramp)
-    return _encoded(grey, _levels(grey), "JPEG")
+    return _encoded(_stretched(grey, _levels(grey)), "JPEG")
 
 
 class Zoomable:
@@ -48,19 +55,25 @@ class Zoomable:
     def __init__(self, photograph: Photograph) -> None:
         self._photograph = photograph
 
+    @property
+    def nbytes(self) -> int:
+        """Roughly how much memory it takes once it has been shown."""
+        return self._photograph.nbytes + 4 * OVERVIEW_PX**2
+
     @cached_property
     def _overview(self) -> NDArray[np.float32]:
         width, height = self._photograph.width, self._photograph.height
-        return self._photograph.grey(
-            0, 0, width, height, math.ceil(max(width, height) / OVERVIEW_PX)
-        )
+        shrink = math.ceil(max(width, height) / OVERVIEW_PX)
+        return self._photograph.grey(0, 0, width, height, shrink)
 
     def overview(self) -> bytes:
-        return _encoded(self._overview, _levels(self._overview), "JPEG")
+        """Return a JPEG of the whole photograph, at most `OVERVIEW_PX` across."""
+        return _encoded(_stretched(self._overview, _levels(self._overview)), "JPEG")
 
     def tile(self, column: int, row: int) -> bytes:
+        """Return a PNG of one tile, `TILE_PX` across or less at the edges."""
         left, top = column * TILE_PX, row * TILE_PX
         width = min(TILE_PX, self._photograph.width - left)
         height = min(TILE_PX, self._photograph.height - top)
         grey = self._photograph.grey(left, top, width, height)
-        return _encoded(grey, _levels(self._overview), "PNG")
+        return _encoded(_stretched(grey, _levels(self._overview)), "PNG")

@@ -160,11 +160,9 @@ def commonest_stated(
     return counts.most_common(1)[0][0] if counts else None
 
 
-def alone(image: SizedImage, given: Scale) -> float | None:
-    """Return the µm a pixel of an image that belongs to no collection, or None if not known."""
-    frame = Frame(image.width, image.height, window_px=0, reduction=1, um_per_px=given.um_per_px)
+def alone(image: SizedImage, given: Scale) -> SettledScale:
+    """Return the scale of an image that belongs to no collection, with None if it is not known."""
+    frame = Frame(image.width, image.height, window_px=0, reduction=1)
+    note = settle(frame, image, given).note
     stated = commonest_stated(frame, [image], given)
-    if stated is not None:
-        return stated.um_per_px
-    settle(frame, image, given)
-    return given.um_per_px
+    return SettledScale(own_um_per_px=stated.um_per_px if stated else given.um_per_px, note=note)

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from laidline.domain.geometry import Box, Frame, Scale
-from laidline.errors import ImageError, Remedy, UnknownScaleError
+from laidline.domain.geometry import Box, Frame
+from laidline.errors import ImageError
 from laidline.imaging.decode import Photograph
-from laidline.imaging.scales import check_scale as check_scale
 
 Window: TypeAlias = NDArray[np.uint16]
 """A square of grey at a collection's scale, 65535 for white."""
@@ -21,6 +20,8 @@ Window: TypeAlias = NDArray[np.uint16]
 MIN_SIDE = 128
 READING = 2
 """Raised whenever some kind of file comes to be read differently. It is part of a window's key."""
+KEY_PREFIX = 12
+"""This much of a key tells one image's windows apart. A window from a pack keeps only this."""
 
 
 def check_size(width: int, height: int) -> None:
@@ -47,26 +48,6 @@ def frame_for(sizes: Iterable[tuple[int, int]], um_per_px: float | None) -> Fram
     width, height = max(counts, key=lambda size: (counts[size], size[1], size[0]))
     window_px, reduction = window_choices(height)[0]
     return Frame(width, height, window_px, reduction, um_per_px)
-
-
-def own_scale(frame: Frame, width: int, height: int, scale: Scale) -> float | None:
-    """The image's µm a pixel where that is not the collection's, else None. Never a guess."""
-    if scale.um_per_px is not None and frame.um_per_px is not None:
-        alike = math.isclose(scale.um_per_px, frame.um_per_px, rel_tol=1e-3)
-        return None if alike else scale.um_per_px
-    if scale.same or frame.has_size(width, height):
-        return None
-    sizes = (
-        f"the image is {width}×{height} pixels and the collection's are "
-        f"{frame.width}×{frame.height}"
-    )
-    if scale.um_per_px is not None:
-        raise UnknownScaleError(
-            f"{sizes}. The collection's own scale is not known, so the image cannot be resampled "
-            "to it.",
-            Remedy.SET_COLLECTION_SCALE,
-        )
-    raise UnknownScaleError(f"{sizes}, so its scale is not known.", Remedy.STATE_SCALE)
 
 
 def box_around(centre: tuple[float, float], side: int, width: int, height: int) -> Box:
@@ -111,7 +92,8 @@ def window_key(sha256: str, box: Box, frame: Frame, reading: int = READING) -> s
 
 def is_key_of(key: str, sha256: str, box: Box, frame: Frame) -> bool:
     """Return whether a key names this window. One that was always read rightly has an older key."""
-    return any(key == window_key(sha256, box, frame, reading) for reading in range(1, READING + 1))
+    keys = [window_key(sha256, box, frame, reading) for reading in range(1, READING + 1)]
+    return key[:KEY_PREFIX] in [each[:KEY_PREFIX] for each in keys]
 
 
 def cut(photograph: Photograph, box: Box, frame: Frame) -> Window:

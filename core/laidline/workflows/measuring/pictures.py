@@ -1,15 +1,16 @@
 """The pictures that pages show of stored samples."""
 
-from functools import lru_cache
-from pathlib import Path
-
+from laidline.cache import derived
 from laidline.domain.records import Sample
 from laidline.errors import NotFoundError
 from laidline.imaging import display
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import TILE_PX, Zoomable
-from laidline.store.files import Files
+from laidline.store.files import has_no_original
+from laidline.store.workspace import Workspace
 from laidline.workflows.context import Context
+
+WINDOW_PX = 512
 
 
 def _sample(ctx: Context, collection_key: int, sample_key: int) -> Sample:
@@ -20,32 +21,39 @@ def _sample(ctx: Context, collection_key: int, sample_key: int) -> Sample:
     raise NotFoundError("There is no such collection.")
 
 
-@lru_cache(maxsize=4)
-def _zoomable(root: Path, sample: Sample) -> Zoomable:
-    return Zoomable(Photograph(Files(root).source_of(sample)))
+@derived
+def _zoomable(workspace: Workspace, sample: Sample) -> Zoomable:
+    return Zoomable(Photograph(workspace.files.source_of(sample)))
 
 
 def thumbnail(ctx: Context, collection_key: int, sample_key: int) -> bytes:
+    """Return the small JPEG of a sample's window."""
     sample = _sample(ctx, collection_key, sample_key)
     return ctx.workspace.files.thumbnail(sample.window).read_bytes()
 
 
 def window(ctx: Context, collection_key: int, sample_key: int) -> bytes:
+    """Return a larger JPEG of a sample's window."""
     sample = _sample(ctx, collection_key, sample_key)
-    return display.thumbnail(ctx.workspace.files.load_window(sample.window), 512)
+    return display.thumbnail(ctx.workspace.files.load_window(sample.window), WINDOW_PX)
 
 
 def overview(ctx: Context, collection_key: int, sample_key: int) -> bytes:
-    return _zoomable(ctx.workspace.root, _sample(ctx, collection_key, sample_key)).overview()
+    """Return a JPEG of a sample's whole image."""
+    return _zoomable(ctx.workspace, _sample(ctx, collection_key, sample_key)).overview()
 
 
 def tile(ctx: Context, collection_key: int, sample_key: int, column: int, row: int) -> bytes:
+    """Return a PNG of one tile of a sample's real pixels."""
     sample = _sample(ctx, collection_key, sample_key)
     if column * TILE_PX >= sample.width or row * TILE_PX >= sample.height:
         raise NotFoundError("That tile lies outside the image.")
-    return _zoomable(ctx.workspace.root, sample).tile(column, row)
+    return _zoomable(ctx.workspace, sample).tile(column, row)
 
 
-def check_original(ctx: Context, sample: Sample) -> None:
-    """Raises, with the remedy, if the whole image cannot be shown."""
-    _zoomable(ctx.workspace.root, sample)
+def has_original(ctx: Context, sample: Sample) -> bool:
+    """Return whether a sample came with its whole image. Raises if that has since been lost."""
+    if has_no_original(sample) and not ctx.workspace.files.original(sample.sha256).is_file():
+        return False
+    _zoomable(ctx.workspace, sample)
+    return True

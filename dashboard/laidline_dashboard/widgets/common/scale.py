@@ -2,18 +2,28 @@
 
 import streamlit as st
 
-UM_PER_PX, FIELD_WIDTH = "µm a pixel", "Field width, mm"
+from laidline.domain.geometry import StatedScaleChoice
+from laidline.imaging.stated_scale import SCALE_RANGE_UM
+
+UM_PER_PX = "µm a pixel"
+FIELD_WIDTH = "Field width, mm"
+
+_ANSWERS = {
+    StatedScaleChoice.USE: "It is right: use it",
+    StatedScaleChoice.IGNORE: "It is wrong: set it aside",
+}
 
 
 def scale_input(key: str, width_px: int | None) -> float | None:
-    """µm a pixel, once a number is given. `width_px` is the long side of the image."""
+    """Return the µm a pixel, once a number is given. `width_px` is the image's long side."""
+    least, most = SCALE_RANGE_UM
+    units = [UM_PER_PX, FIELD_WIDTH] if width_px else [UM_PER_PX]
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
-        units = [UM_PER_PX, FIELD_WIDTH] if width_px else [UM_PER_PX]
         value = st.number_input(
             "Scale",
-            0.01,
-            10_000.0,
-            None,
+            min_value=least,
+            max_value=most,
+            value=None,
             format="%g",
             key=f"{key}.value",
             placeholder="Not known",
@@ -25,3 +35,16 @@ def scale_input(key: str, width_px: int | None) -> float | None:
     if value and width_px and unit == FIELD_WIDTH:
         return 1000 * value / width_px
     return value
+
+
+def stated_scale_choice(key: str) -> StatedScaleChoice:
+    """Ask whether the scale that a file states is right, and return `ASK` until that is said."""
+    answer = st.radio(
+        "Is the scale that the file states right?",
+        list(_ANSWERS),
+        index=None,
+        format_func=_ANSWERS.__getitem__,
+        key=f"{key}.stated",
+        horizontal=True,
+    )
+    return answer or StatedScaleChoice.ASK
