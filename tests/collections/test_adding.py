@@ -8,10 +8,12 @@ from PIL import Image
 from laidline.domain.filters import Filters
 from laidline.domain.geometry import Scale
 from laidline.errors import ConflictError, LaidlineError
+from laidline.jobs import tasks
 from laidline.methods.relief import Relief
+from laidline.progress import silent
 from laidline.store.files import Files
 from laidline.tables.write import csv_bytes, xlsx_bytes
-from laidline.workflows.collections import deleting, edit, export, reframe
+from laidline.workflows.collections import deleting, edit, export, manage, reframe
 from laidline.workflows.collections.adding import plan, request, write
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, ranking, spaces
@@ -294,3 +296,35 @@ def test_the_bin_gives_back_everything_until_it_is_emptied(full, tmp_path):
     deleting.empty_bin(full)
     assert {name for name, _ in full.workspace.files.stored()} == {sample.sha256, sample.window}
     assert nearest(full, paper(0))[0].record.id == "twin"
+
+
+def test_adding_linked_originals_again_without_a_link_copies_them(ctx, tmp_path):
+    folder = write_files(tmp_path / "in", {"a.png": 0})
+    add(ctx, folder, link=True)
+    outcome = add(ctx, folder)
+    assert (outcome.added, outcome.unchanged) == (0, 1) and "Copied 1" in outcome.notes[0]
+    content = (folder / "a.png").read_bytes()
+    shutil.rmtree(folder)
+    (sample,) = ctx.listing("papers").samples
+    assert not sample.linked and ctx.workspace.files.source_of(sample).read_bytes() == content
+
+
+@pytest.mark.parametrize("by_key", [True, False], ids=["today's order", "the release's order"])
+def test_a_job_finds_its_collection_after_a_rename(ctx, tmp_path, by_key):
+    made = manage.create(ctx, "before")
+    manage.rename(ctx, "before", "after")
+    inputs = write_files(tmp_path / "job" / "inputs", {"0": "id,maker\n1,A"})
+    options = {"columns": {"id": "id"}, "scale": {"um_per_px": None, "same": False}, "rig": ""}
+    order = {"collection": "before", "paths": [], "uploads": [], "catalogue": "c.csv"}
+    if by_key:
+        order["key"] = made.key
+        manage.create(ctx, "before")
+    tasks.named("add")(tasks.Run(ctx, silent, inputs), **order, options=options)
+    assert contents(ctx, "after") == {"1": ("1", {"maker": "A"})}
+    assert len(ctx.collections()) == 1 + by_key
+
+
+def test_an_import_that_is_refused_whole_makes_no_collection(ctx, tmp_path):
+    folder = write_files(tmp_path / "in", {"blank.png": np.zeros((192, 192), "u1")})
+    assert add(ctx, folder).refused and add_catalogue(ctx, "id,maker\n1,A\n1,B").refused
+    assert not ctx.collections()

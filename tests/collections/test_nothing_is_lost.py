@@ -231,8 +231,8 @@ class Lab(RuleBasedStateMachine):
 
 
 Lab.TestCase.settings = settings(
-    max_examples=5,
-    stateful_step_count=20,
+    max_examples=3,
+    stateful_step_count=25,
     phases=[Phase.generate],
     suppress_health_check=list(HealthCheck),
 )

@@ -79,6 +79,11 @@ def entries(workspace: Workspace) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
+def examined_collections(workspace: Workspace) -> dict[int, list[int]]:
+    """Return the keys of the collections that each binned examination shows, by its own key."""
+    return dict(workspace.fetch("SELECT key, collections FROM examinations WHERE binned"))
+
+
 def things(workspace: Workspace, key: int) -> Things:
     """Return what an entry of the kind `contents` holds."""
     with workspace.reading() as db:

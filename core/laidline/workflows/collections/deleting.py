@@ -12,6 +12,7 @@ from laidline.store.workspace import Connection, explained
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring.model_sources import names_a_hidden_model
 
 WAIT_S = 3
 
@@ -68,7 +69,16 @@ def delete(
 def binned(ctx: Context) -> list[bin.Entry]:
     """Return what this person may see of the bin, newest first."""
     ctx.require(Role.EDITOR, "see the bin")
-    return [entry for entry in bin.entries(ctx.workspace) if ctx.sees(entry.collection)]
+    entries = bin.entries(ctx.workspace)
+    if ctx.actor.collections is None:
+        return entries
+    examined = bin.examined_collections(ctx.workspace)
+    visible = []
+    for entry in entries:
+        keys = [entry.collection, *examined.get(entry.target or 0, ())]
+        if all(map(ctx.sees, keys)) and not names_a_hidden_model(ctx, entry.label):
+            visible.append(entry)
+    return visible
 
 
 def _restore_collection(db: Connection, key: int) -> None:

@@ -17,7 +17,6 @@ from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.scale import scale_input
 
 _ROLES = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
-_ABOUT_SIZE = (Remedy.STATE_SCALE, Remedy.SET_COLLECTION_SCALE)
 
 
 def about_images(
@@ -74,21 +73,18 @@ def about_catalogue(ctx: Context, name: str, batch: Batch, options: Options, tur
 
 def _ask_for_other_scale(planned: plan.Plan, options: Options, turn: int) -> Options:
     frame = planned.images.frame
-    odd = {each.file for each in planned.images.refused if each.remedy in _ABOUT_SIZE}
+    odd = planned.images.of_other_size
     if not odd or frame is None:
         return options
-    width_px = commonest_width([file for file in planned.batch.images if file.name in odd])
     with st.container(border=True):
         st.markdown(
             f"**{counted(len(odd), 'image')} of another size** than {frame.width}×{frame.height}. "
-            "What you say here holds for them alone."
+            "A scale that you give here holds for that size alone."
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            um_per_px = scale_input(f"other.{turn}", width_px)
+            um_per_px = scale_input(f"other.{turn}", commonest_width(odd))
             same = st.checkbox("Same scale", key=f"same.{turn}", disabled=um_per_px is not None)
     if um_per_px is None and same:
-        if options.scale.um_per_px is not None and frame.um_per_px is None:
-            return replace(options, scale=Scale(same=True))
         return replace(options, scale=replace(options.scale, same=True))
     return replace(options, other_um_per_px=um_per_px)
 

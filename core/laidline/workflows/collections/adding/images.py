@@ -53,6 +53,8 @@ class ImagePlan:
     images: list[PlannedImage] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    of_other_size: list[Incoming] = field(default_factory=list)
+    """The new files that neither have the collection's size nor state their scale."""
 
 
 def _header(incoming: Incoming) -> Header | ImageError:
@@ -129,16 +131,16 @@ def plan_images(
             same_content=name.same_content,
         )
         images.append(planned)
-    if not images:
-        return ImagePlan(
-            frame=collection.frame if listing.samples else scaler.frame,
-            scale_source=collection.scale_source,
-            refused=refused,
-        )
+    of_other_size = [
+        file
+        for file, header, name in readable
+        if not (name.previous or header.stated_scale or scaler.frame.has_size(*header.size))
+    ]
     return ImagePlan(
         frame=scaler.frame,
         scale_source=scaler.scale_source,
         images=images,
         refused=refused,
-        notes=scaler.notes,
+        notes=scaler.notes if images else [],
+        of_other_size=of_other_size,
     )

@@ -56,7 +56,9 @@ class Scaler:
         else:
             odd = [name for header, name in images if not frame.has_size(*header.size)]
             is_open = frame.um_per_px is not None or any(name.previous is None for name in odd)
-            self._is_for_other_sizes = bool(odd) and is_open and given.um_per_px is not None
+            is_answered = given.same or self._options.other_um_per_px is not None
+            is_typed = given.um_per_px is not None
+            self._is_for_other_sizes = bool(odd) and is_open and is_typed and not is_answered
         if frame.um_per_px is not None:
             return frame
         if self._is_for_other_sizes:
@@ -107,6 +109,9 @@ class Scaler:
             self._files_by_note[settled.note].append(name.file)
         elif own is not None and (self._is_for_other_sizes or old):
             self._files_by_note[f"Taken as {own:g} µm a pixel."].append(name.file)
+        elif own is None and given.um_per_px and not self.frame.has_size(*header.size):
+            note = f"Of another size, and taken as {given.um_per_px:g} µm a pixel like the rest."
+            self._files_by_note[note].append(name.file)
         return own
 
     @property
