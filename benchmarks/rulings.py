@@ -1,9 +1,10 @@
 """How well simulated rulings are found on real surfaces, and which real surfaces show one.
 
-python benchmarks/rulings.py [TRIALS]     (trials a row, 100 by default)
+python benchmarks/rulings.py [TRIALS]     (trials a row, 40 by default)
 
-A ruling has 6 to 25 lines a centimetre, any angle and one of four profiles, and lies under uneven
-light. The data sets state no scale, so one near the published rig's is assumed for each.
+A ruling has 6 to 25 lines a centimetre, any angle (a fifth lie along an edge) and one of four
+profiles, and lies under uneven light.
+The data sets state no scale, so one near the published rig's is assumed for each.
 """
 
 import sys
@@ -17,7 +18,7 @@ from laidline.analysis.surface import measure
 from laidline.imaging.decode import Photograph
 from ruled import PROFILES, ruled, unevenly_lit
 
-TRIALS = int(sys.argv[1]) if len(sys.argv) > 1 else 100
+TRIALS = int(sys.argv[1]) if len(sys.argv) > 1 else 40
 UNRULED = ("aluminium", "brown_bread", "white_bread", "cork", "cracker", "lettuce")
 
 
@@ -39,7 +40,8 @@ def added(name, images, um_per_px, share):
         profile = list(PROFILES)[trial % len(PROFILES)]
         strength = min(share * roughness[number], 0.25)
         offset_px = rng.uniform(0, spacing_px)
-        lines = ruled(images[number], spacing_px, rng.uniform(0, 180), strength, profile, offset_px)
+        degrees = rng.choice([0, 90]) if trial % 5 == 0 else rng.uniform(0, 180)
+        lines = ruled(images[number], spacing_px, degrees, strength, profile, offset_px)
         surface = measure(unevenly_lit(lines), um_per_px)
         found = surface.per_cm(surface.rulings[0]) if surface.rulings else np.inf
         errors.append(100 * abs(found / per_cm - 1))

@@ -38,6 +38,15 @@ def test_a_ruling_is_found_once_by_its_fundamental(per_cm, degrees, profile, see
     assert degrees_apart(ruling.degrees, degrees) < 2
 
 
+@pytest.mark.parametrize("degrees", [0, 90])
+@pytest.mark.parametrize("profile", PROFILES)
+def test_broad_lines_along_an_edge_are_not_taken_for_uneven_light(degrees, profile):
+    for seed, per_cm in enumerate([6, 6.4, 6.8, 7.5]):
+        lines = ruled(grainy(seed), spacing_px(per_cm), degrees, 0.03, profile, 17 * seed)
+        surface = measure(unevenly_lit(lines), UM_PER_PX)
+        assert list(map(surface.per_cm, surface.rulings)) == pytest.approx([per_cm], rel=0.02)
+
+
 @settings(max_examples=30)
 @given(st.integers(0, 999), st.floats(0.7, 8), st.floats(1, 6))
 def test_a_plain_or_streaky_surface_has_no_ruling(seed, sigma_px, stretch):

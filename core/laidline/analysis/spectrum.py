@@ -18,6 +18,22 @@ PEAK_RADIUS_BINS = 2.0
 _SURROUNDINGS_BINS = 7.0
 _CANDIDATES = 24
 _TAPER_POWER = 0.6
+_LIGHT_DEGREE = 4
+
+
+def light_of(image: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Return the smooth part of a (rows, columns) image, which is put down to the lamp.
+
+    It is a polynomial, because a blur would take the broadest rulings with it.
+    """
+
+    def smooth_shapes(length: int) -> NDArray[np.float32]:
+        powers = np.vander(np.linspace(-1, 1, length), _LIGHT_DEGREE + 1)
+        return np.linalg.qr(powers)[0].astype(np.float32)
+
+    down = smooth_shapes(image.shape[0])
+    across = smooth_shapes(image.shape[1])
+    return down @ (down.T @ image @ across) @ across.T
 
 
 def _phases(frequencies: NDArray[np.float64], length: int) -> NDArray[np.complex64]:
@@ -122,7 +138,8 @@ class Spectrum:
         for wave in waves:
             along_rows = self.amplitude(wave) * _phases(np.array([-wave.imag]), rows)
             rest -= 2 * (along_rows.T @ _phases(np.array([wave.real]), columns)).real
-        return Spectrum(rest, self.highest)
+        # Part of a broad wave had passed for light, and is left over now that the wave is gone.
+        return Spectrum(rest - light_of(rest), self.highest)
 
     def peaks(self, least_times_ring: float) -> list[complex]:
         """Return the peaks above their ring, one of each mirrored pair, the most powerful first."""

@@ -14,6 +14,7 @@ from PIL import Image
 from scipy import fft, ndimage
 
 from laidline.analysis.rulings import find_rulings
+from laidline.analysis.spectrum import light_of
 from laidline.domain.surface import Ruling, Surface
 
 Grey: TypeAlias = NDArray[np.float32]
@@ -29,7 +30,6 @@ _LOCAL_MEAN_UM = 370.0
 _SMOOTHING_UM = 17.0
 _ROUGHNESS_SIDE_UM = 3750.0
 _FINEST_RULING_UM = 160.0
-_LIGHT_DEGREE = 4
 _LEAST_DIRECTEDNESS = 0.2
 
 
@@ -63,19 +63,8 @@ def _roughness(grey: Grey, um_per_px: float) -> float:
 
 
 def _contrast(grey: Grey) -> Grey:
-    """Return the brightness as a share of the light, less 1, with ink and specks held in bounds.
-
-    The light is a polynomial, because a blur would take the broadest rulings out with it.
-    """
-
-    def smooth_shapes(length: int) -> Grey:
-        powers = np.vander(np.linspace(-1, 1, length), _LIGHT_DEGREE + 1)
-        return np.linalg.qr(powers)[0].astype(np.float32)
-
-    down = smooth_shapes(grey.shape[0])
-    across = smooth_shapes(grey.shape[1])
-    light = down @ (down.T @ grey @ across) @ across.T
-    contrast = grey / np.maximum(light, 0.05 * grey.mean() + 1e-6) - 1
+    """Return the brightness as a share of the light, less 1, with ink and specks bounded."""
+    contrast = grey / np.maximum(light_of(grey), 0.05 * grey.mean() + 1e-6) - 1
     bound = 8 * np.median(np.abs(contrast[::3, ::3])) + 0.005
     contrast = np.clip(contrast, -bound, bound)
     return np.asarray(contrast - contrast.mean(), np.float32)
