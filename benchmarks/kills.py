@@ -62,7 +62,8 @@ def is_there(task, ctx, name):
 
 
 def main(kills):
-    rng, confirmed = random.Random(0), []
+    rng = random.Random(0)
+    confirmed = []
     with scratch() as ctx:
         first = write_files(
             ctx.workspace.root.parent / "first",
@@ -86,6 +87,8 @@ def main(kills):
             found = checking.check(fresh)
             assert not found.problems and not found.rebuilt, found
             assert all(is_there(task, fresh, name) for task, name in confirmed)
+        backups.backup(ctx, ctx.workspace.root.parent / "backup.zip")
+        assert not list(ctx.workspace.root.parent.rglob(".laidline-scratch-*"))
     row("Kills, each followed by a clean check", kills)
     row("Confirmed writes, all found", len(confirmed))
 

@@ -12,10 +12,11 @@ from importlib import import_module
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
 from laidline.errors import LaidlineError
+from laidline.jobs import control
 from laidline.workflows.admin import warming
 from laidline.workflows.measuring import pictures
 from laidline_dashboard import hosting
@@ -46,13 +47,24 @@ def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
     )
 
 
+def _result(request: Request) -> Response:
+    ctx = replace(hosting.owner(), actor=request.scope["actor"])
+    try:
+        path = control.result(ctx, request.path_params["job"])
+    except LaidlineError:
+        return Response(status_code=404)
+    headers = {"Cache-Control": "no-store", "Content-Disposition": "attachment"}
+    return FileResponse(path, headers=headers, media_type="application/octet-stream")
+
+
 def routes() -> list[Route]:
-    """Return the addresses of a stored sample's pictures."""
+    """Return the addresses of a stored sample's pictures, and of a job's file."""
     return [
         _picture("thumbnail", pictures.thumbnail, "image/jpeg"),
         _picture("window", pictures.window, "image/jpeg"),
         _picture("overview", pictures.overview, "image/jpeg"),
         _picture("{column:int}-{row:int}", pictures.tile, "image/png"),
+        Route(f"{hosting.base_path()}results/{{job}}", _result),
     ]
 
 

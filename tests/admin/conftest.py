@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from laidline.jobs import child, control
 from laidline.workflows.context import Context
 from support import add
 
@@ -18,3 +19,9 @@ def full(ctx, filled_once):
     """A copy of one workspace, whose collection `papers` has three captures of six sheets."""
     shutil.copytree(filled_once, ctx.workspace.root, dirs_exist_ok=True)
     return ctx
+
+
+@pytest.fixture
+def in_process(monkeypatch):
+    """Run each job at once, in this process."""
+    monkeypatch.setattr(control, "_spawn", lambda ctx, job: child.run(ctx.workspace.root, job.id))

@@ -23,6 +23,7 @@ PATHS = [
     "/_stcore/metrics",
     "/_stcore/health",
     "/_stcore/upload_file/a/b",
+    "/results/1",
     "/pictures/1/2/thumbnail",
 ]
 
@@ -114,6 +115,8 @@ def test_while_sharing_everything_needs_a_link_that_survives_a_restart(full):
         )
         cookie, links = cookie_for(server, server.links["view"]), server.links
         assert len(set(links.values())) == 3
+        answer = get(server, f"/?{query}", Cookie=cookie_for(server, links["owner"]))
+        assert answer.status == 303 and answer.getheader("set-cookie") is None
     with running(full.workspace.root, *SERVE, "--share", port=server.port) as server:
         assert server.links == links and get(server, PATHS[-1], Cookie=cookie).status == 200
         limited = cookie_for(server, f"?link={team.invite(full, 'Guest', Role.VIEWER, []).token}")

@@ -7,7 +7,7 @@ import pytest
 from apps import text
 from laidline.domain.actors import OWNER, Role
 from laidline.errors import LaidlineError, Remedy
-from laidline.jobs import child, control, tasks
+from laidline.jobs import control, tasks
 from laidline.jobs.job import OTHERS_AT_ONCE, Job, must_wait
 from laidline.workflows.admin import team
 from laidline.workflows.collections import manage
@@ -21,12 +21,6 @@ def wait_for(ctx, id, reached):
             return job
         time.sleep(0.05)
     raise AssertionError(job)
-
-
-@pytest.fixture
-def in_process(monkeypatch):
-    """Run each job at once, in this process."""
-    monkeypatch.setattr(control, "_spawn", lambda ctx, job: child.run(ctx.workspace.root, job.id))
 
 
 def test_jobs_take_turns_and_can_be_killed_resumed_and_cancelled(full, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 
 import released
 from laidline.errors import NotAllowedError
-from laidline.jobs import child, control
+from laidline.jobs import control
 from laidline.store import files, location, schema
 from laidline.store.jobs import JobFolder
 from laidline.workflows.admin import backups, checking
@@ -120,7 +120,7 @@ def read_only(tmp_path, monkeypatch):
 
 
 def test_a_read_only_workspace_of_format_1_is_browsed_searched_and_backed_up(
-    cli, read_only, tmp_path, monkeypatch
+    cli, read_only, tmp_path, in_process
 ):
     there = ("--workspace", read_only)
     references = ("-c", released.REFERENCES, *there)
@@ -136,7 +136,6 @@ def test_a_read_only_workspace_of_format_1_is_browsed_searched_and_backed_up(
     assert backups.whereabouts(ctx).read_only and backups.whereabouts(ctx).backed_up
     with pytest.raises(NotAllowedError, match="read-only"):
         manage.rename(ctx, released.PRINTS, "Lost at the next start")
-    monkeypatch.setattr(control, "_spawn", lambda ctx, job: child.run(ctx.workspace.root, job.id))
     control.start(ctx, "vectors", "Measuring", {"collection": released.PRINTS, "method": "lbp"})
     assert [job.state for job in control.every(ctx)] == ["done"]
     backups.restore_folder(tmp_path / "restored", tmp_path / "b.zip")

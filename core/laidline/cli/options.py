@@ -63,7 +63,7 @@ def _finish_upgrade(ctx: "Context") -> None:
         output.warn(line)
 
 
-def context(workspace: Path | None, *, create: bool = True) -> "Context":
+def context(workspace: Path | None, *, create: bool = False) -> "Context":
     """Open the workspace as its owner. Only a command that adds something may `create` it."""
     from laidline.store.workspace import Workspace
     from laidline.workflows.context import Context

@@ -7,11 +7,13 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from laidline import device
 from laidline.domain.actors import Actor, Role
 from laidline.domain.collection import Collection
-from laidline.errors import NotAllowedError
+from laidline.errors import NotAllowedError, NotFoundError
 from laidline.jobs.job import Job as Job
 from laidline.jobs.job import read_every
 from laidline.store.jobs import JobFolder
@@ -66,6 +68,7 @@ def _mark_starting(folder: JobFolder) -> None:
 
 def _spawn(ctx: Context, folder: JobFolder) -> None:
     """Start a process that outlives the server, and that its Ctrl+C does not reach."""
+    device.share_the_cores()
     apart: dict[str, Any] = {"start_new_session": True}
     if sys.platform == "win32":
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
@@ -152,6 +155,14 @@ def dismiss(ctx: Context, id: str) -> None:
     job = _controlled(ctx, id)
     if not job.active:
         _folder(ctx, job).remove()
+
+
+def result(ctx: Context, id: str) -> Path:
+    """Return the file that a finished job left for downloading."""
+    path = _folder(ctx, _controlled(ctx, id)).result
+    if not path.is_file():
+        raise NotFoundError("That job has left nothing to download.")
+    return path
 
 
 def log(ctx: Context, id: str) -> str:

@@ -127,14 +127,14 @@ class Files:
 
     def source_of(self, sample: Sample) -> Path:
         """Return a sample's image file. A linked one is checked, since anything may replace it."""
-        path = self.original(sample.sha256)
-        if path.is_file():
-            return path
         if has_no_original(sample):
             raise LaidlineError(
                 f"{sample.file}: this collection was passed on without its original images, so "
                 "there is only the analysed window."
             )
+        path = self.original(sample.sha256)
+        if path.is_file():
+            return path
         path = long_path(Path(os.fsdecode(sample.source.encode())))
         if sample.linked and path.is_file() and sha256_of(path) == sample.sha256:
             return path

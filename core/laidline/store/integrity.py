@@ -48,8 +48,8 @@ def every_sample(workspace: Workspace) -> list[Sample]:
         rows = [row for (key,) in keys for row in contents.rows(db, key)[1]]
     samples = [contents.sample_from(row) for row in rows]
     for entry in bin.entries(workspace):
-        if entry.kind == "contents":
-            samples += bin.things(workspace, entry.key)[1]
+        if entry.kind == bin.CONTENTS:
+            samples += bin.things(workspace, entry.key).samples
     return samples
 
 

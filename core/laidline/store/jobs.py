@@ -20,6 +20,7 @@ class JobFolder:
         self.id = path.name
         self.log = path / "log.txt"
         self.inputs = path / "inputs"
+        self.result = path / "result"
         self.cancel_mark = path / "cancel"
         self.life = FileLock(path / "alive.lock")
         """Held by the job's process, and freed by the system however that process ends."""

@@ -9,6 +9,7 @@ from typing import TypeAlias
 
 from laidline.errors import LaidlineError
 from laidline.progress import Progress
+from laidline.store.jobs import JobFolder
 from laidline.workflows.context import Context
 
 Line: TypeAlias = str | LaidlineError
@@ -26,6 +27,11 @@ class Run:
     progress: Progress
     inputs: Path
     """Holds the job's uploads, named 0, 1, 2 and so on."""
+
+    @property
+    def result(self) -> Path:
+        """Where a task may leave one file for its starter to download."""
+        return JobFolder(self.inputs.parent).result
 
 
 def task(name: str) -> Callable[[Task], Task]:

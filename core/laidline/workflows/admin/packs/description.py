@@ -1,0 +1,134 @@
+"""What a pack says about its collection: the content of `collection.json`, and its rules."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+
+from laidline.domain.collection import Columns
+from laidline.domain.edition import MAX_CREDIT, Edition
+from laidline.domain.fields import FieldSetting
+from laidline.domain.geometry import Box, Frame
+from laidline.domain.names import MAX_NAME, checked_name
+from laidline.imaging import scales, window
+
+MAX_RECORDS = 1_000_000
+MAX_IMAGES = 200_000
+MAX_SIDE_PX = 2**20
+
+Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+Text = Annotated[str, Field(min_length=1)]
+
+
+def window_name(home_key: str, stored_bytes: bytes) -> str:
+    """Return the key that a window has in a pack, and in every workspace that opens the pack.
+
+    It starts as its key at home does, so that the same windows are drawn wherever some are taken
+    in the order of their keys. The rest is the hash of its content, so that no pack can put other
+    pixels under a key that is in use.
+    """
+    start = home_key[: window.KEY_PREFIX]
+    return start + hashlib.sha256(stored_bytes).hexdigest()[: len(home_key) - len(start)]
+
+
+def _check_unique(names: Sequence[str], what: str) -> None:
+    if len(set(names)) < len(names):
+        raise ValueError(f"two {what}")
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class PackedImage(_Part):
+    """One sample. `um_per_px` is set only where it differs from the collection's."""
+
+    file: Text
+    view: str
+    rig: str
+    sha256: Sha256
+    width: Annotated[int, Field(gt=0, le=MAX_SIDE_PX)]
+    height: Annotated[int, Field(gt=0, le=MAX_SIDE_PX)]
+    um_per_px: float | None
+    box: Box
+    window: Hex32
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        scales.check_scale(self.um_per_px)
+        box = self.box
+        fits_across = 0 <= box.left <= self.width - box.side
+        fits_down = 0 <= box.top <= self.height - box.side
+        if not (box.side > 0 and fits_across and fits_down):
+            raise ValueError("the window lies outside the image")
+        return self
+
+
+class PackedRecord(_Part):
+    """One record, with its images."""
+
+    id: Text
+    catalogued: bool
+    """Whether a catalogue gave its id. Any other id was made from the name of a file."""
+    fields: dict[str, str]
+    images: list[PackedImage]
+
+
+class PackedField(_Part):
+    """One field, and how it is shown and used."""
+
+    name: Text
+    setting: FieldSetting
+    computed: bool
+
+
+class Description(_Part):
+    """One edition of a collection."""
+
+    series: Hex32
+    """The same in every edition of one collection."""
+    made: AwareDatetime
+    title: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+    credit: Annotated[str, Field(max_length=MAX_CREDIT)]
+    licence: Annotated[str, Field(max_length=MAX_CREDIT)]
+    simulated: bool
+    frame: Frame
+    columns: Columns
+    level: str | None
+    method: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
+    """A built-in method, or the name of the model that the pack holds."""
+    fields: list[PackedField]
+    records: Annotated[list[PackedRecord], Field(max_length=MAX_RECORDS)]
+
+    @property
+    def images(self) -> list[PackedImage]:
+        """The images of all the records, in order."""
+        return [image for record in self.records for image in record.images]
+
+    @property
+    def edition(self) -> Edition:
+        """The title, credit and licence."""
+        return Edition(title=self.title, credit=self.credit, licence=self.licence)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        checked_name(self.title, "collection")
+        checked_name(self.method, "model")
+        frame = self.frame
+        scales.check_scale(frame.um_per_px)
+        sizes = window.window_choices(min(frame.width, frame.height))
+        if (frame.window_px, frame.reduction) not in sizes:
+            raise ValueError("the window has a size that Laidline does not use")
+        if len(self.images) > MAX_IMAGES:
+            raise ValueError(f"more than {MAX_IMAGES:,} images")
+        names = [field.name for field in self.fields]
+        _check_unique(names, "fields have one name")
+        _check_unique([record.id for record in self.records], "records have one id")
+        _check_unique([image.file for image in self.images], "images have one name")
+        used = {name for record in self.records for name in record.fields}
+        used |= {name for name in (self.columns.date, self.columns.approximate) if name}
+        if not used <= set(names):
+            raise ValueError("a field is used that is not listed")
+        return self

@@ -1,0 +1,59 @@
+"""The settings that a collection has after an edition. Those that were changed here stay."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from laidline.domain.collection import Collection
+from laidline.domain.fields import FieldSetting
+from laidline.domain.records import Record
+from laidline.workflows.admin.packs.description import Description
+from laidline.workflows.admin.packs.merging import followed
+
+
+def _as_packed(here: Collection, description: Description) -> Collection:
+    fields = description.fields
+    return replace(
+        here,
+        frame=description.frame,
+        default_method=description.method,
+        simulated=description.simulated,
+        columns=description.columns,
+        fields=tuple(field.name for field in fields),
+        computed=tuple(field.name for field in fields if field.computed),
+        level=description.level,
+        field_settings={field.name: field.setting for field in fields},
+        edition=description.edition,
+    )
+
+
+def after(
+    here: Collection, earlier: Description | None, later: Description, records: Iterable[Record]
+) -> Collection:
+    """Return a collection with the settings of an edition, given its records after that edition.
+
+    The title, credit and licence are always the edition's.
+    """
+    new = _as_packed(here, later)
+    if earlier is None:
+        return new
+    old = _as_packed(here, earlier)
+    filled = {name for record in records for name in record.fields}
+    own_fields = [name for name in here.fields if name not in old.fields or name in filled]
+    fields = tuple(dict.fromkeys([*new.fields, *own_fields]))
+    settings = {}
+    computed = []
+    for name in fields:
+        states = [each.field_settings.get(name, FieldSetting()) for each in (here, old, new)]
+        settings[name] = followed(*states)
+        if followed(name in here.computed, name in old.computed, name in new.computed):
+            computed.append(name)
+    return replace(
+        new,
+        frame=followed(here.frame, old.frame, new.frame),
+        default_method=followed(here.default_method, old.default_method, new.default_method),
+        columns=followed(here.columns, old.columns, new.columns),
+        level=followed(here.level, old.level, new.level),
+        fields=fields,
+        computed=tuple(computed),
+        field_settings=settings,
+    )

@@ -1,0 +1,1 @@
+"""Widgets for looking after a workspace."""
