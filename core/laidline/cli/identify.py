@@ -1,7 +1,7 @@
 """Commands that say which paper a print is on."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -100,14 +100,19 @@ def answers_to(ctx: "Context", collections: Sequence[str], query: Query) -> Answ
     some_were_refused = False
     for name in collections:
         listing = derived_fields.listing(ctx, name)
-        if not query.images or (query.question.measured and not listing.samples):
-            findings.append(searching.finding_by_measurements(listing, query.question))
+        question = query.question
+        if name != collections[0]:
+            question = replace(
+                question, measured=searching.shared_values(listing, question.measured)
+            )
+        if not query.images or (question.measured and not listing.samples):
+            findings.append(searching.finding_by_measurements(listing, question))
             every_sheet.append([])
             continue
         with output.progress_bars() as progress:
             space = spaces.space(ctx, name, query.method, progress)
         sheets = sheets_from(space.listing, query.images, query.scale, query.rig, query.one_sheet)
-        findings += [searching.finding_for(ctx, space, each, query.question) for each in sheets]
+        findings += [searching.finding_for(ctx, space, each, question) for each in sheets]
         every_sheet += sheets
         some_were_refused |= sum(map(len, sheets)) < len(query.images)
     return Answers(findings, every_sheet, some_were_refused)

@@ -1,49 +1,33 @@
-"""What a verdict rests on: the two distributions, and the dates of the matches."""
+"""What a verdict rests on: the distances in trial searches, and the dates of the matches."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from plotly import graph_objects as go
 
 from laidline.domain.verdict import Calibration
 from laidline.domain.years import Years
 from laidline.figures.style import BLUE, GREY, ORANGE, figure, literal
 
-Floats = NDArray[np.float64]
-
 OPEN_END_YEARS = 20
 MAX_BARS = 20
+_BINS = 30
+_QUERY_LINE = {"color": "#222222", "width": 3}
 
 
-def histograms(
-    calibration: Calibration, distances: Sequence[float]
-) -> tuple[Floats, Floats, Floats]:
-    """Edges and two counts. The last bin takes the far tail, so that the overlap has room."""
-    top = max(float(np.quantile(calibration.absent, 0.9)), 1.3 * (calibration.none_above or 0))
-    top = max(top, min(1.05 * max(distances), 2 * top)) or 1.0
-    edges = np.linspace(
-        0.9 * min(*calibration.present, *calibration.absent, *distances, top / 2), top, 41
-    )
-    present, absent = (
-        np.histogram(np.minimum(x, top), edges)[0]
-        for x in (calibration.present, calibration.absent)
-    )
-    return edges, present.astype(np.float64), absent.astype(np.float64)
+def _edges(limits: Calibration, distance: float) -> np.ndarray:
+    """The last bin takes the far tail, so that the overlap has room."""
+    top = max(float(np.quantile(limits.absent, 0.9)), 1.2 * (limits.none_above or 0))
+    top = max(top, min(1.05 * distance, 2 * top)) or 1.0
+    bottom = 0.9 * min(*limits.present, *limits.absent, distance)
+    return np.linspace(bottom, top, _BINS + 1)
 
 
-def bars(dated: Sequence[tuple[str, Years | None]]) -> list[tuple[str, int, int]]:
-    """Label, first and last year of the closest few, earliest first. An open end says so."""
-    spans = []
-    for label, years in [(label, years) for label, years in dated if years][:MAX_BARS]:
-        first = years.first or (years.last or 0) - OPEN_END_YEARS
-        note = " (or earlier)" if years.first is None else " (or later)" * (years.last is None)
-        spans.append((label.strip()[:48] + note, first, years.last or first + OPEN_END_YEARS))
-    return sorted(spans, key=lambda span: span[1:])
-
-
-def distributions(calibration: Calibration, distance: float) -> go.Figure:
-    edges, present, absent = histograms(calibration, [distance])
+def distributions(limits: Calibration, distance: float) -> go.Figure:
+    """Draw how close papers came in the trials, with the query's distance among them."""
+    edges = _edges(limits, distance)
+    middles = (edges[1:] + edges[:-1]) / 2
     drawn = figure(
         190,
         barmode="overlay",
@@ -51,50 +35,74 @@ def distributions(calibration: Calibration, distance: float) -> go.Figure:
         yaxis={"visible": False},
         xaxis={"title": {"text": "Distance to the closest paper", "standoff": 4}},
     )
-    middles = (edges[1:] + edges[:-1]) / 2
-    drawn.add_bar(x=middles, y=present, name="Paper present", marker_color=BLUE, opacity=0.7)
-    drawn.add_bar(x=middles, y=absent, name="Absent", marker_color=ORANGE, opacity=0.7)
-    band = {
-        "fillcolor": GREY,
-        "opacity": 0.18,
-        "line_width": 0,
-        "name": "Possible",
-        "showlegend": True,
-    }
+    tallest = 0
+    for name, colour, distances in (
+        ("Paper is here", BLUE, limits.present),
+        ("Paper is not here", ORANGE, limits.absent),
+    ):
+        if distances:
+            counts = np.histogram(np.minimum(distances, edges[-1]), edges)[0]
+            drawn.add_bar(x=middles, y=counts, name=name, marker_color=colour, opacity=0.7)
+            tallest = max(tallest, counts.max())
     drawn.add_shape(
         type="rect",
-        x0=calibration.match_below,
-        x1=calibration.none_above or edges[-1],
+        x0=limits.match_below,
+        x1=limits.none_above or edges[-1],
         y0=0,
         y1=1,
         yref="paper",
-        **band,
+        fillcolor=GREY,
+        opacity=0.18,
+        line_width=0,
+        name="Possible",
+        showlegend=True,
     )
-    top, line = max(present.max(), absent.max()), {"color": "#d55e00", "width": 3}
+    place = min(distance, edges[-1])
     drawn.add_scatter(
-        x=[min(distance, edges[-1])] * 2, y=[0, top], mode="lines", line=line, name="Query"
+        x=[place, place], y=[0, tallest], mode="lines", line=_QUERY_LINE, name="This sheet"
     )
     return drawn
 
 
+@dataclass(frozen=True)
+class _Bar:
+    label: str
+    first: int
+    last: int
+
+
+def _bar(label: str, years: Years) -> _Bar:
+    """An open end is drawn some years long, and its label says so."""
+    label = label.strip()[:48]
+    if years.first is None:
+        last = years.last or 0
+        return _Bar(f"{label} (or earlier)", last - OPEN_END_YEARS, last)
+    if years.last is None:
+        return _Bar(f"{label} (or later)", years.first, years.first + OPEN_END_YEARS)
+    return _Bar(label, years.first, years.last)
+
+
 def timeline(dated: Sequence[tuple[str, Years | None]]) -> go.Figure | None:
-    if not (spans := bars(dated)):
+    """Draw the years of the first few labelled papers, or return None if none is dated."""
+    bars = [_bar(label, years) for label, years in dated if years][:MAX_BARS]
+    if not bars:
         return None
-    labels, firsts, lasts = zip(*spans, strict=True)
-    rows = list(range(len(spans)))
+    bars.sort(key=lambda bar: (bar.first, bar.last))
+    rows = list(range(len(bars)))
+    extent = [bars[0].first - 15, max(bar.last for bar in bars) + 15]
     drawn = figure(
-        70 + 22 * len(spans),
-        xaxis={"range": [min(firsts) - 15, max(lasts) + 15], "showgrid": True},
+        70 + 22 * len(bars),
+        xaxis={"range": extent, "showgrid": True},
         yaxis={
             "tickvals": rows,
-            "ticktext": [literal(label) for label in labels],
+            "ticktext": [literal(bar.label) for bar in bars],
             "autorange": "reversed",
         },
     )
     drawn.add_bar(
         y=rows,
-        base=firsts,
-        x=np.subtract(lasts, firsts) + 1,
+        base=[bar.first for bar in bars],
+        x=[bar.last - bar.first + 1 for bar in bars],
         orientation="h",
         width=0.6,
         hoverinfo="skip",

@@ -1,160 +1,163 @@
 """Search: which paper is this, and does the likeness mean anything?"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.capture import Capture
-from laidline.domain.column_names import maker_field
+from laidline.domain.filters import Filters
 from laidline.domain.finding import Finding, false_matches_expected
 from laidline.domain.listing import Listing
 from laidline.domain.question import Question
 from laidline.reports.results import result_rows
+from laidline.workflows.admin import first_steps
 from laidline.workflows.context import Context
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures
+from laidline.workflows.identify.search import StoredRecord
+from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
-from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import filters, pickers, selection, url
+from laidline_dashboard.widgets.common import pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.identify import (
     findings,
+    measurement_boxes,
     queries,
+    query_sources,
     reporting,
     saving_uploads,
 )
-
-BY_SIZE, ANOTHER = "Tell from the image's size", "Another rig"
-
-
-def _claim(listing: Listing) -> tuple[str, str]:
-    date, maker = url.get("claimed_date"), url.get("claimed_maker")
-    with st.popover(
-        "Test a claim" + " (on)" * bool(date or maker), icon=":material/gavel:", key="claim"
-    ):
-        st.text_input(
-            "Claimed date", placeholder="1935, c. 1935, 1930s", **url.bound("claimed_date", date)
-        )
-        field = maker_field(listing.collection.fields)
-        makers = sorted({*(listing.column(field).labels[1:] if field else ()), maker} - {""})
-        st.selectbox(
-            "Claimed maker",
-            makers,
-            None,
-            accept_new_options=True,
-            **url.bound("claimed_maker", maker or None),
-        )
-    return date, maker
+from laidline_dashboard.widgets.identify.query_actions import query_actions
+from laidline_dashboard.widgets.identify.query_sources import Choice
+from laidline_dashboard.widgets.identify.search_options import SearchOptions, search_options
 
 
-def _question(ctx: Context, listing: Listing) -> tuple[Question, str]:
-    narrowing, claim = selection.narrowed(ctx, listing, filters.popover(listing)), _claim(listing)
-    with st.popover("Options", icon=":material/tune:"):
-        count = url.select(
-            "Papers to show", "k", [6, 12, 24, 48], 6 if listing.collection.level else 12
-        )
-        as_it_is = url.switch(
-            "Keep the image as it is", "no_turn", help="Else its quarter turns are tried too."
-        )
-        rigs = sorted({rig or captures.UNNAMED for rig, *_ in listing.rigs})
-        rig = url.select(
-            "Captured on",
-            "rig",
-            [BY_SIZE, *rigs, ANOTHER],
-            help="A verdict holds only for a rig that was calibrated.",
-        )
-    return Question(
-        filters=narrowing,
-        count=count,
-        turns=not as_it_is,
-        claimed_date=claim[0],
-        claimed_maker=claim[1],
-    ), rig
+@dataclass(frozen=True, kw_only=True)
+class _Result:
+    """One finding, with what it was made from."""
+
+    finding: Finding
+    listing: Listing
+    sheet: Sequence[Capture] = ()
+    space: Space | None = None
 
 
-def _actions(space: Space, sheet: Sequence[Capture], finding: Finding, key: int) -> None:
-    for number, (query, shown) in enumerate(zip(sheet, finding.captures, strict=True)):
-        movable = (
-            query.sample is None
-            and query.source is not None
-            and max(query.width, query.height) > query.box.side
+def _with_the_record(question: Question, first: Listing, stored: StoredRecord | None) -> Question:
+    """Draw the boxes for measurements. A print's own date is the claim, unless one is typed."""
+    recorded = measurements.stored_values(first, *stored) if stored else {}
+    left_out = dict.fromkeys(recorded, "")
+    question = replace(question, measured=left_out | measurement_boxes.boxes(first, recorded))
+    if stored is None or question.claimed_date:
+        return question
+    home, record = stored
+    if home.collection.key == first.collection.key or home.years_of(record) is None:
+        return question
+    return replace(question, claimed_date=record.fields.get(home.collection.columns.date or "", ""))
+
+
+def _sheets(listing: Listing, choice: Choice, rig: str | None) -> list[list[Capture]]:
+    found = queries.cut(listing, choice.sources)
+    if rig is not None:
+        found = [captures.on_rig(listing, query, rig) for query in found]
+    return [found] if choice.one_sheet and found else captures.by_sheet(found)
+
+
+def _results_in(
+    ctx: Context, listing: Listing, choice: Choice, options: SearchOptions, question: Question
+) -> list[_Result]:
+    """Search one collection: by the images if both sides have some, else by measurements."""
+    if choice.sources and listing.samples:
+        sheets = _sheets(listing, choice, options.rig)
+        if (space := pickers.space(ctx, listing, options.method)) is None:
+            return []
+        return [
+            _Result(
+                finding=search.finding_for(ctx, space, sheet, question),
+                listing=space.listing,
+                sheet=sheet,
+                space=space,
+            )
+            for sheet in sheets
+        ]
+    if any(question.measured.values()):
+        finding = search.finding_by_measurements(listing, question, choice.record)
+        return [_Result(finding=finding, listing=listing)]
+    if listing.samples:
+        pickers.space(ctx, listing, options.method)  # measure it while an image is being chosen
+    return []
+
+
+def _results(
+    ctx: Context, choice: Choice, options: SearchOptions, asked: Question
+) -> list[_Result]:
+    first, *others = options.references
+    results = _results_in(ctx, first, choice, options, asked)
+    for listing in others:
+        shared = search.shared_values(listing, asked.measured)
+        question = replace(asked, filters=Filters(), measured=shared)
+        with explained():
+            results += _results_in(ctx, listing, choice, options, question)
+    return results
+
+
+def _what_to_do(ctx: Context, listing: Listing) -> None:
+    has_measurements = bool(measurements.measured(listing).names)
+    if listing.samples:
+        also = " Or type what you measured." if has_measurements else ""
+        st.info(
+            f"Choose an image of a sheet in raking light.{also} Several views of one sheet, named "
+            "as in 17a_rr.tif and 17a_vr.tif, are searched together. An upload is not kept "
+            "unless you save it."
         )
-        dirty = any(fault.name in ("marks", "picture content") for fault in shown.faults)
-        if (
-            movable
-            and dirty
-            and st.button("Use the cleanest window", f"clean.{key}.{number}")
-            and query.source
-        ):
-            queries.adjust(query, centre=captures.cleanest_centre(query.source, query.box.side))
-            st.rerun()
-    if finding.better_views and st.button("Swap the views", f"swap.{key}"):
-        for query, view in zip(sheet, finding.better_views, strict=True):
-            queries.adjust(query, view=view)
-        st.rerun()
-    if (
-        len(sheet) == 1
-        and sheet[0].sample is None
-        and (views := sorted(space.layout.known_views - {""}))
-    ):
-        own = sheet[0].view if sheet[0].view in views else None
-        chosen = st.selectbox(
-            "Its view",
-            views,
-            views.index(own) if own else None,
-            key=f"view.{sheet[0].sha256}.{own}",
-            placeholder="Not known",
+    elif has_measurements:
+        st.info("These references have no images. Type what you measured on the print above.")
+    else:
+        pickers.invite_to_add(ctx, f"{plain(listing.collection.name)} has no images yet.")
+
+
+def _show(results: Sequence[_Result], *, name_collections: bool) -> None:
+    found = [result.finding for result in results]
+    with st.container():
+        if sum(finding.verdict is not None for finding in found) > 1:
+            st.caption(false_matches_expected(found))
+    for number, result in enumerate(results):
+        key = str(number)
+        if name_collections:
+            st.markdown(f"**In {plain(result.listing.collection.name)}**")
+        actions = result.space and partial(
+            query_actions, result.space, result.sheet, result.finding, key
         )
-        if chosen != own:
-            queries.adjust(sheet[0], view=chosen or "")
-            st.rerun()
+        findings.show_finding(
+            result.finding, key, result.listing, folded=len(results) > 1, actions=actions
+        )
+
+
+def _keep(ctx: Context, results: Sequence[_Result], question: Question) -> None:
+    found = [result.finding for result in results]
+    reporting.report(ctx, found, [result.sheet for result in results], question)
+    download_csv("Results", "closest-papers", lambda: result_rows(found))
+    if ctx.may(Role.EDITOR) and results[0].sheet and url.get("source") != query_sources.SAMPLE:
+        saving_uploads.keep_uploads(ctx, results[0].listing)
+    first_steps.note(ctx, first_steps.Step.SEARCH, results[0].listing.collection)
 
 
 def show(ctx: Context) -> None:
+    """Draw the page."""
     side, main = st.columns([1, 5.4], gap="medium")
     with side:
-        listing = pickers.collection(ctx, "Reference papers")
-        chosen = pickers.method(ctx, listing)
-        st.caption(plain(chosen.about))
-        question, rig = _question(ctx, listing)
+        options = search_options(ctx)
+    first = options.references[0]
     with main:
-        found = queries.queries(ctx, listing) if listing.samples else []
-        if rig != BY_SIZE:
-            found = [captures.on_rig(listing, query, rig) for query in found]
-        if (space := pickers.space(ctx, listing, chosen.name)) is None:
-            return
-        if not found:
-            st.info(
-                "Choose an image of a sheet in raking light. Several views of one sheet, named "
-                "as in 17a_rr.tif and 17a_vr.tif, are searched together. An upload is not kept "
-                "unless you save it."
-            )
-            return
-        sheets = captures.by_sheet(found)
+        choice = query_sources.choose(ctx, options.references)
+        question = _with_the_record(options.question, first, choice.record)
         with st.container():
-            results = [search.finding_for(ctx, space, sheet, question) for sheet in sheets]
-            if sum(result.verdict is not None for result in results) > 1:
-                st.caption(false_matches_expected(results))
-        for number, (sheet, result) in enumerate(zip(sheets, results, strict=True)):
-            findings.show_finding(
-                result,
-                str(number),
-                space.listing,
-                folded=len(sheets) > 1,
-                actions=partial(_actions, space, sheet, result, number),
-            )
-    with side, explained():
-        reporting.report(ctx, results, sheets, question)
-        download_csv("Results", "closest-papers", lambda: result_rows(results))
-        if ctx.may(Role.EDITOR):
-            saving_uploads.keep_uploads(ctx, listing)
-            if listing.collection.level is None:
-                pages.link(
-                    "collections",
-                    "Calibrate for verdicts",
-                    c=listing.collection.name,
-                    tab="Calibrate",
-                )
+            results = _results(ctx, choice, options, question)
+            if not results and not (choice.sources and first.samples):
+                _what_to_do(ctx, first)
+        _show(results, name_collections=len(options.references) > 1)
+    if results:
+        with side, explained():
+            _keep(ctx, results, question)

@@ -1,6 +1,7 @@
 """Answer one query: rank the references, check the capture, decide, and gather the finding."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 
 import numpy as np
@@ -21,7 +22,7 @@ from laidline.domain.measurements import Measurement
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.domain.verdict import NoVerdict
-from laidline.errors import LaidlineError
+from laidline.errors import LaidlineError, NotFoundError
 from laidline.imaging.display import thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
@@ -141,6 +142,16 @@ def stored_record(ctx: Context, sheet: Sequence[Capture]) -> StoredRecord | None
         return None
     home, sample = ctx.locate(sheet[0].sample.key)
     return home, home.records[sample.record]
+
+
+def shared_values(references: Listing, typed: Mapping[str, str]) -> dict[str, str]:
+    """Return those of a query's values that these references record too."""
+    shared = {}
+    for field, text in typed.items():
+        with suppress(NotFoundError):
+            measurements.read_query(references, {field: text})
+            shared[field] = text
+    return shared
 
 
 def _comparison(

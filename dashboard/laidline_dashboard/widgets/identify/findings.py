@@ -7,15 +7,20 @@ import streamlit as st
 
 from laidline.domain.finding import Finding, Neighbour, distance_text
 from laidline.domain.listing import Listing
+from laidline.domain.measurements import agreement_summary
+from laidline.domain.verdict import Calibration
 from laidline.figures import evidence
 from laidline.tables.write import Rows
-from laidline_dashboard import pages
+from laidline_dashboard import pages, remedies, state
 from laidline_dashboard.widgets.common import grid
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.identify.agreement import agreement_table
+from laidline_dashboard.widgets.identify.dating import show_dating
 
-COLUMNS = 6
+CARD_PX = 164
+"""The query and its neighbours are all this wide, and so at equal magnification."""
 _BADGES = {
     "match": ("blue", "check_circle"),
     "possible": ("orange", "help"),
@@ -24,61 +29,139 @@ _BADGES = {
 }
 
 
-def _card(finding: Finding, rank: int, close: Neighbour, live: Listing | None) -> grid.Card:
+def _address(finding: Finding, neighbour: Neighbour) -> str:
+    """Return where a neighbour is today, under whatever name its collection now has."""
+    for collection in state.context().collections():
+        if collection.key == finding.searched.collection_key:
+            where = {"s": neighbour.sample_key} if neighbour.sample_key else {"r": neighbour.id}
+            return pages.address("sample", c=collection.name, **where)
+    return ""
+
+
+def _card(finding: Finding, neighbour: Neighbour, badge: str, live: Listing | None) -> grid.Card:
     """A saved finding shows its own pictures and fields, never the collection's of today."""
-    values = [close.fields[name] for name in finding.searched.headline if name in close.fields]
-    image = grid.inline(close.picture) if close.picture else ""
-    if live and live.has(close.sample_key):
-        image = grid.thumbnail_url(live, live.samples[live.position(close.sample_key)])
-    partly = f" · {close.views_used} of {len(finding.captures)} views" * (
-        close.views_used < len({c.view for c in finding.captures})
-    )
+    fields = neighbour.fields
+    values = [fields[name] for name in finding.searched.headline if name in fields]
+    lines = [*values[:1], " · ".join(values[1:])]
+    if neighbour.agreements:
+        lines.append(agreement_summary(neighbour.agreements))
+    image = grid.inline(neighbour.picture) if neighbour.picture else ""
+    keys = []
+    if live and live.has(neighbour.sample_key):
+        image = grid.thumbnail_url(live, live.samples[live.position(neighbour.sample_key)])
+        keys = [neighbour.sample_key]
     return grid.Card(
-        image,
-        close.id,
-        [*values[:1], " · ".join(values[1:])],
-        distance_text(close.distance),
-        f"{rank}{' ✓ match' * close.convincing}{partly}",
-        pages.address("sample", c=finding.searched.collection, s=close.sample_key),
-        [close.sample_key] * bool(live),
-        close.convincing,
+        image=image,
+        title=neighbour.id,
+        lines=lines,
+        figure=distance_text(neighbour.distance),
+        badge=badge,
+        href=_address(finding, neighbour),
+        keys=keys,
+        marked=neighbour.convincing,
+        glyph=neighbour.glyph,
+        query_glyph=finding.glyph,
     )
 
 
-def _trial_rows(finding: Finding) -> Rows:
-    assert finding.calibration is not None
+def _badge(finding: Finding, rank: int, neighbour: Neighbour) -> str:
+    badge = f"{rank} ✓ match" if neighbour.convincing else str(rank)
+    view_count = len({capture.view for capture in finding.captures})
+    if 0 < neighbour.views_used < view_count:
+        badge += f" · {neighbour.views_used} of {view_count} views"
+    return badge
+
+
+def _query_cards(finding: Finding) -> list[grid.Card]:
+    if not finding.captures:
+        values = [f"{each.label} {each.shown}" for each in finding.measurements]
+        return [grid.Card(title="This paper", lines=values, glyph=finding.glyph, query=True)]
     return [
-        ["paper in the collection", "paper left out"],
-        *zip_longest(finding.calibration.present, finding.calibration.absent),
+        grid.Card(
+            image=grid.inline(capture.picture),
+            title=capture.name,
+            badge=capture.view,
+            width_mm=finding.searched.window_mm if number == 0 else None,
+            left_out=capture.marked,
+            query=True,
+        )
+        for number, capture in enumerate(finding.captures)
     ]
 
 
-def _evidence(finding: Finding, key: str) -> None:
-    assert finding.calibration is not None
-    left, right = st.columns([1, 1], gap="medium")
+def _conclusion(finding: Finding) -> None:
+    colour, icon = _BADGES[finding.verdict]
+    badge = f":{colour}-badge[:material/{icon}: **{finding.headline}**]"
+    sentence = plain(remedies.worded(finding.sentence, finding.remedy))
+    simulated = " :orange-badge[Simulated references]" if finding.searched.simulated else ""
+    with st.container(border=True, gap="xsmall"):
+        st.markdown(f"{badge} {sentence}{simulated}")
+        for claim in finding.claims:
+            st.markdown(f"**{plain(claim.headline)}.** {plain(claim.sentence)}")
+        if finding.dating and finding.dating.has_range:
+            st.markdown(plain(finding.dating.sentence))
+        for note in finding.observations:
+            st.markdown(f":small[:material/info: {plain(note)}]")
+        credit = f"References: {finding.searched.credit}" if finding.searched.credit else ""
+        if finding.error_rate or credit:
+            st.caption(plain(f"{finding.error_rate} {credit}"))
+
+
+def _rescaled(finding: Finding, key: str, live: Listing | None) -> None:
+    """Show the query at the magnification that fits, beside the paper that it then resembles."""
+    if (found := finding.magnification) is None:
+        return
+    query = grid.Card(
+        image=grid.inline(found.picture),
+        title=f"Brought back from {found.times:.2g}×",
+        width_mm=finding.searched.window_mm,
+        query=True,
+    )
+    cards = [query, _card(finding, found.closest, "", live)]
+    grid.grid(cards, f"rescaled.{key}", len(cards), card_px=CARD_PX)
+    st.caption("And the closest papers to the image as it is:")
+
+
+def _trial_rows(limits: Calibration) -> Rows:
+    if not limits.has_repeats:
+        return [["paper left out"], *([distance] for distance in limits.absent)]
+    header = ["paper in the collection", "paper left out"]
+    return [header, *zip_longest(limits.present, limits.absent)]
+
+
+def _trials(finding: Finding, key: str) -> None:
+    limits = finding.calibration
+    closest = finding.closest
+    if limits is None or closest is None:
+        return
+    st.markdown("**How sure is the verdict?**")
+    left, right = st.columns(2, gap="medium")
     with left:
+        distance = (
+            closest.distance if closest.texture_distance is None else closest.texture_distance
+        )
+        figure = evidence.distributions(limits, distance)
         chart(
-            evidence.distributions(finding.calibration, finding.matches[0].distance),
-            "verdict",
-            lambda: _trial_rows(finding),
-            f"verdict.{key}",
-            config=ONLY_DOWNLOAD,
+            figure, "verdict", lambda: _trial_rows(limits), f"verdict.{key}", config=ONLY_DOWNLOAD
         )
     with right:
-        basis = (
-            f'Tried on {finding.calibration.groups} held-out groups by "{finding.searched.level}"'
-        )
-        table([basis, "Rate (95% limits)"], finding.calibration.rates())
-    if finding.convincing:
+        basis = f"In trial searches for {limits.groups} of these papers"
+        table([basis, "Share (likely range)"], limits.rates())
+
+
+def _dates(finding: Finding, key: str) -> None:
+    dated = [each for each in finding.convincing if each.years]
+    if not (finding.dating or dated):
+        return
+    st.markdown("**When was such paper made?**")
+    if dated:
         st.markdown(plain(finding.range_of_dates))
-        if figure := evidence.timeline(
-            [(f"{each.id} {each.maker}", each.years) for each in finding.convincing]
-        ):
-            rows = [
-                ["id", "maker", "date"],
-                *([each.id, each.maker, each.date] for each in finding.convincing),
-            ]
-            chart(figure, "timeline", lambda: rows, f"timeline.{key}", config=ONLY_DOWNLOAD)
+    has_range = bool(finding.dating and finding.dating.has_range)
+    show_dating(finding.dating, key, with_sentence=not has_range)
+    figure = evidence.timeline([(f"{each.id} {each.maker}", each.years) for each in dated])
+    if figure and not has_range:
+        rows = [["id", "maker", "date"], *([each.id, each.maker, each.date] for each in dated)]
+        chart(figure, "timeline", lambda: rows, f"timeline.{key}", config=ONLY_DOWNLOAD)
 
 
 def show_finding(
@@ -88,40 +171,33 @@ def show_finding(
     *,
     folded: bool = False,
     actions: Callable[[], None] | None = None,
+    explanation: Callable[[], None] | None = None,
 ) -> None:
-    """`actions` draws buttons under the query."""
-    colour, icon = _BADGES[finding.verdict]
-    with st.container(border=True):
-        simulated = " :orange-badge[Simulated references]" * finding.searched.simulated
-        st.markdown(
-            f":{colour}-badge[:material/{icon}: **{finding.headline}**] "
-            f"{plain(finding.sentence)}{simulated}"
-        )
-        for claim in finding.claims:
-            st.markdown(f"**{plain(claim.claim)}: {claim.outcome}.** {plain(claim.sentence)}")
-    left, right = st.columns([1, 3.6], gap="medium")
-    with left:
-        cards = [
-            grid.Card(
-                grid.inline(each.picture),
-                each.name,
-                badge=each.view,
-                width_mm=finding.searched.window_mm,
-                left_out=each.marked,
-            )
-            for each in finding.captures
-        ]
-        grid.grid(cards, f"query.{key}", 1 if len(cards) == 1 else 2)
-        for note in finding.observations:
-            st.markdown(f":small[:material/info: {plain(note)}]")
-        if actions:
-            actions()
-    with right:
-        grid.grid(
-            [_card(finding, rank, close, live) for rank, close in enumerate(finding.matches, 1)],
-            f"matches.{key}",
-            COLUMNS,
-        )
-        if finding.calibration:
-            with st.expander("The evidence") if folded else st.container():
-                _evidence(finding, key)
+    """Draw a finding. `live` is its collection, unless the finding is a saved one.
+
+    `actions` draws buttons under the query, and `explanation` opens the evidence.
+    """
+    _conclusion(finding)
+    _rescaled(finding, key, live)
+    with st.container(horizontal=True, gap="small"):
+        with st.container(width=CARD_PX + 4):
+            grid.grid(_query_cards(finding), f"query.{key}", 1, card_px=CARD_PX)
+            if actions:
+                actions()
+        with st.container():
+            ranked = enumerate(finding.matches, 1)
+            cards = [
+                _card(finding, each, _badge(finding, rank, each), live) for rank, each in ranked
+            ]
+            grid.grid(cards, f"matches.{key}", len(cards), card_px=CARD_PX)
+    with st.expander("The evidence") if folded else st.container():
+        if finding.measurements:
+            st.markdown("**Do the measurements agree?**")
+            agreements = [(each.id, each.agreements) for each in finding.matches]
+            agreement_table(finding.measurements, agreements, key)
+            if finding.glyph:
+                st.caption(grid.QUERY_GLYPH_KEY)
+        if explanation:
+            explanation()
+        _dates(finding, key)
+        _trials(finding, key)

@@ -130,7 +130,8 @@ def queries(
     ctx: Context, listing: Listing, first: str = UPLOAD, *, stored_examples: bool = False
 ) -> list[Capture]:
     """Draw the choice of a query, and return its windows."""
-    return cut(listing, query_sources.sources(ctx, listing, first, stored_examples=stored_examples))
+    choice = query_sources.choose(ctx, [listing], first, stored_examples=stored_examples)
+    return cut(listing, choice.sources)
 
 
 def query_card(listing: Listing, query: Capture) -> grid.Card:

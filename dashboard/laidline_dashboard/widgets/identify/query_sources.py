@@ -1,6 +1,6 @@
 """Where a query comes from: an upload, a stored sample or an example."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,12 +14,14 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.workflows.admin import demo
 from laidline.workflows.context import Context
+from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures
 from laidline_dashboard.widgets.common import pickers, url
 
 UPLOAD = "Upload"
 SAMPLE = "Sample"
 EXAMPLE = "Example"
+TYPED = "Measurements"
 MAX_UPLOADS = 40
 _LARGE_PRIME = 7919
 """Successive examples are so many samples apart, which visits every one before any repeats."""
@@ -32,6 +34,17 @@ class Source:
     id: str
     name: str
     cut: Callable[[Listing, Scale], Capture]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The query that the user has chosen."""
+
+    sources: Sequence[Source] = ()
+    record: StoredRecord | None = None
+    """Set if the query is a stored record, which need not have an image."""
+    one_sheet: bool = False
+    """Whether uploads of unrelated names are all of one sheet."""
 
 
 def _file_source(id: str, name: str, content: bytes) -> Source:
@@ -74,44 +87,65 @@ def from_uploads(label: str | None = None) -> list[Source]:
     return [_file_source(file.file_id, file.name, file.getvalue()) for file in uploads()]
 
 
-def _from_record(ctx: Context, home: Listing, chosen: Sample | None) -> list[Source]:
-    """Return every capture of the chosen sample's record, since a record is one sheet."""
+def _uploaded() -> Choice:
+    sources = from_uploads()
+    one_sheet = len(sources) > 1 and url.switch(
+        "These images are one sheet", "one_sheet", help="Several places on it make one query."
+    )
+    return Choice(sources, one_sheet=one_sheet)
+
+
+def _stored(ctx: Context, home: Listing, id: str) -> Choice:
+    """Return a record with every capture of it, since a record is one sheet."""
 
     def cut(sample: Sample, listing: Listing, scale: Scale) -> Capture:
         return captures.capture_of_sample(ctx, listing, home, sample, scale)
 
-    samples = home.samples_of[chosen.record] if chosen else []
-    return [
+    sources = [
         Source(f"{s.key}.{s.window}.{s.view}.{s.record}.{s.rig}", s.file, partial(cut, s))
-        for s in samples
+        for s in home.samples_of.get(id, ())
     ]
+    return Choice(sources, (home, home.records[id]))
 
 
-def _from_example(ctx: Context, listing: Listing, *, stored: bool) -> list[Source]:
+def _picked(ctx: Context, references: Listing) -> Choice:
+    st.session_state.setdefault("last.home", references.collection.name)
+    home = pickers.collection(ctx, "From", "home", width=220)
+    if home.samples and url.get("r") not in home.records:
+        sample = pickers.sample(home)
+        return _stored(ctx, home, sample.record) if sample else Choice()
+    id = url.get("r") if url.get("r") in home.records else None
+    st.selectbox("Record", list(home.records), None, placeholder="Type an id", **url.bound("r", id))
+    return _stored(ctx, home, id) if id else Choice()
+
+
+def _example(ctx: Context, listing: Listing, *, stored: bool) -> Choice:
     number = url.number("example")
     st.button("Another example", on_click=url.put, args=("example", number + 1))
     if listing.collection.simulated and not stored:
         name, png = demo.example(number, of_sheets=listing.has_views)
-        return [_file_source(f"example.{number}", name, png)]
-    return _from_record(ctx, listing, listing.samples[number * _LARGE_PRIME % len(listing.samples)])
+        return Choice([_file_source(f"example.{number}", name, png)])
+    sample = listing.samples[number * _LARGE_PRIME % len(listing.samples)]
+    return _stored(ctx, listing, sample.record)
 
 
-def sources(
-    ctx: Context, listing: Listing, first: str = UPLOAD, *, stored_examples: bool = False
-) -> list[Source]:
-    """Draw the choice of where a query comes from, and return the images that it leads to."""
+def choose(
+    ctx: Context,
+    references: Sequence[Listing],
+    first: str = UPLOAD,
+    *,
+    stored_examples: bool = False,
+) -> Choice:
+    """Draw the choice of where a query comes from, and return the query that it leads to."""
+    pictured = [listing for listing in references if listing.samples]
+    kinds = [UPLOAD, SAMPLE, EXAMPLE] if pictured else [TYPED, SAMPLE]
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        source = url.segments(
-            "Search with",
-            "source",
-            [UPLOAD, SAMPLE, EXAMPLE],
-            UPLOAD if uploads() else first,
-            label_visibility="collapsed",
-        )
-        if source == UPLOAD:
-            return from_uploads()
-        if source == EXAMPLE:
-            return _from_example(ctx, listing, stored=stored_examples)
-        st.session_state.setdefault("last.home", listing.collection.name)
-        home = pickers.collection(ctx, "From", "home", width=220)
-        return _from_record(ctx, home, pickers.sample(home))
+        default = UPLOAD if uploads() else first
+        kind = url.segments("Search with", "source", kinds, default, label_visibility="collapsed")
+        if kind == UPLOAD:
+            return _uploaded()
+        if kind == SAMPLE:
+            return _picked(ctx, references[0])
+        if kind == EXAMPLE:
+            return _example(ctx, pictured[0], stored=stored_examples)
+    return Choice()
