@@ -123,10 +123,6 @@ class Listing:
         """Every sample, by the name of its file."""
         return {sample.file: sample for sample in self.samples}
 
-    def is_named_by_file(self, record: Record) -> bool:
-        """Whether its id only stands in until a catalogue gives it a real one."""
-        return not (record.claims and self.collection.columns.id)
-
     def um_per_px(self, sample: Sample) -> float | None:
         """Return a sample's scale: its own, or else the collection's, if that is known."""
         frame = self.collection.frame

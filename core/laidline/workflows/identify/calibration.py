@@ -154,8 +154,3 @@ def calibrate(
             collections.update(db, stored.key, level=level)
             history.note(db, ctx.actor.name, stored.key, f'Calibrated by "{level}"')
     return made
-
-
-def set_level(ctx: Context, collection: str, group_by: str) -> None:
-    """Calibrate by a field with the collection's default method."""
-    calibrate(ctx, collection, group_by)
