@@ -83,7 +83,9 @@ def large(ctx, count):
     add(ctx, *(capture(folder / f"{n}.png", n) for n in range(8)), to="seed")
     rng, seeds = np.random.default_rng(0), spaces.space(ctx, "seed").vectors
     sheets = np.arange(count) // 4
-    centres = seeds[np.arange(count // 4 + 1) % 8] + rng.normal(0, 0.6, (count // 4 + 1, 144))
+    varies = np.arange(seeds.shape[1]) < seeds.shape[1] - 2  # all but the contrast and the tone
+    centres = seeds[np.arange(count // 4 + 1) % 8]
+    centres = centres + varies * rng.normal(0, 0.6, centres.shape)
     rows = [
         (
             f"g{n}",
@@ -102,7 +104,11 @@ def large(ctx, count):
         "large",
         "seed",
         rows,
-        {"relief": (centres[sheets] + rng.normal(0, 0.25, (count, 144))).astype(np.float32)},
+        {
+            "relief": (centres[sheets] + varies * rng.normal(0, 0.25, (count, len(varies)))).astype(
+                np.float32
+            )
+        },
     )
     deleting.delete_collection(ctx, "seed")
 

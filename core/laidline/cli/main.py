@@ -7,7 +7,7 @@ from importlib import import_module
 
 import typer
 
-from laidline import cli
+from laidline import cli, device
 from laidline.cli.remedies import message
 from laidline.errors import LaidlineError
 
@@ -27,6 +27,7 @@ for module in pkgutil.iter_modules(cli.__path__):
 
 def main() -> None:
     """Run the command line, and turn an expected failure into a message."""
+    device.share_the_cores()
     from laidline.cli import output
 
     gc.set_threshold(50_000)  # the default spends a third of a second on importing PyTorch

@@ -12,6 +12,7 @@ from laidline.domain.claims import ClaimResult
 from laidline.domain.dating import Dating
 from laidline.domain.geometry import Box
 from laidline.domain.measurements import Agreement, Glyph, Measurement
+from laidline.domain.surface import SurfaceComparison
 from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 from laidline.domain.years import Years
 from laidline.errors import Remedy
@@ -209,6 +210,8 @@ class Finding:
     measurements: tuple[Measurement, ...] = ()
     glyph: Glyph | None = None
     dating: Dating | None = None
+    surfaces: SurfaceComparison | None = None
+    """The query's surface measured beside its closest paper's. Only a report needs it."""
     notes: list[str] = field(default_factory=list)
     """Other things that were observed, such as a contrast unlike the closest paper's."""
 

@@ -33,6 +33,7 @@ from laidline_dashboard.widgets.identify import (
 from laidline_dashboard.widgets.identify.query_actions import query_actions
 from laidline_dashboard.widgets.identify.query_sources import Choice
 from laidline_dashboard.widgets.identify.search_options import SearchOptions, search_options
+from laidline_dashboard.widgets.identify.why import why
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +119,7 @@ def _what_to_do(ctx: Context, listing: Listing) -> None:
         pickers.invite_to_add(ctx, f"{plain(listing.collection.name)} has no images yet.")
 
 
-def _show(results: Sequence[_Result], *, name_collections: bool) -> None:
+def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -> None:
     found = [result.finding for result in results]
     with st.container():
         if sum(finding.verdict is not None for finding in found) > 1:
@@ -130,8 +131,16 @@ def _show(results: Sequence[_Result], *, name_collections: bool) -> None:
         actions = result.space and partial(
             query_actions, result.space, result.sheet, result.finding, key
         )
+        explanation = result.space and partial(
+            why, ctx, result.listing, result.sheet, result.finding, key
+        )
         findings.show_finding(
-            result.finding, key, result.listing, folded=len(results) > 1, actions=actions
+            result.finding,
+            key,
+            result.listing,
+            folded=len(results) > 1,
+            actions=actions,
+            explanation=explanation,
         )
 
 
@@ -157,7 +166,7 @@ def show(ctx: Context) -> None:
             results = _results(ctx, choice, options, question)
             if not results and not (choice.sources and first.samples):
                 _what_to_do(ctx, first)
-        _show(results, name_collections=len(options.references) > 1)
+        _show(ctx, results, name_collections=len(options.references) > 1)
     if results:
         with side, explained():
             _keep(ctx, results, question)

@@ -1,27 +1,23 @@
 """Do at the server's start what would make a first search slow."""
 
-import numpy as np
-
-from laidline.domain.geometry import Scale
+from laidline.device import one_thread
 from laidline.domain.question import Question
-from laidline.methods import registry
-from laidline.methods.base import Windows
 from laidline.workflows.context import Context
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures, spaces
+from laidline.workflows.identify.dated_records import dated_records
+from laidline.workflows.measuring import captures, derived_fields, properties, spaces
 
 COLLECTIONS = 3
 
 
 def warm_up(ctx: Context) -> None:
-    """Load PyTorch, then search the first few collections with an image of their own."""
-    from laidline.device import one_thread
-
+    """Read the first few collections, and search each with an image of its own."""
     one_thread()
-    method = registry.build(registry.built_in(registry.DEFAULT))
-    method.distances(*[method.describe(Windows(np.ones((1, 256, 256), np.uint16)))] * 2)
-    for collection in sorted(ctx.collections(), key=lambda c: c.simulated)[:COLLECTIONS]:
-        listing = ctx.listing(collection.name)
+    for collection in sorted(ctx.collections(), key=lambda each: each.simulated)[:COLLECTIONS]:
+        listing = derived_fields.listing(ctx, collection.name)
+        properties.kinds(listing)
+        dated_records(listing)
         if listing.samples and spaces.is_ready(ctx, collection.name):
-            query = captures.capture_of_sample(ctx, listing, listing, listing.samples[0], Scale())
-            search.finding_for(ctx, spaces.space(ctx, collection.name), [query], Question())
+            space = spaces.space(ctx, collection.name)
+            sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
+            search.finding_for(ctx, space, sheet, Question())

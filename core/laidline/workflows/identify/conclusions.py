@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from laidline.domain.capture import Capture
 from laidline.domain.finding import Magnification, Neighbour
 from laidline.domain.measurements import other_paper_sentence
+from laidline.methods.base import contrasts
 from laidline.reports import sentences
 from laidline.workflows.identify import calibration, deciding
 from laidline.workflows.identify.deciding import Decision
-from laidline.workflows.measuring.ranking import Ranking
+from laidline.workflows.measuring.captures import CaptureCheck
+from laidline.workflows.measuring.ranking import Match, Ranking
+
+_NOTABLE_CONTRAST = 1.3
 
 
 def _verdict(ranked: Ranking, decision: Decision, judged: Neighbour) -> str:
@@ -58,10 +62,33 @@ def conclusion(
     return sentence
 
 
-def notes(ranked: Ranking, sheet: Sequence[Capture]) -> list[str]:
+def _contrast_note(ranked: Ranking, closest: Match) -> str:
+    """Say so if the query has plainly more or less contrast than its closest paper."""
+    space = ranked.space
+    position = space.listing.position(closest.sample.key)
+    ours = contrasts(space.method, ranked.points.vectors)
+    theirs = contrasts(space.method, space.vectors[[position]])
+    if ours is None or theirs is None:
+        return ""
+    view = closest.sample.view
+    times = float(ours[ranked.views.index(view) if view in ranked.views else 0] / theirs[0])
+    if 1 / _NOTABLE_CONTRAST < times < _NOTABLE_CONTRAST:
+        return ""
+    return (
+        f"It has {times:.1f} times the contrast of {closest.record.id}. Deeper or shallower relief "
+        "does that, and so do the lamp's height and the way in which the image was saved."
+    )
+
+
+def notes(
+    ranked: Ranking, decision: Decision, sheet: Sequence[Capture], checks: Sequence[CaptureCheck]
+) -> list[str]:
     """Return what else the reader should know of how the search went."""
-    found = list(dict.fromkeys(capture.scale_note for capture in sheet if capture.scale_note))
-    closest = ranked.records(1)
-    if closest and ranked.nearest_hidden < closest[0].distance:
-        found.append("The filters hide a paper that is closer than these.")
-    return found
+    found = [capture.scale_note for capture in sheet]
+    found += [each.text for check in checks for each in check.differences]
+    for closest in ranked.records(1):
+        if decision.verdict in ("match", "possible") and decision.rescaled is None:
+            found.append(_contrast_note(ranked, closest))
+        if ranked.nearest_hidden < closest.distance:
+            found.append("The filters hide a paper that is closer than these.")
+    return [note for note in dict.fromkeys(found) if note not in ("", decision.detail)]

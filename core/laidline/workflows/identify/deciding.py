@@ -12,6 +12,7 @@ from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 from laidline.workflows.identify import calibration, explanations
 from laidline.workflows.identify.explanations import Rescaled
 from laidline.workflows.identify.trials import Case
+from laidline.workflows.measuring.captures import CaptureCheck
 from laidline.workflows.measuring.ranking import Match, Ranking
 
 CLEARLY_CLOSER = 0.9
@@ -80,7 +81,11 @@ def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
 
 
 def _second_thoughts(
-    decision: Decision, ranked: Ranking, sheet: Sequence[Capture], filters: Filters, unlike: str
+    decision: Decision,
+    ranked: Ranking,
+    sheet: Sequence[Capture],
+    filters: Filters,
+    checks: Sequence[CaptureCheck],
 ) -> Decision:
     """Where nothing matched, look for a cause in the capture before blaming the paper."""
     assert decision.calibration is not None
@@ -94,9 +99,10 @@ def _second_thoughts(
         return decision
     if is_closer and limits.verdict(distance) != "none":
         return replace(decision, verdict="possible", rescaled=rescaled)
+    unlike = [each.text for check in checks for each in (*check.differences, *check.faults)]
     if unlike:
         reason = NoVerdict.UNLIKE_EVERY_REFERENCE
-        return replace(decision, verdict=None, reason=reason, detail=unlike)
+        return replace(decision, verdict=None, reason=reason, detail=unlike[0])
     if any(capture.rig_is_assumed for capture in sheet):
         return replace(decision, verdict=None, reason=NoVerdict.OTHER_RIG)
     return decision
@@ -106,19 +112,14 @@ def decide(
     ranked: Ranking,
     sheet: Sequence[Capture],
     filters: Filters,
-    *,
-    faults: Sequence[Fault],
-    unlike: str,
+    checks: Sequence[CaptureCheck],
 ) -> Decision:
-    """Give a verdict on a sheet's closest paper, where its error rate can be known.
-
-    `unlike` names the ways in which the capture differs from every reference, as rigs do.
-    """
+    """Give a verdict on a sheet's closest paper, where its error rate can be known."""
     if not (nearest := ranked.records(1)):
         return Decision(reason=NoVerdict.NOTHING_TO_COMPARE)
     closest = nearest[0]
     rig = rig_of(sheet)
-    refusal = _obstacle(ranked, faults)
+    refusal = _obstacle(ranked, [fault for check in checks for fault in check.faults])
     if refusal or rig is None:
         refusal = refusal or Decision(reason=NoVerdict.OTHER_RIG)
         return replace(refusal, places=_places(ranked, None))
@@ -135,4 +136,4 @@ def decide(
         return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
     if closest.distance < limits.match_below:
         return decision
-    return _second_thoughts(decision, ranked, sheet, filters, unlike)
+    return _second_thoughts(decision, ranked, sheet, filters, checks)

@@ -1,7 +1,7 @@
-"""Before "no match" is said: would the query fit if it had been captured a little otherwise?"""
+"""Before "no match" is said: would the query fit at another magnification?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,10 @@ from PIL import Image
 
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
+from laidline.methods.base import Windows
 from laidline.workflows.measuring import ranking
 from laidline.workflows.measuring.ranking import Match, Ranking
+from laidline.workflows.measuring.vectors import frame_of
 
 MAGNIFICATIONS = (0.5, 0.63, 0.79, 1.26, 1.59, 2.0)
 """A third of an octave apart, since the default method stands some 15% by itself."""
@@ -23,39 +25,35 @@ class Rescaled:
 
     magnification: float
     """The query's, as a multiple of the references'."""
-    sheet: list[Capture]
+    windows: Windows
     closest: Match
 
 
-def brought_back(window: NDArray[np.uint16], magnification: float) -> NDArray[np.uint16]:
-    """Return the window as it would be without that magnification, at its old size.
+def brought_back(window: NDArray[np.uint16], magnification: float, side: int) -> NDArray[np.uint16]:
+    """Return the window as it would be without that magnification, in `side` pixels.
 
     A magnified window covers too little paper, so it is repeated to fill the square. Mirroring
     would turn its light.
     """
-    side = len(window)
     image = Image.fromarray(window.astype(np.float32))
-    if magnification < 1:
-        margin = side * (1 - magnification) / 2
-        box = (margin, margin, side - margin, side - margin)
-        pixels = np.asarray(image.resize((side, side), Image.Resampling.LANCZOS, box))
-    else:
-        smaller = round(side / magnification)
-        shrunk = np.asarray(image.resize((smaller, smaller), Image.Resampling.LANCZOS))
-        pixels = np.pad(shrunk, (0, side - smaller), mode="wrap")
+    margin = len(window) * max(1 - magnification, 0) / 2
+    box = (margin, margin, len(window) - margin, len(window) - margin)
+    covered = round(side / max(magnification, 1))
+    pixels = np.asarray(image.resize((covered, covered), Image.Resampling.BICUBIC, box))
+    pixels = np.pad(pixels, (0, side - covered), mode="wrap")
     return np.asarray(np.clip(pixels + 0.5, 0, 65535), np.uint16)
 
 
-def _at(
-    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, magnification: float
-) -> Rescaled:
-    own_record = ranking.own_record(ranked.space, sheet)
-    rescaled = [
-        replace(capture, window=brought_back(capture.window, magnification), sample=None)
-        for capture in sheet
-    ]
-    again = ranking.rank(ranked.space, rescaled, filters, turns=False, without_record=own_record)
-    return Rescaled(magnification, rescaled, again.records(1)[0])
+def _at(ranked: Ranking, sheet: Sequence[Capture], filters: Filters, times: float) -> Rescaled:
+    space = ranked.space
+    frame = frame_of(space.listing)
+    # Relief and combined see only the reduced window, so theirs is reduced in the same step.
+    reduction = 1 if space.is_scaled else frame.reduction
+    side = frame.window_px // frame.reduction * reduction
+    windows = Windows(np.stack([brought_back(c.window, times, side) for c in sheet]), reduction)
+    own = ranking.own_record(space, sheet)
+    again = ranking.rank_points(space, space.describe(windows, own), ranked.views, own, filters)
+    return Rescaled(times, windows, again.records(1)[0])
 
 
 def best_magnification(ranked: Ranking, sheet: Sequence[Capture], filters: Filters) -> Rescaled:

@@ -24,7 +24,7 @@ from laidline.domain.records import Record
 from laidline.domain.verdict import NoVerdict
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.imaging.display import thumbnail
-from laidline.methods.base import Windows, fingerprint
+from laidline.methods.base import fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
 from laidline.workflows.identify import conclusions, deciding
@@ -34,7 +34,6 @@ from laidline.workflows.identify.deciding import Decision
 from laidline.workflows.measuring import captures, measurements, ranking
 from laidline.workflows.measuring.ranking import Ranking
 from laidline.workflows.measuring.spaces import Space
-from laidline.workflows.measuring.vectors import frame_of
 
 MAX_CONVINCING = 500
 
@@ -42,11 +41,7 @@ StoredRecord = tuple[Listing, Record]
 """A record, with the collection that it belongs to."""
 
 
-def _query_image(ctx: Context, listing: Listing, query: Capture, turn: int) -> QueryImage:
-    from laidline.methods.capture import marked_tiles
-
-    faults = captures.faults_of(ctx, listing, query, turn)
-    window = Windows(query.window[None], frame_of(listing).reduction)
+def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
     return QueryImage(
         name=query.name,
         view=query.view,
@@ -56,8 +51,8 @@ def _query_image(ctx: Context, listing: Listing, query: Capture, turn: int) -> Q
         box=query.box,
         um_per_px=query.um_per_px,
         picture=thumbnail(query.window),
-        faults=faults,
-        marked=marked_tiles(window) if faults else [],
+        faults=check.faults,
+        marked=check.marked,
         sample_key=query.sample.key if query.sample else None,
     )
 
@@ -132,7 +127,7 @@ def _magnification(compared: Comparison, decision: Decision) -> Magnification | 
         times=decision.rescaled.magnification,
         closest=compared.neighbour(closest.record.id, convincing=False, match=closest),
         convincing=decision.calibration.verdict(closest.distance, turned=True) == "match",
-        picture=thumbnail(decision.rescaled.sheet[0].window),
+        picture=thumbnail(decision.rescaled.windows.pixels[0]),
     )
 
 
@@ -178,9 +173,8 @@ def finding_for(
     stored = stored_record(ctx, sheet)
     ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
     compared = _comparison(listing, question, stored, ranked)
-    images = [_query_image(ctx, listing, capture, ranked.turn) for capture in sheet]
-    faults = [fault for image in images for fault in image.faults]
-    decision = deciding.decide(ranked, sheet, question.filters, faults=faults, unlike="")
+    checks = [captures.check(ctx, listing, capture, ranked.turn) for capture in sheet]
+    decision = deciding.decide(ranked, sheet, question.filters, checks)
 
     convincing = _convincing(ranked, decision)
     listed = compared.closest({record.id for record in convincing})
@@ -188,7 +182,7 @@ def finding_for(
     magnification = _magnification(compared, decision)
     return Finding(
         title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
-        captures=images,
+        captures=[_query_image(*each) for each in zip(sheet, checks, strict=True)],
         searched=_settings(compared, deciding.rig_of(sheet)),
         turn=ranked.turn,
         matches=listed,
@@ -205,7 +199,7 @@ def finding_for(
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
         dating=compared.dating(by_texture=decision.trusts_the_texture),
-        notes=conclusions.notes(ranked, sheet),
+        notes=conclusions.notes(ranked, decision, sheet, checks),
     )
 
 

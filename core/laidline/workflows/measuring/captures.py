@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 
-from laidline.analysis.captures import faults
+from laidline.analysis.captures import Difference, differences, faults
 from laidline.cache import derived
 from laidline.domain.capture import Capture, Fault
 from laidline.domain.filenames import view_of, without_view
@@ -175,10 +175,29 @@ def usual_measures(ctx: Context, listing: Listing) -> Vectors:
     return vectors.matrix_of(ctx, listing, measurer(), windows=_usual_windows(listing))
 
 
-def faults_of(ctx: Context, references: Listing, query: Capture, turn: int = 0) -> list[Fault]:
-    """Return what is wrong with a query's capture, beside the references' captures."""
-    own = measurer().describe(Windows(query.window[None], frame_of(references).reduction))[0]
-    return faults(own, usual_measures(ctx, references), turn)
+@dataclass(frozen=True, kw_only=True)
+class CaptureCheck:
+    """How a query was captured, beside the references."""
+
+    faults: list[Fault]
+    differences: list[Difference]
+    marked: list[tuple[float, float, float]]
+    """The left, top and side of each tile that holds a mark, as shares of the window."""
+
+
+def check(ctx: Context, references: Listing, query: Capture, turn: int = 0) -> CaptureCheck:
+    """Find what is wrong with a query's capture, and how it is unlike every reference."""
+    from laidline.methods.capture import marked_tiles
+
+    window = Windows(query.window[None], frame_of(references).reduction)
+    own = measurer().describe(window)[0]
+    usual = usual_measures(ctx, references)
+    found = faults(own, usual, turn)
+    return CaptureCheck(
+        faults=found,
+        differences=differences(own, usual, turn),
+        marked=marked_tiles(window) if found else [],
+    )
 
 
 def faults_of_stored(

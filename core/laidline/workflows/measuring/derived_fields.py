@@ -2,9 +2,9 @@
 
 from laidline.domain.listing import Listing
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import attributes
+from laidline.workflows.measuring import attributes, surfaces
 
-_SOURCES = (attributes.scores,)
+_SOURCES = (attributes.scores, surfaces.scores)
 """Each gives fields by name, with one number a sample, and leaves out any that is not ready."""
 
 

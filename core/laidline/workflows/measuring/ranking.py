@@ -108,26 +108,27 @@ def _turned_points(space: Space, sheet: Sequence[Capture], turns: int, own: int)
 
 
 def rank(
-    space: Space,
-    sheet: Sequence[Capture],
-    filters: Filters | None = None,
-    *,
-    turns: bool = True,
-    without_record: int = -1,
+    space: Space, sheet: Sequence[Capture], filters: Filters | None = None, *, turns: bool = True
 ) -> Ranking:
     """Compare a sheet with every reference. A stored sample never finds its own record.
 
     Each capture is compared with the references' same view. Filters only narrow the list: they
-    change neither the turn nor any distance. `without_record` leaves one more record out, by
-    its number.
+    change neither the turn nor any distance.
     """
-    layout = space.layout
-    views = tuple(c.view if c.view in layout.known_views else "" for c in sheet)
-    own = max(own_record(space, sheet), without_record)
+    views = tuple(c.view if c.view in space.layout.known_views else "" for c in sheet)
+    own = own_record(space, sheet)
     points = _turned_points(space, sheet, QUARTER_TURNS if turns else 1, own)
+    return rank_points(space, points, views, own, filters)
+
+
+def rank_points(
+    space: Space, points: Points, views: tuple[str, ...], own: int, filters: Filters | None
+) -> Ranking:
+    """Rank for a sheet that is already measured: one point for each of `views`, turn by turn."""
+    layout = space.layout
     distances = space.between(points, space.points)
     distances[:, layout.sheets == own] = np.nan
-    turned = distances.reshape(-1, len(sheet), distances.shape[1])
+    turned = distances.reshape(-1, len(views), distances.shape[1])
     turn, to_records = matching.best_turn(turned, views, layout)
 
     to_samples = turned[turn]
@@ -143,7 +144,7 @@ def rank(
         space=space,
         views=views,
         turn=turn,
-        points=points[turn * len(sheet) : (turn + 1) * len(sheet)],
+        points=points[turn * len(views) : (turn + 1) * len(views)],
         to_samples=to_samples,
         to_records=to_records,
         better_views=better_views,
