@@ -1,11 +1,13 @@
 import numpy as np
 import pytest
-from catalogues import history, listing_of
 from pydantic import TypeAdapter
 
+from catalogues import history, listing_of
 from laidline.domain.dating import Dating
 from laidline.workflows.identify.dating import date_paper
-from laidline.workflows.measuring.measurements import read_query
+from laidline.workflows.measuring import spaces
+from laidline.workflows.measuring.measurements import by_record, distances, read_query
+from support import add, paper, write_files
 
 
 def dated(listing, own=None, **typed):
@@ -64,3 +66,22 @@ def test_what_cannot_be_dated_says_why():
 def test_a_measurement_that_few_references_have_is_left_out():
     columns = history() | {"weight": [170, 230] + [""] * 298}
     assert dated(listing_of(columns), thickness="0.2", weight="200").basis == ("thickness",)
+
+
+def test_texture_dates_a_paper_alone_and_with_measurements(ctx, tmp_path):
+    """Four surfaces were each sold in one decade. The first record has no image."""
+    files = {f"p{n}-{c}.png": paper(n, c) for n in range(4) for c in range(7)}
+    rows = [f"p{n}-{c},{1900 + 25 * n + c},{10 + 20 * n + c}" for n in range(4) for c in range(7)]
+    files["catalogue.csv"] = "\n".join(["id,date,gloss", "bare,1952,52", *rows])
+    add(ctx, write_files(tmp_path / "papers", files))
+    space = spaces.space(ctx, "papers")
+    listing = space.listing
+    own = listing.position(listing.samples_of["p2-3"][0].key)
+    texture = by_record(listing, space.rows(np.array([own]))[0])
+    allowed = np.ones(29, bool)
+    gloss = read_query(listing, {"gloss": "53"})
+    for query, basis in (((), ("texture",)), (gloss, ("texture", "gloss"))):
+        found = date_paper(listing, query, allowed, space, texture, own="p2-3")
+        assert found.basis == basis and 1940 <= found.first <= 1953 <= found.last <= 1965
+    assert np.isnan(distances(listing, (), texture)[0])
+    assert np.isfinite(distances(listing, gloss, texture)).all()
