@@ -5,6 +5,7 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 from pydantic import TypeAdapter
 from scipy import ndimage
 
@@ -12,6 +13,7 @@ from apps import tables
 from image_files import imagej
 from laidline.cli.main import main
 from laidline.domain.filters import Filters
+from laidline.domain.finding import distance_text
 from laidline.domain.geometry import Scale
 from laidline.domain.surface import SurfaceComparison
 from laidline.workflows.collections import reframe
@@ -108,6 +110,22 @@ def test_the_pair_page_explains_a_match(papers, page):
     by_file = papers.listing("papers").by_file
     app = page("pair", a=by_file["a.png"].key, b=by_file["b.png"].key)
     rows = {row[0]: row[1:] for table in tables(app) for row in table}
-    assert rows["Ruling"] == ["12.0 lines a cm at 30°", "12.2 lines a cm at 30°", "✓ alike"]
+    assert rows["Ruling"] == ["12.0 lines a cm at 30°", "12.2 lines a cm at 30°", "✓\xa0alike"]
     assert rows["relief"][1:] == ["1 of 6", "1 of 6"]
     assert any("lists b first of 6." in each.value for each in app.markdown)
+
+
+def test_a_print_stands_on_the_pair_page_as_it_does_in_a_search(papers, page, cli, tmp_path):
+    finer = np.asarray(Image.fromarray(sheet(9, 20)).resize((384, 384), Image.Resampling.BICUBIC))
+    folder = write_files(tmp_path / "prints", {"print.png": finer})
+    add(papers, folder, to="prints", scale=Scale(13))
+    _, (found,), _ = cli("search", folder / "print.png", "-c", "papers", "--um-per-px", 13)
+    second = found["matches"][1]
+    keys = (
+        papers.listing("prints").samples[0].key,
+        papers.listing("papers").by_file[second["file"]].key,
+    )
+    app = page("pair", a=keys[0], b=keys[1])
+    rows = {row[0]: row[1:] for table in tables(app) for row in table}
+    assert rows["relief"] == [distance_text(second["distance"]), "2 of 7", "1 of 1"]
+    assert rows["Ruling"][0] == "20.0 lines a cm at 30°"

@@ -13,13 +13,17 @@ import pytest
 import tifffile
 from PIL import Image
 
+import laidline
+from apps import finish_jobs
 from image_files import light_of
 from laidline.domain.geometry import Frame
 from laidline.errors import CancelledError
+from laidline.jobs import control
 from laidline.store import bin
 from laidline.workflows.collections import deleting, reframe
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import rereading
+from support import write_files
 
 
 @pytest.fixture
@@ -102,3 +106,40 @@ def test_a_cancelled_run_changes_nothing_and_is_still_due(ctx):
     with pytest.raises(CancelledError):
         rereading.catch_up(ctx, cancel)
     assert (keys(ctx), rereading.count_due(ctx)) == (before, 6)
+
+
+def as_srgb_png(ctx, folder):
+    """The picture of linear.png, saved the ordinary way."""
+    sample = ctx.listing("papers").by_file["linear.png"]
+    light = np.asarray(Image.open(ctx.workspace.files.source_of(sample))) / 65535
+    levels = np.round(np.interp(light, light_of(np.arange(256) / 255), np.arange(256)))
+    return write_files(folder, {"query.png": levels.astype(np.uint8)}) / "query.png"
+
+
+def test_a_command_compares_only_windows_that_were_read_alike(ctx, cli, tmp_path):
+    status, (found,), err = cli("search", as_srgb_png(ctx, tmp_path), "-c", "papers")
+    first, second, *_ = found["matches"]
+    assert (status, first["file"]) == (0, "linear.png")
+    assert first["distance"] < second["distance"] / 20
+    assert "linked.png: its linked original is missing" in err
+
+
+def test_the_notebook_does_too(ctx):
+    with pytest.warns(UserWarning, match="linked.png"):
+        laidline.Collection("papers").samples()
+    assert is_srgb(ctx, "linear.png")
+
+
+def test_a_page_reads_a_few_at_once_and_names_what_is_missing(ctx, page):
+    app = page("home")
+    assert is_srgb(ctx, "linear.png")
+    assert any("linked.png" in text.value for text in app.text)
+
+
+def test_a_page_starts_a_job_for_many(ctx, page, monkeypatch):
+    monkeypatch.setattr("laidline_dashboard.widgets.common.rereading.AT_ONCE", 0)
+    page("home")
+    (job,) = control.every(ctx)
+    assert job.task == "reread"
+    finish_jobs(ctx)
+    assert control.every(ctx)[0].state == "done" and is_srgb(ctx, "linear.png")

@@ -103,12 +103,14 @@ class Surface:
     @property
     def rulings_text(self) -> str:
         """The rulings as they are shown."""
-        return "; ".join(map(self._ruling_text, self.rulings)) or "none"
-
-    def _ruling_text(self, ruling: Ruling) -> str:
-        per_cm = self.per_cm(ruling)
-        spacing = f"{per_cm:.1f} lines a cm" if per_cm else f"every {ruling.spacing_px:.1f} pixels"
-        return f"{spacing} at {_angle_text(ruling.degrees)}"
+        texts: list[str] = []
+        for ruling in self.rulings:
+            per_cm = self.per_cm(ruling)
+            spacing = f"{per_cm:.1f}" if per_cm else f"every {ruling.spacing_px:.1f}"
+            if not texts:
+                spacing += " lines a cm" if per_cm else " pixels"
+            texts.append(f"{spacing} at {_angle_text(ruling.degrees)}")
+        return ", ".join(texts) or "none"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -90,4 +90,4 @@ def of_transfer_code(code: int) -> ToneCurve | None:
 def to_srgb(values: NDArray[np.float32], curve: ToneCurve) -> NDArray[np.float32]:
     """Return stored values from 0 to 1, of any shape, as sRGB values from 0 to 1."""
     steps = np.clip(values * (_STEPS - 1) + 0.5, 0, _STEPS - 1).astype(np.uint16)
-    return np.take(curve, steps)
+    return np.asarray(curve[steps])

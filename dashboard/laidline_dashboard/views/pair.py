@@ -1,114 +1,34 @@
 """Two papers side by side at equal magnification, with the reasons why they match or do not."""
 
-import math
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import replace
 
 import streamlit as st
 
 from laidline.domain.actors import Role
-from laidline.domain.finding import distance_text
 from laidline.domain.geometry import Box, Scale
 from laidline.domain.listing import Listing
-from laidline.domain.records import Sample
 from laidline.domain.surface import Segment, Surface
-from laidline.errors import LaidlineError
+from laidline.errors import LaidlineError, UnknownScaleError
 from laidline.figures.plates import Picture
 from laidline.imaging.display import thumbnail
-from laidline.jobs import control
 from laidline.workflows.context import Context
-from laidline.workflows.explore import compare
-from laidline.workflows.explore.compare import PairRanks
-from laidline.workflows.measuring import captures, methods, panels, pictures, spaces, surfaces
+from laidline.workflows.measuring import captures, pictures, surfaces
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import jobs, url
-from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.common.pair_distances import (
+    Pair,
+    distances_of,
+    sentence,
+    show_distances,
+)
 from laidline_dashboard.widgets.common.pickers import collection_label
 from laidline_dashboard.widgets.common.surfaces import marked_pictures, measures
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.common.viewer import viewer
 from laidline_dashboard.widgets.teach import rating
 
-Pair: TypeAlias = list[tuple[Listing, Sample]]
-
 VIEWER_HEIGHT_PX = 350
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Distances:
-    """How the two stand under each method that is ready, the default first."""
-
-    collections: list[str]
-    by_method: dict[str, PairRanks]
-    unmeasured: list[str]
-    """The quick methods that are not ready."""
-
-
-def _distances(ctx: Context, pair: Pair, by_record: bool) -> _Distances | None:
-    """Return None for two collections that cannot be ranked together."""
-    (first, _), (second, _) = pair
-    names = list(dict.fromkeys([first.collection.name, second.collection.name]))
-    if len(names) > 1 and not panels.fit_together(first.collection, second.collection):
-        return None
-    default = methods.choice(ctx, None, first.collection).name
-    by_method = {}
-    unmeasured = []
-    for method in dict.fromkeys([default, *methods.choices(ctx)]):
-        if all(spaces.is_ready(ctx, name, method, names[0], at_once=0) for name in names):
-            panel = panels.panel(ctx, names, method, by_record)
-            ranks = compare.pair_ranks(ctx, panel, [sample.key for _, sample in pair])
-            if not math.isnan(ranks.distance):
-                by_method[method] = ranks
-        elif not methods.choice(ctx, method).slow:
-            unmeasured.append(method)
-    return _Distances(collections=names, by_method=by_method, unmeasured=unmeasured)
-
-
-def _rank_text(rank: int | None, candidates: int) -> str:
-    return "same record" if rank is None else f"{rank:,} of {candidates:,}"
-
-
-def _standing(pair: Pair, ranks: PairRanks) -> str:
-    """Return where a search for the first paper puts the second, in a sentence."""
-    first, second = (plain(sample.record) for _, sample in pair)
-    if ranks.rank_of_second is None:
-        return f"Both images are of {first}. They lie {distance_text(ranks.distance)} apart."
-    place = "first" if ranks.rank_of_second == 1 else f"in place {ranks.rank_of_second:,}"
-    turned = f", turned {90 * ranks.turn}° anticlockwise," if ranks.turn else ""
-    return f"A search for {first}{turned} lists {second} {place} of {ranks.candidates:,}."
-
-
-def _show_distances(ctx: Context, distances: _Distances | None, over_views: bool) -> None:
-    if distances is None:
-        st.info(
-            "These two collections cannot be ranked together: they differ in scale or window, or "
-            "only one is simulated. Search one of them for this paper to get a distance."
-        )
-        return
-    header = ["Method", "Distance", "Right, in a search for left", "Left, in a search for right"]
-    rows = [
-        [
-            method,
-            distance_text(ranks.distance),
-            _rank_text(ranks.rank_of_second, ranks.candidates),
-            _rank_text(ranks.rank_of_first, ranks.candidates),
-        ]
-        for method, ranks in distances.by_method.items()
-    ]
-    if rows:
-        table(header, rows, max_rows=5)
-        if over_views:
-            st.caption("The distances are over all the views that the two share.")
-    elif not distances.unmeasured:
-        st.info("The two share no view, so they have no distance.")
-    with st.container(horizontal=True):
-        if rows:
-            download_csv("Distances", "pair", lambda: [header, *rows])
-        if distances.unmeasured and st.button("Measure with the other quick methods"):
-            work = {"collections": distances.collections, "names": distances.unmeasured}
-            control.start(ctx, "methods", "Measuring with more methods", work)
-    jobs.show_jobs(ctx, "methods", done=False)
 
 
 def _show_fields(pair: Pair) -> None:
@@ -126,7 +46,7 @@ def _show_fields(pair: Pair) -> None:
         elif cells[0]:
             alike.append(label)
     if rows:
-        header = ["Fields that differ", *(sample.record for _, sample in pair)]
+        header = ["Catalogue", *(sample.record for _, sample in pair)]
         table(header, rows, name="fields")
     if alike:
         st.caption(f"The same in the catalogue: {plain(', '.join(alike))}.")
@@ -146,10 +66,17 @@ def _show_surfaces(ctx: Context, pair: Pair, turn: int) -> list[list[Segment]]:
     (home, first), (references, second) = pair
     try:
         query = captures.capture_of_sample(ctx, references, home, first, Scale())
-    except LaidlineError as error:
-        st.info(f"The two cannot be measured at one scale. {plain(first.file)}: {plain(error)}")
+    except UnknownScaleError:
+        st.info(
+            "The two cannot be compared until both collections have a scale. "
+            "Set it under Collections → Settings."
+        )
         return []
-    comparison = surfaces.compare(ctx, references, first.record, query.window, second, turn)
+    except LaidlineError as error:
+        st.info(f"The two cannot be compared. {plain(error.cause)}")
+        return []
+    with st.spinner("Measuring the surfaces"):
+        comparison = surfaces.compare(ctx, references, first.record, query.window, second, turn)
     if first.record == second.record:
         comparison = replace(comparison, first_name=first.file, second_name=second.file)
 
@@ -186,6 +113,11 @@ def _in_shared_view(pair: Pair) -> Pair:
     return [(listing, own[view]) for (listing, _), own in zip(pair, by_view, strict=True)]
 
 
+def _have_one_magnification(one: Listing, other: Listing) -> bool:
+    """Return whether the viewer can match the two: by their scales, or as images of one rig."""
+    return bool(one.window_mm and other.window_mm) or one.collection.frame == other.collection.frame
+
+
 def _show_names(pair: Pair) -> None:
     for column, (listing, sample) in zip(st.columns(2), pair, strict=True):
         collection = plain(collection_label(listing.collection))
@@ -205,22 +137,24 @@ def show(ctx: Context) -> None:
     is_one_record = is_one_collection and first.record == second.record
     by_record = not is_one_record and not url.get("views")
     over_views = by_record and (listing.has_views or other.has_views)
-    distances = _distances(ctx, pair, by_record)
-    usual = next(iter(distances.by_method.values()), None) if distances else None
+    distances = distances_of(ctx, pair, by_record)
+    usual = distances.ready[0].forward if distances.ready else None
 
     left, right = st.columns([11, 9], gap="medium")
     with left:
         shown = _in_shared_view(pair) if over_views else pair
     with right:
         if usual:
-            st.markdown(_standing(pair, usual))
+            st.markdown(sentence(pair, usual))
         marks = _show_surfaces(ctx, shown, usual.turn if usual else 0)
     with left:
         _show_names(shown)
         viewer(ctx, shown, "pair", VIEWER_HEIGHT_PX, marks=marks)
-        if distances is None and not (listing.window_mm and other.window_mm):
+        if not _have_one_magnification(listing, other):
             st.caption("A scale is not known, so the two magnifications may differ.")
-        _show_distances(ctx, distances, over_views)
+        elif over_views and usual:
+            st.caption("The distances are over all the views that the two share.")
+        show_distances(ctx, pair, distances)
         _show_fields(pair)
         with st.container(horizontal=True, vertical_alignment="center"):
             if ctx.may(Role.EDITOR) and is_one_collection and not is_one_record:

@@ -20,7 +20,7 @@ CHART_HEIGHT_PX = 250
 UNASKED_AT_MOST = 2000
 """A collection with more unmeasured images than this is measured only when someone asks."""
 
-_AGREEMENT = {"alike": "✓ alike", "differs": "✗ differs", "": ""}
+_AGREEMENT = {"alike": "✓\N{NO-BREAK SPACE}alike", "differs": "✗\N{NO-BREAK SPACE}differs", "": ""}
 
 
 def measures(
