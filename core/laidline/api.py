@@ -14,6 +14,7 @@ from laidline.domain.finding import Finding
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.errors import ImageError
+from laidline.workflows.admin.packs import unpacking
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
@@ -70,8 +71,10 @@ class Collection:
         um_per_px: float | None = None,
         same_scale: bool = False,
     ) -> Outcome:
-        """Add images, folders and a catalogue, as `laidline add` does."""
+        """Add images, folders, a catalogue or a packed collection, as `laidline add` does."""
         ctx = self._context(create=True)
+        if len(paths) == 1 and unpacking.is_pack(Path(paths[0])):
+            return unpacking.add(ctx, Path(paths[0]), self.name)[1]
         table = None if catalogue is None else request.table_at(ctx, Path(catalogue))
         batches = request.from_paths(ctx, [Path(path) for path in paths], table)
         options = request.Options(scale=Scale(um_per_px, same_scale))

@@ -10,16 +10,17 @@ from laidline.workflows.measuring import spaces
 from support import paper
 
 
-def test_a_radius_is_the_mean_of_five_records_each_counted_once():
+def test_a_radius_is_the_mean_of_four_records_each_counted_once():
     distances = np.array([[9.0, 1, 2, 3, 4, 5, 6, np.inf]])
     nearest = scaling.nearest_records(distances, np.array([0, 0, 1, 2, 3, 4, 5, 6]))
-    assert nearest.radii() == [3]
-    assert nearest.radii(without=np.array([0])) == [4]
-    assert scaling.scaled(np.array([[12.0]]), np.array([4.0]), np.array([9.0])) == [[2]]
+    assert nearest.radii() == [2.5]
+    assert nearest.radii(without=np.array([0])) == [3.5]
+    shown = scaling.scaled(np.array([[12.0]]), np.array([4.0]), np.array([9.0]))
+    assert shown.item() == pytest.approx(12 / 36**0.45)
 
 
 @given(st.integers(0, 1000), st.integers(1, 30), st.floats(0.01, 100))
-def test_scaled_distances_do_not_depend_on_the_unit(seed, count, unit):
+def test_the_unit_of_distance_changes_no_order(seed, count, unit):
     places = np.random.default_rng(seed).normal(size=count + 1)
     distances = abs(places[:, None] - places)
 
@@ -28,7 +29,7 @@ def test_scaled_distances_do_not_depend_on_the_unit(seed, count, unit):
         radii = scaling.nearest_records(others, np.arange(len(matrix))).radii()
         return scaling.scaled(matrix, radii, radii)
 
-    assert scaled(distances * unit) == pytest.approx(scaled(distances))
+    assert scaled(distances * unit) == pytest.approx(scaled(distances) * unit**0.1)
 
 
 def test_only_relief_and_combined_are_scaled(full):
@@ -37,7 +38,9 @@ def test_only_relief_and_combined_are_scaled(full):
     assert (gabor.rows(every) == gabor.method.distances(gabor.vectors, gabor.vectors)).all()
     matrix = relief.rows(every)
     assert matrix == pytest.approx(matrix.T) and not matrix.diagonal().any()
-    assert np.median(np.sort(matrix)[:, 1:6].mean(1)) == pytest.approx(1, abs=0.2)
+    unscaled = relief.method.distances(relief.vectors, relief.vectors)
+    radii = np.sort(unscaled)[:, 1:5].mean(1)
+    assert matrix == pytest.approx(unscaled / np.outer(radii, radii) ** 0.45, rel=1e-4)
 
 
 def test_a_signature_knows_a_capture_under_any_tone_curve_and_no_other_capture():

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import cdist
 
 from laidline.analysis import verdicts
 from laidline.domain.verdict import Rate
@@ -42,3 +43,15 @@ def test_matches_that_name_the_wrong_group_are_only_possible():
     hundred = np.arange(1.0, 101)
     made = calibrated(hundred, hundred + 500, np.arange(100) % 4 > 0)
     assert made.right.value == pytest.approx(0.75, abs=0.02) and made.verdict(1) == "possible"
+
+
+@pytest.mark.parametrize("count", [20, 30, 60, 200])
+def test_a_new_paper_comes_under_the_limit_of_single_references_one_time_in_twenty(count):
+    rng = np.random.default_rng(0)
+    under = []
+    for _ in range(150):
+        references = rng.normal(size=(count, 16))
+        between = cdist(references, references) + np.diag(np.full(count, np.inf))
+        limit = verdicts.match_threshold(between.min(1))
+        under.append(cdist(rng.normal(size=(40, 16)), references).min(1) < limit)
+    assert np.mean(under) == pytest.approx(0.05, abs=0.015)

@@ -1,8 +1,8 @@
 """Local scaling: a distance is judged against the neighbourhoods of its two ends.
 
 After Zelnik-Manor and Perona (2004). Each end's radius is its mean distance to the few nearest
-reference records, and a distance is divided by the geometric mean of the two radii. So a
-distinctive paper can be found from farther away, and a plain one is not close to everything.
+reference records, and a distance is divided by nearly the geometric mean of the two radii.
+So a distinctive paper can be found from farther away, and a plain one is not close to all.
 """
 
 from dataclasses import dataclass
@@ -15,8 +15,10 @@ from laidline.domain.positions import Positions
 
 Floats = NDArray[np.float64]
 
-NEIGHBOURS = 5
-SPARE = 11
+NEIGHBOURS = 4
+POWER = 0.45
+"""A half would be the geometric mean. A little less allows for the chance in so few neighbours."""
+SPARE = 12
 """So many more are remembered, to take the places of those that a trial leaves out."""
 _LEAST_RADIUS = 1e-9
 
@@ -59,5 +61,5 @@ def nearest_records(distances: Floats, records: Positions) -> Nearest:
 
 
 def scaled(distances: Floats, row_radii: Floats, column_radii: Floats) -> Floats:
-    """Divide each distance by the geometric mean of its two ends' radii."""
-    return distances / np.multiply.outer(np.sqrt(row_radii), np.sqrt(column_radii))
+    """Divide each distance by its two ends' radii, each to the power `POWER`."""
+    return distances / np.multiply.outer(row_radii**POWER, column_radii**POWER)

@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 ERROR = 0.05
 MIN_GROUPS = 20
 FOLDS = 10
+_TAIL_STEEPNESS = 10
+"""Among the closest, the share of papers within a distance grows about as this power of it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,8 +37,18 @@ def _rank(count: int) -> int:
 
 
 def match_threshold(absent: Floats) -> float:
-    """Return the distance under which at most 5% of absent papers find their nearest."""
-    return float(np.sort(absent)[_rank(len(absent)) - 1])
+    """Return the distance under which 5% of absent papers find their nearest reference.
+
+    `absent` has each reference's distance to its own nearest. The least of those come in twos,
+    since the closest papers are each other's nearest. So only the even ranks count: a new paper
+    comes under rank k in k of n + 1 cases. Under 39 references even rank 2 is too lenient, and
+    the limit is lowered further.
+    """
+    ordered = np.sort(absent)
+    rank = ERROR * (len(ordered) + 1)
+    even_ranks = np.arange(2, len(ordered) + 1, 2)
+    limit = np.interp(rank, even_ranks, ordered[even_ranks - 1])
+    return float(limit * min(rank / 2, 1) ** (1 / _TAIL_STEEPNESS))
 
 
 def thresholds(present: Floats, absent: Floats) -> tuple[float, float]:
@@ -44,7 +56,10 @@ def thresholds(present: Floats, absent: Floats) -> tuple[float, float]:
 
     Between them lies "possible": the overlap of the two kinds of distance, or the gap.
     """
-    ends = match_threshold(absent), float(np.sort(present)[-_rank(len(present))])
+    ends = (
+        float(np.sort(absent)[_rank(len(absent)) - 1]),
+        float(np.sort(present)[-_rank(len(present))]),
+    )
     return min(ends), max(ends)
 
 
@@ -68,7 +83,7 @@ def _folds(groups: Positions) -> Positions:
 
 def calibrate_without_repeats(absent: Floats, groups: Positions) -> Calibration:
     """Set the limit of "match" from references that were each left out in turn."""
-    folds = _folds(groups)
+    folds = _folds(np.argsort(np.argsort(absent)) // 2)  # a mutual pair is held out together
     held_out = np.array([match_threshold(absent[folds != fold]) for fold in range(FOLDS)])
     return Calibration(
         groups=len(np.unique(groups)),
