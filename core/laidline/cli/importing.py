@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from laidline.cli import options as o
-from laidline.cli import output
+from laidline.cli import output, packs
 from laidline.cli.outcomes import report_outcome
 from laidline.domain.collection import Columns
 from laidline.domain.geometry import StatedScaleChoice
@@ -15,7 +15,9 @@ from laidline.errors import NotFoundError
 
 app = typer.Typer()
 
-Paths = Annotated[list[Path] | None, Argument(help="Images, folders or a catalogue.")]
+Paths = Annotated[
+    list[Path] | None, Argument(help="Images, folders, a catalogue or a .laidline file.")
+]
 CatalogueFile = Annotated[Path | None, Option(metavar="FILE", help="CSV, TSV, xlsx, xls or ods.")]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column of ids.")]
 DateColumn = Annotated[
@@ -51,6 +53,11 @@ def add(
     """Add images and a catalogue to a collection, which is made if need be."""
     if not paths and not catalogue:
         raise typer.BadParameter("give a folder, an image or --catalogue.")
+    if paths and packs.names_a_pack(paths):
+        others = [catalogue, id_column, date_column, sheet, um_per_px, same_scale, rig, link]
+        has_others = any([*others, move_images, dry_run])
+        packs.add(paths, collection, workspace, as_json, other_options=has_others)
+        return
     scale = o.scale(um_per_px, same_scale, stated_scale)
     from laidline.workflows.collections import manage
     from laidline.workflows.collections.adding import request, write

@@ -8,6 +8,7 @@ from laidline.domain.listing import Listing
 from laidline.workflows.collections import manage
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
+from laidline_dashboard.widgets.admin import packs
 from laidline_dashboard.widgets.collections import (
     bin,
     exporting,
@@ -31,6 +32,7 @@ SECTIONS: dict[str, Callable[[Context, Listing], None]] = {
     "Calibrate": calibrating.calibrate,
     "Check views": view_check.check_views,
     "Export": exporting.show,
+    "Pass on": lambda ctx, listing: packs.pack_form(ctx, listing.collection.name),
     "History": history.show,
 }
 """Each section that is about one collection. The bin is about them all."""

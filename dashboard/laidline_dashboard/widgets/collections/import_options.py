@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from laidline.domain.collection import Collection, Columns
-from laidline.domain.geometry import Scale, StatedScaleChoice
+from laidline.domain.geometry import Scale
 from laidline.domain.text import counted
 from laidline.errors import Remedy
 from laidline.workflows.collections.adding import plan
@@ -14,7 +14,7 @@ from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
-from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.common.scale import scale_input, stated_scale_choice
 
 _ROLES = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
 
@@ -96,7 +96,7 @@ def _ask_which_scale_holds(planned: plan.Plan, options: Options, turn: int) -> O
     with st.container(border=True):
         example = plain(doubtful[0].error.cause)
         st.markdown(f"**The scale of {counted(len(doubtful), 'image')} is in doubt.** {example}")
-        choice = st.radio("The scale in the files", list(StatedScaleChoice), key=f"stated.{turn}")
+        choice = stated_scale_choice(f"stated.{turn}")
     return replace(options, scale=replace(options.scale, stated=choice))
 
 

@@ -9,11 +9,14 @@ from streamlit.typing import UploadedFile
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.listing import Listing
+from laidline.errors import LaidlineError
 from laidline.jobs import control
 from laidline.tables import grid
+from laidline.workflows.admin.packs.unpacking import is_pack
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import plan, request
 from laidline.workflows.context import Context
+from laidline_dashboard.widgets.admin import packs
 from laidline_dashboard.widgets.collections import import_options, import_preview
 from laidline_dashboard.widgets.common import jobs, url
 from laidline_dashboard.widgets.common.messages import explained, plain
@@ -34,7 +37,17 @@ class _Choice:
     path: str
     catalogue: request.Incoming | None
 
+    @property
+    def pack(self) -> UploadedFile | Path | None:
+        """The .laidline file, if that is all that was chosen."""
+        if is_pack(self.path):
+            return Path(self.path)
+        if len(self.uploads) == 1 and is_pack(self.uploads[0].name):
+            return self.uploads[0]
+        return None
+
     def batch(self, ctx: Context) -> request.Batch:
+        """Return the files that the choice turns out to be."""
         if self.path:
             return request.from_paths(ctx, [Path(self.path)], self.catalogue)[0]
         files = [(file.name, file.getvalue()) for file in self.uploads]
@@ -137,17 +150,29 @@ def _importer(ctx: Context, name: str, to: Collection | None) -> None:
     left, right = st.columns([1, 2.1], gap="medium")
     with left:
         choice = _choose(ctx, turn)
-    if to:
-        with above:
+    with above:
+        packs.show_progress(ctx)
+        if to:
             jobs.show_jobs(ctx, "add", done=choice is None, collection=to.name)
     if choice is None:
         right.info(
             "Choose images, a catalogue, or both. You will see what would change before anything "
             "is written. A catalogue needs a column of ids or of file names, and every other "
             "column becomes a field. A later spreadsheet only adds to the records or corrects them."
+            "\n\nA collection that another lab has passed on is one .laidline file. Choose it as "
+            "you would an image."
         )
         return
     with right, explained():
+        if choice.pack is not None:
+            if packs.offer(ctx, choice.pack):
+                st.session_state[_TURN] = turn + 1
+                st.rerun()
+            return
+        if to and to.simulated:
+            raise LaidlineError(
+                "The demo holds simulated papers only. Choose another collection, or make one."
+            )
         batch = choice.batch(ctx)
         with left:
             choice = _offer_tables(choice, batch, turn)
@@ -156,10 +181,7 @@ def _importer(ctx: Context, name: str, to: Collection | None) -> None:
 
 def add_to(ctx: Context, listing: Listing) -> None:
     """Draw the importer for a collection that exists."""
-    if listing.collection.simulated:
-        st.info("The demo holds simulated papers only. Choose another collection, or make one.")
-    else:
-        _importer(ctx, listing.collection.name, listing.collection)
+    _importer(ctx, listing.collection.name, listing.collection)
 
 
 def add_to_new(ctx: Context, name: str) -> None:

@@ -73,6 +73,8 @@ def _about_files(plan: Plan) -> Iterator[Note]:
     for table in plan.batch.unread_tables:
         text = f"{table.name} was not read. It may be a catalogue of these images."
         yield Note(text, Remedy.CHOOSE_CATALOGUE)
+    for pack in plan.batch.unread_packs:
+        yield Note(f"{pack.name} holds a whole collection, and was not read. Add it by itself.")
 
 
 def on_plan(plan: Plan) -> list[Note]:

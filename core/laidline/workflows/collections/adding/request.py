@@ -82,6 +82,8 @@ class Batch:
     refused: Sequence[Refusal] = ()
     unread_tables: Sequence[Incoming] = ()
     """Other spreadsheets that lie among the images. Any of them may be a catalogue."""
+    unread_packs: Sequence[Incoming] = ()
+    """Whole collections that lie among the images. Each is added by itself."""
 
 
 def _printable(name: str) -> str:
@@ -113,14 +115,15 @@ def _only_one(tables: Sequence[Incoming]) -> Incoming | None:
 def _batch(files: Sequence[Incoming], given: Incoming | None, folder: str = "") -> Batch:
     """Sort a folder's files. Its catalogue is the one so named, or a spreadsheet that is alone."""
     images = [file for file in files if _is_picture(file.name)]
+    packs = [file for file in files if file.name.lower().endswith(".laidline")]
     if given:
-        return Batch(images, given)
+        return Batch(images, given, unread_packs=packs)
     tables = [file for file in files if _is_table(file.name)]
     named = [t for t in tables if t.name.rpartition(".")[0].casefold() in _CATALOGUE_STEMS]
     first_choice = [table for table in named if table.name.lower().endswith(_FIRST_CHOICE_SUFFIXES)]
     catalogue = _only_one(first_choice or named or ([] if images else tables))
     unread = [table for table in tables if table is not catalogue]
-    return Batch(images, catalogue, folder, unread_tables=unread)
+    return Batch(images, catalogue, folder, unread_tables=unread, unread_packs=packs)
 
 
 def _file(path: Path, name: str, folder: Path) -> Incoming:
@@ -163,6 +166,7 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
     images: list[Incoming] = []
     tables: list[Incoming] = []
     unread: list[Incoming] = []
+    packs: list[Incoming] = []
     refused: list[Refusal] = []
     for given in paths:
         path = long_path(given.expanduser().resolve())
@@ -171,10 +175,11 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
             batch = _batch(files, catalogue, path_text(path))
             if catalogue is None and batch.catalogue:
                 batches.append(batch)
-            elif batch.images:
-                images += batch.images
-                unread += batch.unread_tables
-            else:
+                continue
+            images += batch.images
+            unread += batch.unread_tables
+            packs += batch.unread_packs
+            if not batch.images:
                 refused.append(Refusal(_printable(str(given)), "the folder holds no images."))
         elif not path.is_file():
             refused.append(Refusal(_printable(str(given)), "there is no such file or folder."))
@@ -186,7 +191,9 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
     unread += tables
     unread = [table for table in unread if not catalogue or table.source != catalogue.source]
     if images or catalogue or refused:
-        batches.append(Batch(images, catalogue, refused=refused, unread_tables=unread))
+        batches.append(
+            Batch(images, catalogue, refused=refused, unread_tables=unread, unread_packs=packs)
+        )
     return batches
 
 
