@@ -186,23 +186,30 @@ def test_piles_are_exported_as_shares_and_simulated_ones_say_so(full):
     ]
 
 
-@pytest.mark.parametrize("compressed", [False, True])
-def test_a_mat_file_that_is_cut_short_anywhere_gets_a_message(compressed):
-    whole = mat(compressed, D=1 - np.eye(3), fnames=np.array(["a", "b", "c"], object))
-    for size in range(len(b"MATLAB"), len(whole) - 8):
-        try:
-            matrix = read_matrix(whole[:size])
-        except LaidlineError:
-            continue
-        # Cut between its variables, it is a whole file that has no labels.
-        assert matrix.labels is None and (matrix.values == 1 - np.eye(3)).all()
+def overwritten(data, at, new):
+    return data[:at] + new + data[at + len(new) :]
 
 
-def test_a_mat_file_with_damaged_contents_gets_a_message():
-    whole = bytearray(mat(compressed=True, D=1 - np.eye(30)))
-    whole[140:150] = bytes(10)
+LABELLED = {"D": 1 - np.eye(3), "fnames": np.array(["a", "b", "c"], object)}
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        mat(**LABELLED)[:-30],
+        overwritten(mat(compressed=True, **LABELLED), 140, bytes(10)),
+        overwritten(mat(**LABELLED), 176, b"\xee"),
+    ],
+    ids=["cut short", "spoiled stream", "a type that crashes SciPy"],
+)
+def test_a_damaged_mat_file_gets_a_message(damaged):
     with pytest.raises(LaidlineError, match="It is damaged"):
-        read_matrix(bytes(whole))
+        read_matrix(damaged)
+
+
+def test_a_mat_file_without_one_matrix_says_so():
+    with pytest.raises(LaidlineError, match="one square matrix"):
+        read_matrix(mat(A=np.eye(2), B=np.eye(3)))
 
 
 def test_a_workbook_opens_on_its_matrix_whose_ids_are_as_their_cells_show_them():

@@ -32,13 +32,11 @@ def test_an_exported_model_gives_the_same_distances_and_a_bad_file_is_refused(
     cli, full, six_sheets, tmp_path
 ):
     assert cli("models", "adapt", "--name", "mine")[0] == 0
-    assert (
-        cli(
-            "models", "combine", "--name", "both", "-m", "mine", "-m", "lbp", "--group-by", "sheet"
-        )[1]["held_out_map"]
-        > 0.9
-    )
-    file, elsewhere = tmp_path / "both.safetensors", ("--workspace", tmp_path / "elsewhere")
+    parts = ("-m", "mine", "-m", "lbp")
+    _, card, _ = cli("models", "combine", "--name", "both", *parts, "--group-by", "sheet")
+    assert card["held_out_map"] > 0.9
+    file = tmp_path / "both.safetensors"
+    elsewhere = ("--workspace", tmp_path / "elsewhere")
     cli("models", "export", "both", "--out", file)
     cli("add", six_sheets, *elsewhere)
     assert cli("models", "import", file, "--name", "both", *elsewhere)[0] == 0

@@ -12,17 +12,15 @@ from laidline.domain.judgements import Judgement, Task
 from laidline.perception import forest, questions, ranksvm, similarity, splits
 from laidline.perception.splits import Holdout, Pairs
 
-RNG = np.random.default_rng(0)
-LOOKS = RNG.normal(size=(150, 3))
+LOOKS = np.random.default_rng(0).normal(size=(150, 3))
 A, B = np.triu_indices(150, 1)
 ALIKE = Pairs(A, B, similarity.from_ratings(LOOKS)[A, B])
 
 
 def test_the_ranksvm_minimises_its_objective():
-    x, pairs = (
-        RNG.normal(size=(12, 4)),
-        Pairs(*RNG.integers(12, size=(2, 40)), RNG.integers(-1, 2, 40).astype(float)),
-    )
+    rng = np.random.default_rng(2)
+    x = rng.normal(size=(12, 4))
+    pairs = Pairs(*rng.integers(12, size=(2, 40)), rng.integers(-1, 2, 40).astype(float))
 
     def objective(w):
         gaps = [
@@ -34,15 +32,14 @@ def test_the_ranksvm_minimises_its_objective():
 
 
 def test_the_stored_forest_predicts_as_scikit_learns(monkeypatch):
-    grown, fit = [], RandomForestRegressor.fit
+    grown = []
+    fit = RandomForestRegressor.fit
     monkeypatch.setattr(
         RandomForestRegressor, "fit", lambda *arguments: grown.append(fit(*arguments)) or grown[0]
     )
     points = LOOKS.astype(np.float32)
-    model, (a, b) = (
-        forest.grow(points, ALIKE.at_most(500), forest.SYMMETRIC),
-        RNG.normal(size=(2, 50, 3)).astype(np.float32),
-    )
+    model = forest.grow(points, ALIKE.at_most(500), forest.SYMMETRIC)
+    a, b = np.random.default_rng(3).normal(size=(2, 50, 3)).astype(np.float32)
     assert forest.predict(model, a, b, forest.SYMMETRIC) == pytest.approx(
         grown[0].predict(np.column_stack([np.abs(a - b), a + b, np.linalg.norm(a - b, axis=1)])),
         abs=1e-6,

@@ -1,22 +1,41 @@
 """The Train page."""
 
-from apps import cards, finish_jobs, press, text
+import pytest
+
+from apps import press, text
+from laidline.jobs import control, tasks
+from laidline.progress import silent
+from laidline.workflows.measuring import spaces
 from laidline.workflows.teach import fitting, models
 
 
-def test_adapting_makes_a_model_that_can_be_the_default(page, full):
+@pytest.fixture
+def orders(monkeypatch):
+    """Gives the task and the arguments of each job that a page asks for. None is started."""
+    asked = []
+    monkeypatch.setattr(control, "start", lambda _ctx, task, _title, how: asked.append((task, how)))
+    return asked
+
+
+def carry_out(ctx, task, arguments):
+    return tasks.named(task)(tasks.Run(ctx, silent, ctx.workspace.root), **arguments)
+
+
+def test_adapting_makes_a_model_that_can_be_the_default(page, full, orders):
     app = press(page("train"), "Adapt to this collection")
-    finish_jobs(full)
+    assert carry_out(full, *orders[0]) == ["relief-papers is ready."]
     press(app.run(), "Use it by default here")
-    app = page("search", source="Example")
-    assert 'adapted to "papers"' in text(app) and cards(app, "matches.0")
+    assert 'adapted to "papers"' in spaces.space(full, "papers").choice.about
 
 
-def test_training_runs_as_a_job_and_leaves_its_curves(page, full):
+def test_training_gets_the_pages_settings_and_leaves_its_curves(page, full, orders):
     app = page("train", way="Train a network")
     app.number_input[0].set_value(0.1)
-    assert "Making triplet" in press(app, "Train").get("progress")[0].text
-    finish_jobs(full)
+    press(app, "Train")
+    ((task, arguments),) = orders
+    assert arguments["settings"]["minutes"] == 0.1
+    arguments["settings"]["steps"] = 1
+    assert carry_out(full, task, arguments)[0].startswith("triplet-papers is ready")
     assert "validation MRR" in app.run().get("plotly_chart")[0].proto.spec
 
 

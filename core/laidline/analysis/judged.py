@@ -112,7 +112,9 @@ def _graded(said: Floats, paths: Floats, dimensions: int) -> Floats:
     places = classical(paths, dimensions)
     apart = cdist(places, places)
     farthest = np.unravel_index(apart.argmax(), apart.shape)
-    least = said[farthest] if np.isfinite(said[farthest]) else max(1 - paths[farthest], 0)
+    least = float(said[farthest])
+    if np.isnan(least):
+        least = max(1 - float(paths[farthest]), 0)
     return np.asarray(1 - (1 - least) * apart / apart[farthest])
 
 

@@ -1,18 +1,26 @@
-"""Read a square matrix and its labels from a MATLAB file, as the authors' scripts write it."""
+"""Read a square matrix and its labels from a MATLAB file, as the authors' scripts write it.
+
+One wrong byte can crash SciPy's reader, and with it the dashboard. So the reading is done by this
+module in a process of its own, which is given the file and answers with arrays.
+"""
 
 import io
+import subprocess
+import sys
 import warnings
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.cache import derived
 from laidline.domain.text import tidy
 from laidline.errors import TableError
 
 SIGNATURE = b"MATLAB"
 _MATRIX = "D"
 _LABELS = "fnames"
+_TIME_LIMIT_S = 60
 
 
 def _label(value: Any) -> str:
@@ -24,7 +32,7 @@ def _label(value: Any) -> str:
     return tidy(str(value))
 
 
-def _read(data: bytes, max_side: int) -> tuple[NDArray[np.float64], list[str] | None]:
+def _read(data: bytes, max_side: int) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
     sides = {
@@ -38,24 +46,50 @@ def _read(data: bytes, max_side: int) -> tuple[NDArray[np.float64], list[str] | 
     if sides[name] > max_side:
         raise TableError(f"the matrix is over the limit of {max_side:,} samples.")
     held = loadmat(io.BytesIO(data), variable_names=[name, _LABELS])
-    values = np.asarray(held[name], np.float64)
-    if _LABELS not in held:
-        return values, None
-    return values, [_label(value) for value in held[_LABELS].ravel()]
+    arrays: dict[str, Any] = {"values": np.asarray(held[name], np.float64)}
+    if _LABELS in held:
+        arrays["labels"] = [_label(value) for value in held[_LABELS].ravel()]
+    return arrays
 
 
-def read_matlab(data: bytes, max_side: int) -> tuple[NDArray[np.float64], list[str] | None]:
-    """Return the (n, n) values, with NaN where one is missing, and the n labels if there are any."""
+def _answer(max_side: int) -> None:
+    """Read a file from standard input, and write what it holds, or why it is refused, as .npz."""
+    warnings.filterwarnings("error", "Unreadable variable")  # of which SciPy only warns
     try:
-        with warnings.catch_warnings(action="error"):  # SciPy only warns of an unreadable variable
-            values, labels = _read(data, max_side)
-    except TableError:
-        raise
-    except Exception as error:  # SciPy lets through whatever its parser or zlib happens to raise
+        arrays = _read(sys.stdin.buffer.read(), max_side)
+    except TableError as error:
+        arrays = {"refusal": error.cause}
+    file = io.BytesIO()
+    np.savez(file, **arrays)
+    sys.stdout.buffer.write(file.getvalue())
+
+
+@derived
+def _read_apart(data: NDArray[np.uint8], max_side: int) -> dict[str, NDArray[Any]]:
+    command = [sys.executable, "-P", "-m", __name__, str(max_side)]
+    try:
+        child = subprocess.run(
+            command, input=data.tobytes(), capture_output=True, check=True, timeout=_TIME_LIMIT_S
+        )
+    except subprocess.SubprocessError as error:
         raise TableError(
             "the .mat file cannot be read. It is damaged, or in MATLAB's newest format. "
             "Save it again with -v7."
         ) from error
+    return dict(np.load(io.BytesIO(child.stdout)))
+
+
+def read_matlab(data: bytes, max_side: int) -> tuple[NDArray[np.float64], list[str] | None]:
+    """Return the (n, n) values, with NaN where one is missing, and the n labels if it has any."""
+    arrays = _read_apart(np.frombuffer(data, np.uint8), max_side)
+    if "refusal" in arrays:
+        raise TableError(str(arrays["refusal"]))
+    values = arrays["values"]
+    labels = arrays["labels"].tolist() if "labels" in arrays else None
     if labels is not None and len(labels) != len(values):
         raise TableError(f"{_LABELS} has {len(labels)} names, and the matrix {len(values)} rows.")
     return np.where(np.isfinite(values), values, np.nan), labels
+
+
+if __name__ == "__main__":
+    _answer(max_side=int(sys.argv[1]))

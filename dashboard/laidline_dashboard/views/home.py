@@ -110,10 +110,12 @@ def _whereabouts(ctx: Context) -> None:
 
 def _example_button(ctx: Context) -> None:
     simulated = [each for each in ctx.collections() if each.simulated]
-    is_ready = bool(simulated) and not demo.is_wanted(ctx)
+    is_being_made = demo.is_wanted(ctx)
+    if not simulated and not is_being_made:
+        return
     explanation = "Search the demo's simulated papers, to see what a result looks like."
     if st.button(
-        "Try an example", icon=":material/science:", help=explanation, disabled=not is_ready
+        "Try an example", icon=":material/science:", help=explanation, disabled=is_being_made
     ):
         calibrated_first = max(simulated, key=lambda each: bool(each.level))
         pages.go("search", c=calibrated_first.name, source="Example")

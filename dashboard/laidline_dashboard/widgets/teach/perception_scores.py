@@ -66,6 +66,7 @@ def _learned_likeness(ctx: Context, listing: Listing, cards: Sequence[Card]) -> 
         else:
             st.markdown(plain(f'The model "{model}": {sentence}'), width="stretch")
             pages.link("search", "Search with it", c=listing.collection.name, m=model)
+    st.caption("Each dot is a pair of papers. The nearer the dots lie to the line, the better.")
     points = scores["plotted"]
     chart(curves.predictions(points), "predictions", lambda: [["judged", "predicted"], *points])
     return card
