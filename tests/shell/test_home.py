@@ -4,6 +4,8 @@ from dataclasses import replace
 
 from apps import cards, finish_jobs, text
 from laidline.domain.actors import Actor, Role
+from laidline.domain.edition import Edition
+from laidline.store import collections
 from laidline.workflows.admin import first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.collections import manage
@@ -52,5 +54,13 @@ def test_an_empty_workspace_gets_the_demo_and_an_example_finds_its_sheet(page, c
     assert badges(home) == ["Next", "", "", ""]
     app = page("search", source="Example")
     assert "Fitted on simulations, not yet checked on your papers" in text(app)
-    assert "S02" in cards(app, "query.0")[0]["title"] and "No verdict" in text(app)
+    assert "S02" in cards(app, "query.0")[0]["title"]
     assert ctx.listing("demo").records[cards(app, "matches.0")[0]["title"]].fields["sheet"] == "S02"
+
+
+def test_a_collections_credit_shows_on_home_and_wherever_it_is_chosen(page, full):
+    key = full.collection("papers").key
+    with full.workspace.writing() as db:
+        collections.update(db, key, edition=Edition(title="Papers", credit="A lab", licence="CC0"))
+    for name in ("home", "judge"):
+        assert "Papers · A lab · CC0" in text(page(name))

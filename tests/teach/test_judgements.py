@@ -15,6 +15,7 @@ from laidline.tables.labels import match_labels
 from laidline.tables.matrix import read_matrix
 from laidline.tables.write import csv_bytes, xlsx_bytes
 from laidline.workflows.collections import deleting
+from laidline.workflows.measuring import spaces
 from laidline.workflows.teach import judgements, pooling
 from support import add_catalogue, shared
 
@@ -157,7 +158,8 @@ def test_a_pairs_distance_is_one_number_in_every_export(cli, full, six_sheets, t
         tmp_path / "d.csv", delimiter=",", skiprows=1, usecols=range(1, 19), encoding="utf-8"
     )
     assert (packed["D"] == matlab["D"]).all() and (table == matlab["D"]).all()
-    assert matlab["f"].shape == (18, 144) and matlab["fnames"][1] == "p0-1.png"
+    assert (matlab["f"] == spaces.space(full, "papers").vectors).all()
+    assert matlab["fnames"][1] == "p0-1.png"
     for match in cli("search", six_sheets / "p0-0.png")[1][0]["matches"]:
         assert match["distance"] == table[0, list(packed["ids"]).index(match["id"])]
     assert read(full, (tmp_path / "d.mat").read_bytes(), "distance").matched == 18

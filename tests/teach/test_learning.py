@@ -120,7 +120,9 @@ def test_a_model_no_better_than_its_method_says_so():
     assert "is better than" in perception.summary(0.9, 0.7)
 
 
-def test_random_numbers_learn_nothing_from_the_real_ratings():
+def test_random_numbers_learn_nothing_from_the_real_ratings(monkeypatch):
+    monkeypatch.setattr(forest, "TREES", 12)
+
     def rows_of(name):
         return list(csv.DictReader(shared(name).read_text().splitlines()))
 

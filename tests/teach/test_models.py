@@ -38,7 +38,7 @@ def test_an_exported_model_gives_the_same_distances_and_a_bad_file_is_refused(
     file = tmp_path / "both.safetensors"
     elsewhere = ("--workspace", tmp_path / "elsewhere")
     cli("models", "export", "both", "--out", file)
-    cli("add", six_sheets, *elsewhere)
+    cli("add", six_sheets, "-c", "papers", *elsewhere)
     assert cli("models", "import", file, "--name", "both", *elsewhere)[0] == 0
     search = ("search", six_sheets / "p1-1.png", "-m", "both")
     assert cli(*search, *elsewhere)[1] == cli(*search)[1]

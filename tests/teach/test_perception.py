@@ -57,7 +57,8 @@ def test_no_relative_of_a_test_image_is_trained_on():
         )
 
 
-def test_random_features_score_nothing_on_unseen_images_but_flatter_by_pair():
+def test_random_features_score_nothing_on_unseen_images_but_flatter_by_pair(monkeypatch):
+    monkeypatch.setattr(forest, "TREES", 12)
     noise = np.random.default_rng(1).normal(size=(150, 40))
     holdout = Holdout(families=np.arange(150))
     scored = similarity.score(

@@ -21,7 +21,7 @@ _LEAST_STEP = 0.05
 
 
 def _as_similarities(values: Floats, task: Task) -> Floats:
-    """Return scores as similarities from 0 to 1. A scale that goes beyond that is fitted into it."""
+    """Return scores as similarities from 0 to 1. A wider scale is fitted into that."""
     if values.min() < 0 or values.max() > 1:
         floor = min(values.min(), 0) if task == Task.DISTANCE else values.min()
         values = (values - floor) / (values.max() - floor or 1)

@@ -10,7 +10,7 @@ from laidline.workflows.admin import backups, demo, first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import grid, jobs
+from laidline_dashboard.widgets.common import grid, jobs, pickers
 from laidline_dashboard.widgets.common.messages import plain
 
 THUMBNAILS = 8
@@ -129,6 +129,7 @@ def _collection(listing: Listing) -> None:
         badge = ":orange-badge[Simulated]" if collection.simulated else ""
         st.markdown(f"**{plain(collection.name)}** {badge}")
         st.caption(f"{counted(images, 'image')} · {counted(len(listing.records), 'record')}")
+        pickers.credit(collection)
         with st.container(horizontal=True):
             pages.link("search", "Search", c=collection.name)
             pages.link("browse", "Browse", c=collection.name)

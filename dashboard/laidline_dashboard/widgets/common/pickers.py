@@ -64,8 +64,14 @@ def collection_label(collection: Collection) -> str:
     return collection.name
 
 
+def credit(collection: Collection, width: int | None = None) -> None:
+    """Show whose a collection is, if it came with a credit."""
+    if collection.edition and collection.edition.credit_line:
+        st.caption(plain(collection.edition.credit_line), width=width or "stretch")
+
+
 def collection(ctx: Context, label: str = "Collection", name: str = "c", **more: Any) -> Listing:
-    """Draw the choice of a collection, and return it. The page stops here if there is none.
+    """Draw the choice of a collection with its credit, and return it. With none, stop the page.
 
     The choice starts on the one in the address, or else on the one last used in this tab, or else
     on the most useful one.
@@ -92,7 +98,9 @@ def collection(ctx: Context, label: str = "Collection", name: str = "c", **more:
     st.session_state[f"last.{name}"] = chosen
     if asked != chosen:
         url.put(name, chosen)
-    return derived_fields.listing(ctx, chosen)
+    listing = derived_fields.listing(ctx, chosen)
+    credit(listing.collection, more.get("width"))
+    return listing
 
 
 def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:
