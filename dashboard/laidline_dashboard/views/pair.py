@@ -61,8 +61,8 @@ def _marks_in_image(surface: Surface, window_px: int, box: Box) -> list[Segment]
     ]
 
 
-def _show_surfaces(ctx: Context, pair: Pair, turn: int) -> list[list[Segment]]:
-    """Show the two surfaces' measures, and return the strokes of their rulings."""
+def _show_surfaces(ctx: Context, pair: Pair, turn: int) -> list[list[Segment]] | None:
+    """Show the measures and return the rulings' strokes, or say why not and return None."""
     (home, first), (references, second) = pair
     try:
         query = captures.capture_of_sample(ctx, references, home, first, Scale())
@@ -71,10 +71,10 @@ def _show_surfaces(ctx: Context, pair: Pair, turn: int) -> list[list[Segment]]:
             "The two cannot be compared until both collections have a scale. "
             "Set it under Collections → Settings."
         )
-        return []
+        return None
     except LaidlineError as error:
         st.info(f"The two cannot be compared. {plain(error.cause)}")
-        return []
+        return None
     with st.spinner("Measuring the surfaces"):
         comparison = surfaces.compare(ctx, references, first.record, query.window, second, turn)
     if first.record == second.record:
@@ -149,12 +149,13 @@ def show(ctx: Context) -> None:
         marks = _show_surfaces(ctx, shown, usual.turn if usual else 0)
     with left:
         _show_names(shown)
-        viewer(ctx, shown, "pair", VIEWER_HEIGHT_PX, marks=marks)
+        viewer(ctx, shown, "pair", VIEWER_HEIGHT_PX, marks=marks or ())
         if not _have_one_magnification(listing, other):
             st.caption("A scale is not known, so the two magnifications may differ.")
         elif over_views and usual:
             st.caption("The distances are over all the views that the two share.")
-        show_distances(ctx, pair, distances)
+        if marks is not None:
+            show_distances(ctx, pair, distances)
         _show_fields(pair)
         with st.container(horizontal=True, vertical_alignment="center"):
             if ctx.may(Role.EDITOR) and is_one_collection and not is_one_record:
