@@ -5,13 +5,15 @@ import zlib
 import imagecodecs
 import numpy as np
 import pytest
+import pyvips
 from PIL import Image
 
-from image_files import DEEP, DEEP_RGB, GREY, RGB, converted, cut, tiff, turned, whole
+from image_files import DEEP, DEEP_RGB, GREY, RGB, converted, cut, png_with, tiff, turned, whole
+from laidline.domain.geometry import Box, Frame
 from laidline.errors import ImageError
-from laidline.imaging import display
+from laidline.imaging import display, window
 from laidline.imaging.decode import MAX_BYTES, Photograph
-from support import encoded
+from support import encoded, paper
 
 RAMP = np.tile(np.arange(256, dtype=np.uint16) * 257, (3, 1))
 EIGHT_BIT = {
@@ -145,3 +147,27 @@ def test_relief_of_less_than_one_grey_level_is_kept_and_shown():
     assert len(np.unique(cut(faint))) > 50
     dark = np.asarray(Image.open(io.BytesIO(display.thumbnail(cut(encoded(GREY // 8))))))
     assert np.ptp(dark) > 200
+
+
+def top_left_once(data):
+    return window.cut(Photograph(data, one_region=True), Box(0, 0, 128), Frame(224, 160, 128, 1))
+
+
+PNGS = {
+    **{kind: data for kind, data in EIGHT_BIT.items() if kind.startswith("png")},
+    "16 bits": encoded(DEEP >> 4),
+    "interlaced": pyvips.Image.new_from_array(GREY).pngsave_buffer(interlace=True),
+    "with a curve": png_with(GREY, gAMA=struct.pack(">I", 100_000)),
+}
+
+
+@pytest.mark.parametrize("kind", PNGS)
+def test_reading_only_one_region_gives_the_same_window(kind):
+    assert (top_left_once(PNGS[kind]) == cut(PNGS[kind])).all()
+
+
+def test_damage_below_the_one_region_is_still_refused():
+    data = encoded(np.vstack([GREY, paper(3, shape=(400, 224))]))
+    for damaged in (data[:-2000], data[:-2000] + bytes(500) + data[-1500:]):
+        with pytest.raises(ImageError, match="damaged or cut short"):
+            top_left_once(damaged)

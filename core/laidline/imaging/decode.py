@@ -85,10 +85,14 @@ def _check_is_brightness(grey: NDArray[np.float32]) -> None:
 
 
 class Photograph:
-    """An opened image. Making one reads only the header, and its pixels are decoded once."""
+    """An opened image. Making one reads only the header, and its pixels are decoded once.
 
-    def __init__(self, source: Source) -> None:
+    With `one_region`, the caller promises to read no more than one region, once.
+    """
+
+    def __init__(self, source: Source, *, one_region: bool = False) -> None:
         self._source = source
+        self._one_region = one_region
         with _decoding():
             check_bytes(source.stat().st_size if isinstance(source, Path) else len(source))
             self._reader = formats.reader_for(source)
@@ -110,7 +114,9 @@ class Photograph:
 
     @cached_property
     def _pixels(self) -> Pixels:
-        return self._reader.pixels(self._source)
+        quicker = self._reader.pixels_once if self._one_region else None
+        pixels = quicker(self._source) if quicker else None
+        return pixels or self._reader.pixels(self._source)
 
     @cached_property
     def _white(self) -> float:

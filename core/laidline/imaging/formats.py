@@ -11,7 +11,7 @@ import pyvips
 from PIL import BmpImagePlugin, Jpeg2KImagePlugin
 
 from laidline.errors import ImageError
-from laidline.imaging import tiff, tone, vips
+from laidline.imaging import png_stream, tiff, tone, vips
 from laidline.imaging.picture import Header, Pixels, Source, content_of, opened, white_for_depth
 
 NAMES = "TIFF, PNG, JPEG, HEIC, AVIF, BMP, WebP or JPEG 2000"
@@ -27,6 +27,8 @@ class Reader:
 
     header: Callable[[Source], Header]
     pixels: Callable[[Source], Pixels]
+    pixels_once: Callable[[Source], Pixels | None] | None = None
+    """A quicker way for some files, if only one region will be read."""
 
 
 def _still(source: Source) -> pyvips.Image:
@@ -159,7 +161,7 @@ def reader_for(source: Source) -> Reader:
     if start.startswith((b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")):
         return Reader(tiff.header, tiff.pixels)
     if start.startswith(b"\x89PNG"):
-        return Reader(_png_header, _still_pixels)
+        return Reader(_png_header, _still_pixels, png_stream.pixels)
     if start.startswith((b"\xff\xd8\xff", b"RIFF")):
         return Reader(_still_header, _still_pixels)
     if start.startswith(b"BM"):

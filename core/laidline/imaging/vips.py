@@ -12,11 +12,12 @@ pyvips.operation_block_set("VipsForeignLoad", True)
 for _loader in ("Png", "Jpeg", "Webp", "Tiff", "Heif"):
     pyvips.operation_block_set(f"VipsForeignLoad{_loader}", False)
 pyvips.cache_set_max(0)
+pyvips.concurrency_set(1)  # callers bring their own threads, and a decoder has only one
 
 _PROFILE = "icc-profile-data"
 
 
-def load(source: Source, **options: int) -> pyvips.Image:
+def load(source: Source, **options: int | str) -> pyvips.Image:
     """Open a file. Its pixels are decoded when they are first used."""
     # Without `fail_on`, the missing end of a cut file would be silently black.
     if isinstance(source, Path):
