@@ -26,6 +26,8 @@ class Picture:
     """The left, top and side of each square to outline."""
     lines: Sequence[tuple[float, float, float, float]] = ()
     """The two ends, x and y of each, of lines to draw, such as those of a ruling."""
+    turn: int = 0
+    """The quarter turns anticlockwise at which it is shown, with its squares and lines."""
 
 
 def bar_length_mm(width_mm: float) -> float:
@@ -52,7 +54,7 @@ def _draw_scale_bar(image: Image.Image, width_mm: float) -> None:
 
 def annotated(picture: Picture) -> bytes:
     """Return the picture as a JPEG, with its scale bar, squares and lines drawn in."""
-    if not (picture.width_mm or picture.squares or picture.lines):
+    if not (picture.width_mm or picture.squares or picture.lines or picture.turn):
         return picture.jpeg
     image = Image.open(io.BytesIO(picture.jpeg)).convert("RGB")
     factor = math.ceil(LEAST_MARKED_PX / image.width)
@@ -64,6 +66,7 @@ def annotated(picture: Picture) -> bytes:
         pen.rectangle(corners, outline=ORANGE, width=stroke_px)
     for ends in picture.lines:
         pen.line([image.width * share for share in ends], ORANGE, stroke_px)
+    image = image.rotate(90 * picture.turn, expand=True)
     if picture.width_mm:
         _draw_scale_bar(image, picture.width_mm)
     file = io.BytesIO()

@@ -1,43 +1,100 @@
 """How a search of today differs from the same search as it was saved."""
 
+from collections.abc import Iterator
+
+from laidline.domain.claims import ClaimResult
 from laidline.domain.finding import Finding, distance_text
+from laidline.domain.grouping import Grouping
+from laidline.domain.verdict import Calibration
+
+
+def _change(what: str, before: object, after: object) -> Iterator[str]:
+    if before != after:
+        yield f'{what} was "{before}" and is now "{after}"'
+
+
+def _anachronisms(claim: ClaimResult) -> str:
+    return ", ".join(each.observed for each in claim.anachronisms if each.telling) or "none"
+
+
+def _measured(finding: Finding) -> str:
+    return ", ".join(f"{each.label} {each.shown}" for each in finding.measurements) or "nothing"
+
+
+def _conclusion_changes(old: Finding, new: Finding) -> Iterator[str]:
+    yield from _change("the verdict", old.headline, new.headline)
+    today = {claim.claim: claim for claim in new.claims}
+    for claim in old.claims:
+        now = today[claim.claim]
+        yield from _change("the test of a claim", claim.headline, now.headline)
+        yield from _change(
+            "what is too late for the claim", _anachronisms(claim), _anachronisms(now)
+        )
+    if old.dating:
+        today_dating = new.dating.sentence if new.dating else ""
+        yield from _change("the dating", old.dating.sentence, today_dating)
+    if old.convincing and new.convincing:
+        yield from _change("the period of the matches", old.range_of_dates, new.range_of_dates)
+    yield from _change("what was measured", _measured(old), _measured(new))
+    yield from _change("the query's turn", f"{90 * old.turn}°", f"{90 * new.turn}°")
+
+
+def _thresholds(calibration: Calibration) -> str:
+    limits = (calibration.match_below, calibration.none_above)
+    return " and ".join(distance_text(limit) for limit in limits if limit is not None)
+
+
+def _setting_changes(old: Finding, new: Finding) -> Iterator[str]:
+    if old.searched.references != new.searched.references:
+        yield f"{old.searched.references:,} references have become {new.searched.references:,}"
+    if old.searched.fingerprint != new.searched.fingerprint:
+        yield "the method has changed, so its distances cannot be set against the saved ones"
+    elif old.calibration and new.calibration:
+        yield from _change(
+            "the limit of each verdict", _thresholds(old.calibration), _thresholds(new.calibration)
+        )
+    if old.verdict == new.verdict:
+        yield from _change("the error rate", old.error_rate, new.error_rate)
+
+
+def _neighbour_changes(old: Finding, new: Finding) -> Iterator[str]:
+    before = {neighbour.id: neighbour for neighbour in old.matches}
+    after = {neighbour.id: neighbour for neighbour in new.matches}
+    yield from (f"{id} is new among the closest" for id in after if id not in before)
+    yield from (f"{id} is no longer among the closest" for id in before if id not in after)
+    kept = [id for id in before if id in after]
+    order_today = [id for id in after if id in before]
+    yield from _change("the order", ", ".join(kept), ", ".join(order_today))
+    for id in kept:
+        was = before[id]
+        now = after[id]
+        if old.searched.fingerprint == new.searched.fingerprint:
+            yield from _change(
+                f"the distance of {id}", distance_text(was.distance), distance_text(now.distance)
+            )
+        for name in was.fields | now.fields:
+            what = f"{new.searched.label(name)} of {id}"
+            yield from _change(what, was.fields.get(name, ""), now.fields.get(name, ""))
 
 
 def differences(old: Finding, new: Finding) -> list[str]:
-    found = []
-    if old.verdict != new.verdict:
-        found.append(f'the verdict was "{old.headline}" and is now "{new.headline}"')
-    if old.searched.references != new.searched.references:
-        found.append(
-            f"{old.searched.references:,} references have become {new.searched.references:,}"
-        )
-    if old.searched.fingerprint != new.searched.fingerprint:
-        found.append("the method has changed")
-    before, after = ({close.id: close for close in each.matches} for each in (old, new))
-    found += [
-        f"{id} is new among the closest, at {distance_text(after[id].distance)}"
-        for id in after
-        if id not in before
+    """Return a clause for each difference, those in the conclusion first."""
+    return [
+        *_conclusion_changes(old, new),
+        *_setting_changes(old, new),
+        *_neighbour_changes(old, new),
     ]
-    found += [f"{id} is no longer among the closest" for id in before if id not in after]
-    for a, b in ((before[id], after[id]) for id in before if id in after):
-        if distance_text(a.distance) != distance_text(b.distance):
-            found.append(
-                f"{a.id} was at {distance_text(a.distance)} and is at {distance_text(b.distance)}"
-            )
-        names = [
-            name for name in {**a.fields, **b.fields} if a.fields.get(name) != b.fields.get(name)
-        ]
-        found += [
-            f'{name} of {a.id} was "{a.fields.get(name, "")}" and is "{b.fields.get(name, "")}"'
-            for name in names
-        ]
-    if old.calibration and new.calibration:
-        limits = [
-            f"{distance_text(c.match_below)} and {distance_text(c.none_above)}"
-            for c in (old.calibration, new.calibration)
-        ]
-        found += [f"the thresholds were {limits[0]}, and are {limits[1]}"] * (
-            limits[0] != limits[1]
-        )
-    return found
+
+
+def group_differences(old: Grouping, new: Grouping) -> list[str]:
+    """Return a sentence for each group of prints that has gone, and for each that is new."""
+
+    def shared(grouping: Grouping) -> list[str]:
+        return [", ".join(sorted(group.ids)) for group in grouping.groups if len(group.ids) > 1]
+
+    before = shared(old)
+    after = shared(new)
+    return [
+        *(f"These are no longer a group as they were: {ids}" for ids in before if ids not in after),
+        *(f"These are now a group: {ids}" for ids in after if ids not in before),
+    ]

@@ -1,28 +1,37 @@
-"""Findings as a table of the closest papers."""
+"""Findings as a spreadsheet of the closest papers."""
 
 from collections.abc import Sequence
 
 from laidline.domain.finding import Finding
 
+_COLUMNS = ("query", "rank", "id", "file", "distance", "method", "quarter turns", "verdict")
+
 
 def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
-    fields = list(
-        dict.fromkeys(name for f in findings for close in f.matches for name in close.fields)
-    )
-    rows: list[list[object]] = [
-        ["query", "rank", "id", "file", "distance", "method", "quarter turns", "verdict", *fields]
-    ]
+    """Return a header, then a row for each of the closest papers with its fields."""
+    labels = {
+        name: finding.searched.label(name)
+        for finding in findings
+        for neighbour in finding.matches
+        for name in neighbour.fields
+    }
+    rows: list[list[object]] = [[*_COLUMNS, *labels.values(), "references"]]
     for finding in findings:
-        for rank, close in enumerate(finding.matches, 1):
-            verdict = finding.verdict if rank == 1 or close.convincing else None
-            found = [
-                rank,
-                close.id,
-                close.file,
-                close.distance,
-                finding.searched.method,
-                finding.turn,
-                verdict,
-            ]
-            rows.append([finding.title, *found, *(close.fields.get(name, "") for name in fields)])
+        for rank, neighbour in enumerate(finding.matches, 1):
+            is_judged = finding.closest is not None and neighbour.id == finding.closest.id
+            verdict = finding.verdict if is_judged or neighbour.convincing else None
+            rows.append(
+                [
+                    finding.title,
+                    rank,
+                    neighbour.id,
+                    neighbour.file,
+                    neighbour.distance,
+                    finding.searched.method,
+                    finding.turn,
+                    verdict,
+                    *(neighbour.fields.get(name, "") for name in labels),
+                    finding.searched.collection,
+                ]
+            )
     return rows

@@ -1,59 +1,101 @@
 """Reports: saved examinations, and studies of a whole collection of prints."""
 
+from functools import partial
+
 import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.examination import Examination
+from laidline.domain.text import counted
 from laidline.jobs import control
-from laidline.reports import study
+from laidline.reports import contents
+from laidline.reports.sections import particulars, study
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations
-from laidline.workflows.measuring import methods
-from laidline_dashboard.widgets.common import jobs, url
+from laidline.workflows.identify import examinations, rerun
+from laidline_dashboard import pages
+from laidline_dashboard.widgets.common import charts, jobs, url
+from laidline_dashboard.widgets.common.downloads import download
 from laidline_dashboard.widgets.common.messages import done, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify import findings, reporting
+from laidline_dashboard.widgets.identify.new_study import new_study
+
+SHOWN_LINES = 20
 
 
-def _new_study(ctx: Context) -> None:
-    every = {collection.name: collection for collection in ctx.collections() if collection.frame}
-    with st.popover(
-        "Study a collection of prints",
-        icon=":material/add:",
-        type="primary",
-        disabled=len(every) < 2,
-    ):
-        guess = max(
-            range(len(every)), key=lambda n: ("print" in list(every)[n].lower(), n), default=None
-        )
-        prints = st.selectbox(
-            "The prints", list(every), guess, help="Their own dates and makers are never used."
-        )
-        others = [name for name in every if name != prints]
-        references = st.multiselect(
-            "Against these references",
-            others,
-            [n for n in others if every[n].level][:1],
-            select_all=False,
-        )
-        method = st.selectbox(
-            "Method", list(methods.choices(ctx)), None, placeholder="Each collection's default"
-        )
-        same = st.checkbox("Their scale is not stated, but is the references'")
-        if st.button("Search every sheet", disabled=not references):
-            arguments = {"collections": [prints, *references], "method": method, "same_scale": same}
-            control.start(ctx, "study", f"Studying {prints}", arguments)
+def _figures(saved: Examination, key: int) -> None:
+    """Offer each figure of the report. The report is built only while the menu is open."""
+    menu = st.popover("Figures", icon=":material/image:", key=f"figures.{key}", on_change="rerun")
+    if not menu.open:
+        return
+    from laidline.reports.files import figure_file  # its libraries are slow to import
+
+    figures = contents.document(saved).figures
+    with menu:
+        if not figures:
+            st.caption("This report has no figures.")
+            return
+        numbers = range(len(figures))
+        name_of = url.distinct(numbers, lambda number: figures[number].name)
+        chosen = figures[st.selectbox("Figure", numbers, format_func=name_of, width=380)]
+        with st.container(horizontal=True):
+            charts.figure_buttons(chosen.name, partial(figure_file, chosen), "figure")
+
+
+def _run_again(ctx: Context, saved: Examination, key: int) -> None:
+    involved = examinations.entry_of(ctx, key).collections
+    arguments = {
+        "collections": [each.name for each in ctx.collections() if each.key in involved],
+        "key": key,
+        "circumstances": rerun.circumstances(ctx, key),
+    }
+    control.start(ctx, "rerun", f"Running {saved.title} again", arguments)
+
+
+def _latest_rerun(ctx: Context, key: int) -> None:
+    """Show the latest run of this examination, unless anything has changed since it began."""
+    own = [job for job in control.every(ctx) if job.task == "rerun" and job.arguments["key"] == key]
+    with st.container():
+        if own and own[0].arguments.get("circumstances") == rerun.circumstances(ctx, key):
+            jobs.show_job(ctx, own[0])
+
+
+def _actions(ctx: Context, saved: Examination, key: int) -> None:
+    stated = saved.particulars
+    about = [stated.accession_number, stated.artist, stated.title, stated.examiner]
+    about.append(f"as it was on {particulars.day_of(saved.time)}, saved by {saved.who}")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(plain(" · ".join(part for part in about if part)), width="stretch")
+        for label, suffix in reporting.DOCUMENTS.items():
+            make = partial(reporting.document_file, saved, suffix)
+            download(label, reporting.file_name(saved, suffix), make, f"saved.{key}{suffix}")
+        _figures(saved, key)
+        if st.button("Run it again", f"rerun.{key}", icon=":material/replay:"):
+            _run_again(ctx, saved, key)
+        if ctx.may(Role.EDITOR) and st.button("Move to the bin", f"bin.{key}", type="tertiary"):
+            examinations.delete(ctx, key)
             url.put("e", None)
-            st.rerun()
+            done(f'Moved "{saved.title}" to the bin. To undo it, see Collections.')
+
+
+def _lines(lines: list[str]) -> None:
+    shown = [f"- :small[{plain(line)}]" for line in lines[:SHOWN_LINES]]
+    if len(lines) > SHOWN_LINES:
+        shown.append(f"- :small[The report has {len(lines) - SHOWN_LINES:,} more.]")
+    if shown:
+        st.markdown("\n".join(shown))
 
 
 def _study(saved: Examination) -> None:
-    st.markdown(plain(study.summary(saved.findings)))
-    table(study.HEADER, study.rows(saved.findings), "study", 8)
-    for name, sheets in list(study.groups(saved.findings).items())[:20]:
-        st.markdown(f":small[**Matching {plain(name)}:** {plain(', '.join(sheets))}]")
-    for line in saved.skipped[:20]:
-        st.warning(plain(line))
+    if saved.grouping:
+        st.markdown(f"**{plain(saved.grouping.summary)}**", help=plain(saved.grouping.basis))
+        _lines([study.group_sentence(group) for group in study.shared_groups(saved)])
+    st.markdown(plain(" ".join(study.summary(saved))))
+    results = study.table(saved)
+    table(results.header, results.rows, "study")
+    if saved.skipped:
+        st.warning(f"{counted(len(saved.skipped), 'sheet')} could not be searched.")
+    _lines([*saved.skipped, *saved.remarks])
     labels = [f"{finding.title}, in {finding.searched.collection}" for finding in saved.findings]
     number = url.select(
         "Sheet", "sheet", range(len(labels)), format_func=labels.__getitem__, width=400
@@ -63,55 +105,42 @@ def _study(saved: Examination) -> None:
 
 def _saved(ctx: Context, key: int) -> None:
     saved = examinations.load(ctx, key)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(plain(f"As it was on {saved.time[:10]}, saved by {saved.who}."), width="stretch")
-        reporting.documents(lambda: saved, len(saved.findings) > 1)
-        if st.button("Run it again", icon=":material/replay:"):
-            names = sorted(
-                {
-                    finding.searched.collection
-                    for finding in saved.findings
-                    if ctx.find(finding.searched.collection)
-                }
-            )
-            control.start(
-                ctx, "rerun", f"Running {saved.title} again", {"collections": names, "key": key}
-            )
-        if ctx.may(Role.EDITOR) and st.button("Move to the bin", type="tertiary"):
-            examinations.delete(ctx, key)
-            url.put("e", None)
-            done("Moved to the bin. To undo it, see Collections.")
-    with st.container():
-        for job in [
-            j for j in control.every(ctx) if j.task == "rerun" and j.arguments["key"] == key
-        ][:1]:
-            jobs.show_job(ctx, job)
-    if len(saved.findings) > 1:
-        _study(saved)
-    else:
+    _actions(ctx, saved, key)
+    _latest_rerun(ctx, key)
+    if saved.is_of_one_sheet:
         findings.show_finding(saved.findings[0], "saved", None)
+    else:
+        _study(saved)
     if saved.notes:
         st.markdown("**The examiner's notes**")
         st.text(saved.notes)
 
 
 def show(ctx: Context) -> None:
-    labels = {entry.key: f"{entry.title} · {entry.time[:10]}" for entry in examinations.every(ctx)}
+    """Draw the chosen examination, and the way to start a study."""
+    labels = {entry.key: examinations.label_of(entry) for entry in examinations.every(ctx)}
+    key = None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if labels:
             key = url.select(
-                "Saved examination", "e", list(labels), format_func=labels.get, width=520
+                "Saved examination",
+                "e",
+                list(labels),
+                then=partial(url.put, "sheet", None),
+                format_func=labels.__getitem__,
+                width=560,
             )
         if ctx.may(Role.EDITOR):
-            _new_study(ctx)
+            new_study(ctx)
     jobs.show_jobs(ctx, "study", done=False)
-    if not labels:
+    if key is None:
         st.info(
-            "Save a search from its Report button, and it is kept here as it was. To "
-            "search many prints at once, add them as a collection of their own and study "
-            "it."
+            "Search for a print and press Report there: what you save is kept here as it was. "
+            "For many prints at once, add them as a collection of their own and study it."
         )
-    elif url.get("e") and url.get("e") != str(key):
+        pages.link("search", "Search for a print")
+    elif url.get("e") not in ("", str(key)):
         st.warning("That examination is not here. It may be in the bin.")
+        st.button("Show the newest", on_click=url.put, args=("e", None))
     else:
         _saved(ctx, key)

@@ -1,8 +1,8 @@
-"""Study a collection of prints, keep an examination as it was, and run one again."""
+"""Saved examinations: make one from findings, keep it as it was, open it, and bin it."""
 
+import hashlib
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pydantic import ConfigDict, TypeAdapter
 from safetensors import numpy as safetensors
@@ -10,210 +10,204 @@ from safetensors import numpy as safetensors
 from laidline.cache import derived
 from laidline.domain.actors import Role
 from laidline.domain.capture import Capture
-from laidline.domain.examination import Examination
-from laidline.domain.finding import Finding
+from laidline.domain.examination import MAX_NOTES, Examination, Particulars, local_time
+from laidline.domain.finding import Finding, QueryImage
 from laidline.domain.geometry import Scale
-from laidline.domain.names import checked_name
+from laidline.domain.names import MAX_NAME
+from laidline.domain.printable import printable
 from laidline.domain.question import Question
-from laidline.errors import ImageError, LaidlineError, NotFoundError
-from laidline.imaging.decode import Photograph
-from laidline.imaging.display import Zoomable
-from laidline.progress import Progress, silent
-from laidline.reports.changes import differences
+from laidline.errors import LaidlineError, NotFoundError
+from laidline.imaging.window import Window
+from laidline.reports.hiding import without_hidden_fields
 from laidline.store import bin, examinations
-from laidline.store.examinations import Entry
-from laidline.store.workspace import Workspace, now
+from laidline.store.examinations import Contents, Entry
+from laidline.store.workspace import Workspace, new_keys, now
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examine
-from laidline.workflows.measuring import captures, spaces
-from laidline.workflows.measuring.vectors import frame_of
-
-PICTURED = 12
-_KEPT = TypeAdapter(
-    list[Examination], config=ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-)
+from laidline.workflows.measuring import methods, model_sources
 
 
-@dataclass(frozen=True)
-class _Asked:
+@dataclass(frozen=True, kw_only=True)
+class Asked:
+    """What was asked in an examination, which is all that running it again needs of the user."""
+
     question: Question
-    scale: Scale
+    scale: Scale = field(default_factory=Scale)
+    prints_key: int | None = None
+    """The collection that the sheets belong to, if they are stored records."""
 
 
-_ASKED = TypeAdapter(_Asked)
+_PICTURES_AS_TEXT = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+_BODY = TypeAdapter(list[Examination], config=_PICTURES_AS_TEXT)
+"""Stored as a list of one, since pydantic takes no settings for a plain dataclass."""
+_ASKED = TypeAdapter(Asked)
 
 
-def illustrated(ctx: Context, finding: Finding, query: Sequence[Capture] = ()) -> Finding:
-    """With its own copy of every picture, so that it outlives changes to the collection."""
-    listing, files = ctx.listing(finding.searched.collection), ctx.workspace.files
-    matches, shown = list(finding.matches), list(finding.captures)
-    for number, close in enumerate(matches[:PICTURED]):
-        window = listing.samples[listing.position(close.sample_key)].window
-        matches[number] = replace(close, picture=files.thumbnail(window).read_bytes())
-    if len(query) == 1:
-        with suppress(LaidlineError):  # a linked original may have moved
-            source = query[0].source or (
-                files.source_of(query[0].sample) if query[0].sample else None
-            )
-            shown[0] = replace(
-                shown[0], overview=Zoomable(Photograph(source)).overview() if source else b""
-            )
-    return replace(finding, matches=matches, captures=shown)
+def usual_title(findings: Sequence[Finding]) -> str:
+    """Return what an examination of these findings is called unless the user says otherwise."""
+    titles = {finding.title for finding in findings}
+    if len(titles) == 1:
+        return findings[0].title
+    references = dict.fromkeys(finding.searched.collection for finding in findings)
+    return f"{len(titles)} sheets against {', '.join(references)}"
 
 
 def examination(
-    ctx: Context, title: str, findings: Sequence[Finding], notes: str = ""
-) -> Examination:
-    return Examination(
-        " ".join(title.split())[:200] or "Examination", list(findings), notes, ctx.actor.name, now()
-    )
-
-
-def study(
     ctx: Context,
-    prints: str,
-    references: Sequence[str],
-    method: str | None = None,
-    scale: Scale | None = None,
-    progress: Progress = silent,
+    findings: Sequence[Finding],
+    *,
+    title: str = "",
+    notes: str = "",
+    particulars: Particulars | None = None,
 ) -> Examination:
-    """Every sheet of one collection against each of the others. Its fields are never read."""
-    home, findings, skipped = ctx.listing(prints), list[Finding](), []
-    frame_of(home)
-    if not references or any(
-        ctx.collection(name).key == home.collection.key for name in references
-    ):
-        raise LaidlineError(
-            "Choose one or more reference collections, other than the prints themselves."
-        )
-    for name in references:
-        space = spaces.space(ctx, name, method, progress)
-        for done, samples in enumerate(home.samples_of.values(), 1):
-            try:
-                own = {sample.view: sample for sample in reversed(samples)}.values()
-                query = [
-                    captures.capture_of_sample(ctx, space.listing, home, s, scale or Scale())
-                    for s in own
-                ]
-            except ImageError as error:
-                skipped.append(f"{samples[0].record} could not be searched in {name}: {error}")
-            else:
-                findings.append(
-                    illustrated(
-                        ctx, examine.examine(ctx, space, query, Question(count=3), progress)[0]
-                    )
-                )
-            progress(f"Searching {name}", done, len(home.samples_of))
-    if not findings:
-        raise LaidlineError(skipped[0])
-    return replace(
-        examination(ctx, f"{home.collection.name} against {', '.join(references)}", findings),
-        skipped=skipped,
+    """Return illustrated findings as an examination of this moment. Nothing is stored."""
+    if len(notes) > MAX_NOTES:
+        raise LaidlineError(f"The notes are over the limit of {MAX_NOTES:,} characters.")
+    return Examination(
+        title=" ".join(printable(title.strip() or usual_title(findings)).split())[:MAX_NAME],
+        findings=list(findings),
+        notes=printable(notes),
+        who=ctx.actor.name,
+        time=now(),
+        particulars=(particulars or Particulars()).checked(),
     )
+
+
+def _window_name(image: Capture | QueryImage) -> str:
+    return f"{image.sha256} {image.box.left} {image.box.top} {image.box.side}"
+
+
+def _collections_shown(ctx: Context, made: Examination, asked: Asked) -> list[int]:
+    keys = {finding.searched.collection_key for finding in made.findings}
+    if asked.prints_key is not None:
+        keys.add(asked.prints_key)
+    for name in {finding.searched.method for finding in made.findings if finding.captures}:
+        keys.update(methods.choice(ctx, name).collection_keys)
+    for finding in made.findings:
+        for image in finding.captures:
+            if image.sample_key is not None:
+                home, _ = ctx.locate(image.sample_key)
+                keys.add(home.collection.key)
+    first = made.findings[0].searched.collection_key  # the bin files it under the first
+    return [first, *sorted(keys - {first})]
 
 
 def save(
     ctx: Context,
     made: Examination,
-    question: Question,
-    queries: Sequence[Capture] = (),
-    scale: Scale | None = None,
+    asked: Asked,
+    *,
+    captures: Sequence[Capture] = (),
+    sender: str,
 ) -> int:
-    """An upload's window is kept with it, so that it can be run again."""
+    """Keep an examination with the windows of its uploads, and return its key.
+
+    `sender` names the browser tab or the job. If it has just sent the same examination, as after
+    a double click, that one's key comes back.
+    """
     ctx.require(Role.EDITOR, "save an examination")
-    keys = {finding.searched.collection_key for finding in made.findings}
-    stored = {shown.sample_key for finding in made.findings for shown in finding.captures}
-    keys |= {
-        c.key
-        for c in ctx.collections()
-        if any(ctx.listing(c.name).has(key) for key in stored if key)
-    }
-    windows = {each.sha256: each.window for each in queries if each.sample is None}
-    entry = Entry(
-        0, sorted(keys), checked_name(made.title[:100], "examination"), made.who, made.time
+    windows = {_window_name(each): each.window for each in captures if each.sample is None}
+    contents = Contents(
+        body=_BODY.dump_json([made]),
+        asked=_ASKED.dump_json(asked),
+        windows=safetensors.save(windows),
     )
-    asked = _ASKED.dump_json(_Asked(question, scale or Scale()))
-    return examinations.save(
-        ctx.workspace, entry, _KEPT.dump_json([made]), asked, safetensors.save(windows)
-    )
+    timeless = _BODY.dump_json([replace(made, time="")])
+    request = f"{sender} {hashlib.sha256(timeless).hexdigest()}"
+    shown = _collections_shown(ctx, made, asked)
+    with ctx.workspace.writing() as db:
+        key = examinations.saved_for(db, request)
+        if key is None:
+            (key,) = new_keys(db, 1)
+            entry = Entry(
+                key=key, collections=shown, title=made.title, who=made.who, time=made.time
+            )
+            examinations.add(db, entry, contents, request)
+    return key
+
+
+def _may_see(ctx: Context, entry: Entry) -> bool:
+    if ctx.actor.collections is None:
+        return True
+    if not all(map(ctx.sees, entry.collections)):
+        return False
+    # A model's name and description speak of the collections that it was made from.
+    findings = _as_saved(ctx.workspace, entry).findings
+    used = {finding.searched.method for finding in findings if finding.captures}
+    return not any(model_sources.names_a_hidden_model(ctx, name) for name in used)
 
 
 def every(ctx: Context) -> list[Entry]:
-    return [
-        entry
-        for entry in examinations.every(ctx.workspace)
-        if all(map(ctx.sees, entry.collections))
-    ]
+    """Return the saved examinations that show only collections which this person may see."""
+    entries = examinations.every(ctx.workspace)
+    return [entry for entry in entries if _may_see(ctx, entry)]
 
 
-def _entry(ctx: Context, key: int) -> Entry:
-    if (entry := next((each for each in every(ctx) if each.key == key), None)) is None:
-        raise NotFoundError("There is no such examination. It may be in the bin.")
-    return entry
-
-
-def load(ctx: Context, key: int) -> Examination:
-    _entry(ctx, key)
-    return _load(ctx.workspace, key)
+def entry_of(ctx: Context, key: int) -> Entry:
+    """Return the entry of one saved examination, if this person may see it."""
+    for entry in every(ctx):
+        if entry.key == key:
+            return entry
+    raise NotFoundError("There is no such examination. It may be in the bin.")
 
 
 @derived
-def _load(workspace: Workspace, key: int) -> Examination:
-    return _KEPT.validate_json(examinations.load(workspace, key)[0])[0]
+def _as_saved(workspace: Workspace, entry: Entry) -> Examination:
+    return _BODY.validate_json(examinations.load(workspace, entry.key).body)[0]
+
+
+def load(ctx: Context, key: int) -> Examination:
+    """Return an examination as it was saved, but for any field that has since been hidden."""
+    saved = _as_saved(ctx.workspace, entry_of(ctx, key))
+    today = {collection.key: collection for collection in ctx.collections()}
+    findings = []
+    for finding in saved.findings:
+        references = today.get(finding.searched.collection_key)
+        findings.append(without_hidden_fields(finding, references) if references else finding)
+    return replace(saved, findings=findings)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What an examination was made from."""
+
+    asked: Asked
+    windows: dict[str, Window]
+
+    def window_of(self, image: QueryImage) -> Window:
+        """Return the window of one of its uploads."""
+        name = image.sha256 if self.are_of_first_release else _window_name(image)
+        return self.windows[name]
+
+    @property
+    def are_of_first_release(self) -> bool:
+        """Whether release 0.1.0 cut the windows, which it named by their file's hash alone."""
+        return any(" " not in name for name in self.windows)
+
+
+def inputs(ctx: Context, key: int) -> Inputs:
+    """Return the question and the uploads' windows of a saved examination."""
+    contents = examinations.load(ctx.workspace, entry_of(ctx, key).key)
+    return Inputs(_ASKED.validate_json(contents.asked), safetensors.load(contents.windows))
+
+
+def collection_name(ctx: Context, key: int) -> str:
+    """Return the present name of a collection that an examination knows by its key."""
+    for collection in ctx.collections():
+        if collection.key == key:
+            return collection.name
+    raise NotFoundError("a collection that it used has been deleted.")
+
+
+def label_of(entry: Entry) -> str:
+    """Return the words that tell an examination from any other, whatever its title and day."""
+    return f"{entry.title} · {local_time(entry.time):%Y-%m-%d %H:%M} · no. {entry.key}"
 
 
 def delete(ctx: Context, key: int) -> None:
+    """Move an examination to the bin."""
     ctx.require(Role.EDITOR, "delete an examination")
-    entry = _entry(ctx, key)
+    entry = entry_of(ctx, key)
+    label = f'The examination "{label_of(entry)}"'
     with ctx.workspace.writing() as db:
         examinations.set_binned(db, key, True)
-        bin.mark(
-            db,
-            entry.collections[0],
-            f'The examination "{entry.title}"',
-            ctx.actor.name,
-            "examination",
-            key,
-        )
-
-
-def rerun(ctx: Context, key: int, progress: Progress = silent) -> list[str]:
-    """What the same searches give now that they did not give then. The saved one is untouched."""
-    saved, (_, asked_json, packed) = load(ctx, key), examinations.load(ctx.workspace, key)
-    asked, windows, changes = _ASKED.validate_json(asked_json), safetensors.load(packed), []
-    names = {collection.key: collection.name for collection in ctx.collections()}
-    for done, old in enumerate(saved.findings, 1):
-        try:
-            if old.searched.collection_key not in names:
-                raise NotFoundError("its references have been deleted.")
-            space, query = (
-                spaces.space(
-                    ctx, names[old.searched.collection_key], old.searched.method, progress
-                ),
-                [],
-            )
-            for s in old.captures:
-                if s.sample_key:
-                    made = captures.capture_of_sample(
-                        ctx, space.listing, *ctx.locate(s.sample_key), asked.scale
-                    )
-                elif (frame_of(space.listing).window_px, space.listing.window_mm) != (
-                    old.searched.window_px,
-                    old.searched.window_mm,
-                ):
-                    raise ImageError(
-                        "the references' window or scale has changed. Upload the image again."
-                    )
-                else:
-                    made = Capture(
-                        s.name, windows[s.sha256], s.sha256, s.width, s.height, s.box, s.um_per_px
-                    )
-                query.append(replace(made, view=s.view, rig=old.searched.rig))
-            found = differences(
-                old, examine.examine(ctx, space, query, asked.question, progress)[0]
-            )
-        except (NotFoundError, ImageError) as error:
-            found = [f"cannot be run again: {error}"]
-        changes += [f"{old.title}: {change}" for change in found]
-        progress("Searching again", done, len(saved.findings))
-    return changes
+        bin.mark(db, entry.collections[0], label, ctx.actor.name, "examination", key)

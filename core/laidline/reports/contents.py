@@ -1,0 +1,115 @@
+"""The order of a report's sections. To add a section, write its function and list it here."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from laidline.domain.examination import Examination
+from laidline.domain.finding import Finding
+from laidline.reports.document import Block, Document, Style, titled
+from laidline.reports.sections import (
+    closing,
+    conclusion,
+    interpretation,
+    observations,
+    particulars,
+    study,
+)
+
+Section: TypeAlias = Callable[[Finding], list[Block]]
+"""Gives no blocks for a finding that it has nothing to say of."""
+
+CONCLUSION: Sequence[Section] = (
+    conclusion.answer,
+    conclusion.claims,
+    conclusion.error_rates,
+    conclusion.query_and_closest,
+    conclusion.measured_beside_closest,
+)
+OBSERVATIONS: Sequence[Section] = (
+    observations.captures,
+    observations.closest_papers_explained,
+    observations.measurements,
+)
+INTERPRETATION: Sequence[Section] = (
+    interpretation.verdict,
+    interpretation.dates_of_matches,
+    interpretation.dating,
+    interpretation.claims,
+)
+EACH_SHEET_OF_A_STUDY: Sequence[Section] = (
+    observations.closest_papers,
+    observations.agreements,
+    observations.remarks,
+    conclusion.in_brief,
+)
+
+_LONGEST_NAME_IN_FOOTER = 60
+
+
+def _blocks(sections: Sequence[Section], finding: Finding) -> list[Block]:
+    return [block for section in sections for block in section(finding)]
+
+
+def _first_page(examination: Examination) -> list[Block]:
+    (finding,) = examination.findings
+    usual = "Which reference paper does this sheet resemble, and how much does the likeness mean?"
+    return [
+        *particulars.head(examination, "Examination of paper"),
+        *particulars.question(examination, usual),
+        *titled("Conclusion", _blocks(CONCLUSION, finding), Style.HEADING),
+    ]
+
+
+def _one_sheet(finding: Finding) -> list[Block]:
+    return [
+        *titled("Observations", _blocks(OBSERVATIONS, finding), Style.HEADING),
+        *titled("Interpretation", _blocks(INTERPRETATION, finding), Style.HEADING),
+    ]
+
+
+def _study(examination: Examination) -> list[Block]:
+    usual = "Which reference papers do these sheets resemble?"
+    if examination.grouping:
+        usual = "Which of these prints are on the same paper, and which references are they like?"
+    sheets: list[Block] = []
+    for finding in examination.findings:
+        heading = f"{finding.title}, in {particulars.collection_name(finding.searched)}"
+        sheets += titled(heading, _blocks(EACH_SHEET_OF_A_STUDY, finding))
+    return [
+        *particulars.head(examination, "Study of papers"),
+        *particulars.question(examination, usual),
+        *study.groups(examination),
+        *study.results(examination),
+        *study.group_pictures(examination),
+        *titled("Sheet by sheet", sheets, Style.HEADING),
+    ]
+
+
+def _footer(examination: Examination) -> str:
+    name = examination.particulars.accession_number or examination.title
+    parts = [name[:_LONGEST_NAME_IN_FOOTER], particulars.day_of(examination.time)]
+    if any(finding.searched.simulated for finding in examination.findings):
+        parts.append("simulated references")
+    return " · ".join(parts)
+
+
+def document(examination: Examination) -> Document:
+    """Return the report on an examination, as content that any renderer can set."""
+    if examination.is_of_one_sheet:
+        first_page = _first_page(examination)
+        body = _one_sheet(examination.findings[0])
+    else:
+        first_page = []
+        body = _study(examination)
+    body += [
+        *closing.notes(examination),
+        *closing.limits(),
+        *closing.appendix(examination),
+    ]
+    return Document(
+        title=examination.title,
+        author=examination.particulars.examiner,
+        footer=_footer(examination),
+        first_page=first_page,
+        body=body,
+    )

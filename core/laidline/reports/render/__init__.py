@@ -1,0 +1,1 @@
+"""Set a document as PDF or as Word. Nothing here decides what a report says."""

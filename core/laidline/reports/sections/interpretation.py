@@ -1,0 +1,83 @@
+"""What the observations mean, and the evidence for reading them so."""
+
+from laidline.domain.finding import Finding, distance_text
+from laidline.domain.verdict import Calibration
+from laidline.figures import evidence
+from laidline.figures.dating import timeline as dating_timeline
+from laidline.reports.document import Block, Chart, Table, Text, paragraphs, titled
+
+
+def thresholds_sentence(calibration: Calibration) -> str:
+    """Say which distances lead to which verdict."""
+    sentence = f'A distance under {distance_text(calibration.match_below)} is a "match"'
+    if not calibration.can_say_match:
+        sentence = 'No distance is a "match" among papers so alike'
+    if calibration.none_above is None:
+        return f"{sentence}."
+    return f'{sentence}, and one over {distance_text(calibration.none_above)} is "no match".'
+
+
+def rates(calibration: Calibration) -> Table:
+    """Return the table of how often each verdict was right or wrong in trials."""
+    return Table(
+        header=[f"In trials with {calibration.groups:,} of the papers", "Rate (95% limits)"],
+        rows=calibration.rates(),
+        widths=(3, 1),
+    )
+
+
+def verdict(finding: Finding) -> list[Block]:
+    """Return the verdict with the trials that it rests on."""
+    if not finding.captures:
+        return []
+    blocks = paragraphs(finding.sentence)
+    closest = finding.closest
+    if finding.calibration and closest:
+        distance = (
+            closest.distance if closest.texture_distance is None else closest.texture_distance
+        )
+        lies = f"By texture alone, {closest.id} lies at {distance_text(distance)}."
+        trials = Chart(
+            name="The sheet among trial searches",
+            figure=evidence.distributions(finding.calibration, distance),
+            caption="The references' own papers were searched for, as a trial. The bars show how "
+            "near the closest paper came in those searches, and the line shows this sheet.",
+        )
+        blocks += [Text(f"{lies} {thresholds_sentence(finding.calibration)}"), trials]
+        blocks.append(rates(finding.calibration))
+    return titled(f"The verdict: {finding.headline.lower()}", blocks)
+
+
+def dates_of_matches(finding: Finding) -> list[Block]:
+    """Return the period of the references that are close enough to be a match."""
+    if not finding.convincing:
+        return []
+    ids = ", ".join(match.id for match in finding.convincing)
+    blocks = paragraphs(f"Close enough to be a match: {ids}. {finding.range_of_dates}")
+    dated = [(f"{match.id} {match.maker}", match.years) for match in finding.convincing]
+    timeline = evidence.timeline(dated)
+    if timeline is not None:
+        caption = "The catalogue's dates of those references. They are not the date of the sheet."
+        blocks.append(Chart(name="Dates of the matches", figure=timeline, caption=caption))
+    return titled("The matching references", blocks)
+
+
+def dating(finding: Finding) -> list[Block]:
+    """Return the range of years, beside what knowing nothing would give, or why there is none."""
+    if finding.dating is None:
+        return []
+    blocks = paragraphs(finding.dating.sentence, finding.dating.reliability)
+    timeline = dating_timeline(finding.dating)
+    if timeline is not None:
+        caption = "Each dot is one of the nearest dated references, with the nearest at the top."
+        blocks.append(Chart(name="The range of years", figure=timeline, caption=caption))
+    return titled("The paper's date", blocks)
+
+
+def claims(finding: Finding) -> list[Block]:
+    """Return all the evidence on each claim that page one gives only the strongest part of."""
+    blocks: list[Block] = []
+    for claim in finding.claims:
+        if any(each.telling for each in claim.anachronisms):
+            blocks += titled(claim.headline, paragraphs(claim.sentence))
+    return blocks

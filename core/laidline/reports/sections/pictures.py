@@ -1,0 +1,80 @@
+"""The photographs of a finding. Windows all cover the same width of paper."""
+
+import math
+from dataclasses import replace
+
+from laidline.domain.finding import Finding, Neighbour, QueryImage
+from laidline.figures.plates import Picture
+
+
+def named_with_view(name: str, view: str) -> str:
+    """Return the name of an image or a record, with its view if it has one."""
+    return f"{name} ({view})" if view else name
+
+
+def headline_values(finding: Finding, neighbour: Neighbour) -> str:
+    """Return the few values that say what a reference is, such as its maker and date."""
+    values = [neighbour.fields.get(name, "") for name in finding.searched.headline]
+    return " · ".join(value for value in values if value)
+
+
+def evenly_across(count: int) -> int:
+    """Return how many of `count` pictures to put in a row, from 4 to 6, so that rows are full."""
+    rows = math.ceil(count / 6)
+    return max(math.ceil(count / rows), 4)
+
+
+def scale_sentence(finding: Finding) -> str:
+    """Say at what magnification the windows of a finding are shown."""
+    width_mm = finding.searched.window_mm
+    if width_mm is None:
+        return "Shown at equal magnification. The scale is not recorded, so there is no scale bar."
+    return f"Shown at equal magnification: each picture is {width_mm:.3g} mm wide."
+
+
+def window(finding: Finding, capture: QueryImage, caption: str) -> Picture:
+    """Return the window of one capture as it was compared, with its scale bar."""
+    return Picture(
+        jpeg=capture.picture,
+        caption=caption,
+        width_mm=finding.searched.window_mm,
+        turn=finding.turn,
+    )
+
+
+def query_beside(finding: Finding, neighbour: Neighbour) -> Picture:
+    """Return the query in the view that a reference is pictured in, or else in its first."""
+    same_view = [capture for capture in finding.captures if capture.view == neighbour.view]
+    capture = (same_view or finding.captures)[0]
+    caption = f"The sheet examined: {named_with_view(capture.name, capture.view)}"
+    return window(finding, capture, caption)
+
+
+def whole_capture(capture: QueryImage) -> Picture:
+    """Return a whole photograph, with its window outlined."""
+    box = capture.box
+    outline = (box.left / capture.width, box.top / capture.width, box.side / capture.width)
+    return Picture(
+        jpeg=capture.overview,
+        caption=f"The whole of {capture.name}, with its window outlined",
+        width_mm=capture.um_per_px * capture.width / 1000 if capture.um_per_px else None,
+        squares=[outline],
+    )
+
+
+def pair(finding: Finding) -> list[Picture]:
+    """Return the query and the paper that the conclusion speaks of. Without an image, nothing."""
+    closest = finding.closest
+    if closest is None or not finding.captures:
+        return []
+    query = query_beside(finding, closest)
+    if finding.magnification:
+        closest = finding.magnification.closest
+        caption = f"{query.caption}, brought to the references' magnification"
+        query = replace(query, jpeg=finding.magnification.picture, caption=caption, turn=0)
+    lines = [
+        f"Its closest paper: {named_with_view(closest.id, closest.view)}",
+        headline_values(finding, closest) if closest.picture else "It has no image.",
+    ]
+    caption = "\n".join(lines).strip()
+    return [query, Picture(jpeg=closest.picture, caption=caption, width_mm=query.width_mm)]
