@@ -13,6 +13,7 @@ from laidline.reports.sections import (
     observations,
     particulars,
     study,
+    surfaces,
 )
 
 Section: TypeAlias = Callable[[Finding], list[Block]]
@@ -29,6 +30,7 @@ OBSERVATIONS: Sequence[Section] = (
     observations.captures,
     observations.closest_papers_explained,
     observations.measurements,
+    surfaces.side_by_side,
 )
 INTERPRETATION: Sequence[Section] = (
     interpretation.verdict,

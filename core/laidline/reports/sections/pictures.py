@@ -42,10 +42,15 @@ def window(finding: Finding, capture: QueryImage, caption: str) -> Picture:
     )
 
 
+def place_of_view(finding: Finding, neighbour: Neighbour) -> int:
+    """Return which capture is in the view that a reference is pictured in, or else 0."""
+    views = [capture.view for capture in finding.captures]
+    return views.index(neighbour.view) if neighbour.view in views else 0
+
+
 def query_beside(finding: Finding, neighbour: Neighbour) -> Picture:
-    """Return the query in the view that a reference is pictured in, or else in its first."""
-    same_view = [capture for capture in finding.captures if capture.view == neighbour.view]
-    capture = (same_view or finding.captures)[0]
+    """Return the picture of the query that is best set beside a reference's."""
+    capture = finding.captures[place_of_view(finding, neighbour)]
     caption = f"The sheet examined: {named_with_view(capture.name, capture.view)}"
     return window(finding, capture, caption)
 

@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from laidline.domain.capture import Capture
 from laidline.domain.finding import Finding, Neighbour, QueryImage
+from laidline.domain.surface import SurfaceComparison
 from laidline.errors import LaidlineError
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import Zoomable, thumbnail
+from laidline.reports.sections.pictures import place_of_view
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import surfaces
 
 PAGE_ONE_PX = 1024
 """The side of the two large pictures, which is over 300 dpi at their printed size."""
@@ -63,15 +66,27 @@ def _with_neighbours(ctx: Context, finding: Finding, *, for_page_one: bool) -> F
     return finding
 
 
+def _surfaces(ctx: Context, finding: Finding, sheet: Sequence[Capture]) -> SurfaceComparison | None:
+    """Measure the query beside its closest paper, unless the query's scale is in doubt."""
+    listing = ctx.listing(finding.searched.collection)
+    closest = finding.closest
+    if closest is None or finding.magnification or not listing.has(closest.sample_key):
+        return None
+    query = sheet[place_of_view(finding, closest)]
+    reference = listing.samples[listing.position(closest.sample_key)]
+    return surfaces.compare(ctx, listing, query.name, query.window, reference, finding.turn)
+
+
 def illustrated(
     ctx: Context, findings: Sequence[Finding], sheets: Sequence[Sequence[Capture]] = ()
 ) -> list[Finding]:
     """Return the findings with a picture of every neighbour.
 
     `sheets` are their queries. If there is just one, it and its closest paper get pictures that
-    are large enough for a report's first page.
+    are large enough for a report's first page, and their surfaces are measured.
     """
     if len(sheets) != 1 or not findings[0].captures:
         return [_with_neighbours(ctx, finding, for_page_one=False) for finding in findings]
     finding = _with_neighbours(ctx, findings[0], for_page_one=True)
-    return [replace(finding, captures=_enlarged(ctx, finding.captures, sheets[0]))]
+    images = _enlarged(ctx, finding.captures, sheets[0])
+    return [replace(finding, captures=images, surfaces=_surfaces(ctx, finding, sheets[0]))]
