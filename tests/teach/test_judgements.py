@@ -73,6 +73,11 @@ def test_every_form_gives_the_same_matrix_with_the_unjudged_blank(full, data, ki
     assert expert_side(full, data, kind) == pytest.approx([0.25, 0.75, np.nan], nan_ok=True)
 
 
+def test_more_names_the_column_called_a_wherever_that_stands(full):
+    (said,) = read(full, "more,B,attribute,A\na,p0-1,bumpy,p0-0", "pairs").judgements
+    assert (said.a, said.b, said.value) == ("p0-0", "p0-1", 1)
+
+
 def test_piles_of_several_judges(full):
     assert expert_side(full, "id,Ann,Bo\np0-0,1,x\np0-1,1,y\np0-2,2,", "groups").tolist() == [
         0.5,

@@ -11,7 +11,7 @@ from laidline.analysis.matrices import spearman
 from laidline.domain.filters import Filters
 from laidline.domain.geometry import Scale
 from laidline.domain.judgements import TEAM, Judgement, Task
-from laidline.perception import similarity
+from laidline.perception import forest, similarity
 from laidline.perception.splits import Holdout, Pairs
 from laidline.workflows.collections import deleting
 from laidline.workflows.measuring import attributes, captures, derived_fields, spaces

@@ -132,6 +132,15 @@ def _comparisons(
     return found
 
 
+def _pair_columns(table: Table, candidates: Sequence[str]) -> tuple[str, str]:
+    """Return the columns called a and b, wherever they stand, or else the first two candidates."""
+    a = _column(table, ["a", "sample a", "id a", "file a"])
+    b = _column(table, ["b", "sample b", "id b", "file b"])
+    if a and b:
+        return a, b
+    return candidates[0], candidates[1]
+
+
 def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) -> list[Judgement]:
     """Read two samples a row, with a score, or with an attribute and which has more of it."""
     table = _table(data, sheet)
@@ -143,9 +152,10 @@ def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) 
     needed = 2 if headed or (attribute and more) else 3
     if len(rest) < needed:
         raise TableError("it needs a header, two columns of ids or files, and a column of scores.")
-    table = table.as_shown(rest[:2])
+    a, b = _pair_columns(table, rest)
+    table = table.as_shown([a, b])
     pairs = [
-        Judgement(who, task="", a=cells[rest[0]], b=cells[rest[1]])
+        Judgement(who, task="", a=cells[a], b=cells[b])
         for who, (_, cells) in zip(_judges(table, judge), table.rows, strict=True)
     ]
     if attribute and more:
@@ -157,7 +167,8 @@ def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) 
         )
     task = stated or headed[0]
     _check_against_heading(task, headed)
-    values = np.array(_numbers(table, titles[task] or _column(table, ["score"]) or rest[2]))
+    score = titles[task] or _column(table, ["score"]) or _other_columns(table, a, b)[0]
+    values = np.array(_numbers(table, score))
     is_self = np.array([pair.a == pair.b for pair in pairs], dtype=bool)
     _check_direction(task, values[is_self], values[~is_self])
     return [

@@ -3,7 +3,6 @@
 from functools import partial
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from laidline.domain.judgements import Task
 from laidline.domain.listing import Listing
@@ -28,16 +27,16 @@ _FORMS = {
 _LISTED_PROBLEMS = 200
 
 
-def _read(listing: Listing, file: UploadedFile, form: str, judge: str) -> judgements.Reading:
+def _read(listing: Listing, file: str, data: bytes, form: str, judge: str) -> judgements.Reading:
     """Read the file. If it is a workbook with several sheets that would do, ask which."""
     kind, scores = _FORMS[form]
-    read = partial(judgements.read, listing, file.name, file.getvalue(), kind, judge, scores)
+    read = partial(judgements.read, listing, file, data, kind, judge, scores)
     try:
         return read()
     except TableError as error:
         if error.remedy != Remedy.CHOOSE_SHEET:
             raise
-    return read(st.selectbox("Which sheet?", list(read_grids(file.getvalue()))))
+    return read(st.selectbox("Which sheet?", list(read_grids(data))))
 
 
 @st.dialog("Import judgements", width="medium")
@@ -50,7 +49,8 @@ def import_dialog(collection: str) -> None:
         name = st.text_input("Whose judgements are they?", live=True)
         if not (file and form and name.strip()):
             return
-        reading = _read(ctx.listing(collection), file, form, checked_name(name, "judgements"))
+        name = checked_name(name, "judgements")
+        reading = _read(ctx.listing(collection), file.name, file.getvalue(), form, judge=name)
         st.markdown(
             f"{counted(len(reading.judgements), 'judgement')} of "
             f"{counted(len(reading.labels), 'sample')}, of which {reading.matched:,} are in this "
