@@ -14,6 +14,8 @@ Floats = NDArray[np.float64]
 ERROR = 0.05
 MIN_GROUPS = 20
 FOLDS = 10
+ALLOWANCE = 1.15
+"""Trials are of one rig on one day. A query that was saved otherwise lies this much farther."""
 _TAIL_STEEPNESS = 10
 """Among the closest, the share of papers within a distance grows about as this power of it."""
 
@@ -56,11 +58,10 @@ def thresholds(present: Floats, absent: Floats) -> tuple[float, float]:
 
     Between them lies "possible": the overlap of the two kinds of distance, or the gap.
     """
-    ends = (
-        float(np.sort(absent)[_rank(len(absent)) - 1]),
-        float(np.sort(present)[-_rank(len(present))]),
-    )
-    return min(ends), max(ends)
+    nearest_absent = float(np.sort(absent)[_rank(len(absent)) - 1])
+    farthest_present = float(np.sort(present)[-_rank(len(present))])
+    match_below = min(nearest_absent, farthest_present)
+    return match_below, max(nearest_absent, ALLOWANCE * farthest_present)
 
 
 def _rate(hits: NDArray[np.generic], groups: Positions, tries: Floats | None = None) -> Rate:

@@ -109,32 +109,3 @@ def timeline(dated: Sequence[tuple[str, Years | None]]) -> go.Figure | None:
         marker_color=BLUE,
     )
     return drawn
-
-
-Floats = np.ndarray
-
-
-def histograms(
-    calibration: Calibration, distances: Sequence[float]
-) -> tuple[Floats, Floats, Floats]:
-    """Edges and two counts. The last bin takes the far tail, so that the overlap has room."""
-    top = max(float(np.quantile(calibration.absent, 0.9)), 1.3 * (calibration.none_above or 0))
-    top = max(top, min(1.05 * max(distances), 2 * top)) or 1.0
-    edges = np.linspace(
-        0.9 * min(*calibration.present, *calibration.absent, *distances, top / 2), top, 41
-    )
-    present, absent = (
-        np.histogram(np.minimum(x, top), edges)[0]
-        for x in (calibration.present, calibration.absent)
-    )
-    return edges, present.astype(np.float64), absent.astype(np.float64)
-
-
-def bars(dated: Sequence[tuple[str, Years | None]]) -> list[tuple[str, int, int]]:
-    """Label, first and last year of the closest few, earliest first. An open end says so."""
-    spans = []
-    for label, years in [(label, years) for label, years in dated if years][:MAX_BARS]:
-        first = years.first or (years.last or 0) - OPEN_END_YEARS
-        note = " (or earlier)" if years.first is None else " (or later)" * (years.last is None)
-        spans.append((label.strip()[:48] + note, first, years.last or first + OPEN_END_YEARS))
-    return sorted(spans, key=lambda span: span[1:])

@@ -144,9 +144,11 @@ def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -
         )
 
 
-def _keep(ctx: Context, results: Sequence[_Result], question: Question) -> None:
+def _keep(
+    ctx: Context, results: Sequence[_Result], question: Question, stored: StoredRecord | None
+) -> None:
     found = [result.finding for result in results]
-    reporting.report(ctx, found, [result.sheet for result in results], question)
+    reporting.report(ctx, found, [result.sheet for result in results], question, stored=stored)
     download_csv("Results", "closest-papers", lambda: result_rows(found))
     if ctx.may(Role.EDITOR) and results[0].sheet and url.get("source") != query_sources.SAMPLE:
         saving_uploads.keep_uploads(ctx, results[0].listing)
@@ -169,4 +171,4 @@ def show(ctx: Context) -> None:
         _show(ctx, results, name_collections=len(options.references) > 1)
     if results:
         with side, explained():
-            _keep(ctx, results, question)
+            _keep(ctx, results, question, choice.record)

@@ -85,7 +85,8 @@ def notes(
 ) -> list[str]:
     """Return what else the reader should know of how the search went."""
     found = [capture.scale_note for capture in sheet]
-    found += [each.text for check in checks for each in check.differences]
+    if decision.rescaled is None:
+        found += [each.text for check in checks for each in check.differences]
     for closest in ranked.records(1):
         if decision.verdict in ("match", "possible") and decision.rescaled is None:
             found.append(_contrast_note(ranked, closest))

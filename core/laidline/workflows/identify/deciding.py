@@ -52,7 +52,7 @@ def case_of(ranked: Ranking, rig: str, closest: Match) -> Case:
 
 
 def _obstacle(ranked: Ranking, faults: Sequence[Fault]) -> Decision | None:
-    """Find what rules out any verdict, however close the closest paper is."""
+    """Find what in the capture rules out a verdict, however close the closest paper is."""
     choice = ranked.space.choice
     if blocking := dict.fromkeys(fault.name for fault in faults if fault.blocks):
         return Decision(reason=NoVerdict.POOR_CAPTURE, detail=", ".join(blocking))
@@ -60,8 +60,6 @@ def _obstacle(ranked: Ranking, faults: Sequence[Fault]) -> Decision | None:
         return Decision(reason=NoVerdict.MARKED_WINDOW, detail=choice.name)
     if ranked.better_views:
         return Decision(reason=NoVerdict.MISLABELLED_VIEWS)
-    if calibration.learned_from_labels(ranked.space):
-        return Decision(reason=NoVerdict.LEARNED_FROM_LABELS, detail=choice.name)
     return None
 
 
@@ -80,60 +78,71 @@ def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
     return Places(count=count, spread=spread, agree=spread <= limit)
 
 
-def _second_thoughts(
-    decision: Decision,
-    ranked: Ranking,
-    sheet: Sequence[Capture],
-    filters: Filters,
-    checks: Sequence[CaptureCheck],
-) -> Decision:
-    """Where nothing matched, look for a cause in the capture before blaming the paper."""
-    assert decision.calibration is not None
-    limits = decision.calibration
+def _other_magnification(
+    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, limit: float
+) -> Rescaled | None:
+    """Return the query at another magnification, if it is then clearly closer and within `limit`."""
     rescaled = explanations.best_magnification(ranked, sheet, filters)
-    distance = rescaled.closest.distance
-    is_closer = distance < CLEARLY_CLOSER * ranked.records(1)[0].distance
-    if is_closer and distance < limits.match_limit(turned=True):
-        return replace(decision, verdict="possible", rescaled=rescaled)
-    if decision.verdict != "none":
-        return decision
-    if is_closer and limits.verdict(distance) != "none":
-        return replace(decision, verdict="possible", rescaled=rescaled)
-    unlike = [each.text for check in checks for each in (*check.differences, *check.faults)]
-    if unlike:
-        reason = NoVerdict.UNLIKE_EVERY_REFERENCE
-        return replace(decision, verdict=None, reason=reason, detail=unlike[0])
+    as_captured = ranked.records(1)[0].distance
+    fits = rescaled.closest.distance < min(CLEARLY_CLOSER * as_captured, limit)
+    return rescaled if fits else None
+
+
+def _unless_the_capture_is_the_cause(
+    decision: Decision, sheet: Sequence[Capture], checks: Sequence[CaptureCheck]
+) -> Decision:
+    """Withhold "no match" from a capture that is not like the references'."""
+    if decision.places and not decision.places.agree:
+        return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
+    for check in checks:
+        for oddity in (*check.differences, *check.faults):
+            reason = NoVerdict.UNLIKE_EVERY_REFERENCE
+            return replace(decision, verdict=None, reason=reason, detail=oddity.text)
     if any(capture.rig_is_assumed for capture in sheet):
         return replace(decision, verdict=None, reason=NoVerdict.OTHER_RIG)
     return decision
 
 
+def _limits(ranked: Ranking, sheet: Sequence[Capture], closest: Match) -> Calibration | Decision:
+    """Return the thresholds for this kind of search, or the reason why there are none."""
+    rig = rig_of(sheet)
+    if calibration.learned_from_labels(ranked.space):
+        return Decision(reason=NoVerdict.LEARNED_FROM_LABELS, detail=ranked.space.choice.name)
+    if rig is None:
+        return Decision(reason=NoVerdict.OTHER_RIG)
+    try:
+        return calibration.for_case(ranked.space, case_of(ranked, rig, closest))
+    except calibration.TooFewGroupsError as error:
+        return Decision(reason=NoVerdict.TOO_FEW_REFERENCES, detail=error.cause)
+
+
 def decide(
-    ranked: Ranking,
-    sheet: Sequence[Capture],
-    filters: Filters,
-    checks: Sequence[CaptureCheck],
+    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, checks: Sequence[CaptureCheck]
 ) -> Decision:
     """Give a verdict on a sheet's closest paper, where its error rate can be known."""
     if not (nearest := ranked.records(1)):
         return Decision(reason=NoVerdict.NOTHING_TO_COMPARE)
     closest = nearest[0]
-    rig = rig_of(sheet)
-    refusal = _obstacle(ranked, [fault for check in checks for fault in check.faults])
-    if refusal or rig is None:
-        refusal = refusal or Decision(reason=NoVerdict.OTHER_RIG)
-        return replace(refusal, places=_places(ranked, None))
-    try:
-        limits = calibration.for_case(ranked.space, case_of(ranked, rig, closest))
-    except calibration.TooFewGroupsError as error:
-        reason = NoVerdict.TOO_FEW_REFERENCES
-        return Decision(reason=reason, detail=error.cause, places=_places(ranked, None))
+    obstacle = _obstacle(ranked, [fault for check in checks for fault in check.faults])
+    limits = _limits(ranked, sheet, closest)
+    if not isinstance(limits, Calibration):
+        return replace(obstacle or limits, places=_places(ranked, None))
 
     places = _places(ranked, limits)
     verdict = limits.verdict(closest.distance, turned=bool(ranked.turn))
     decision = Decision(verdict=verdict, calibration=limits, places=places)
-    if verdict == "none" and places and not places.agree:
-        return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
     if closest.distance < limits.match_below:
-        return decision
-    return _second_thoughts(decision, ranked, sheet, filters, checks)
+        return replace(obstacle, places=places) if obstacle else decision
+
+    # A magnified capture also looks blurred or blotchy, so this comes before its faults. To lift
+    # a "no match", it is enough that another magnification would not get one.
+    limit = limits.match_limit(turned=True)
+    if verdict == "none" and limits.none_above and not obstacle:
+        limit = limits.none_above
+    if rescaled := _other_magnification(ranked, sheet, filters, limit):
+        return replace(decision, verdict="possible", rescaled=rescaled)
+    if obstacle:
+        return replace(obstacle, places=places)
+    if verdict == "none":
+        return _unless_the_capture_is_the_cause(decision, sheet, checks)
+    return decision

@@ -41,7 +41,10 @@ StoredRecord = tuple[Listing, Record]
 """A record, with the collection that it belongs to."""
 
 
-def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
+def _query_image(query: Capture, check: captures.CaptureCheck, decision: Decision) -> QueryImage:
+    faults = check.faults
+    if decision.rescaled:  # what looked like a grave fault was the magnification
+        faults = [fault for fault in faults if not fault.blocks]
     return QueryImage(
         name=query.name,
         view=query.view,
@@ -51,7 +54,7 @@ def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
         box=query.box,
         um_per_px=query.um_per_px,
         picture=thumbnail(query.window),
-        faults=check.faults,
+        faults=faults,
         marked=check.marked,
         sample_key=query.sample.key if query.sample else None,
     )
@@ -182,7 +185,7 @@ def finding_for(
     magnification = _magnification(compared, decision)
     return Finding(
         title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
-        captures=[_query_image(*each) for each in zip(sheet, checks, strict=True)],
+        captures=[_query_image(*each, decision) for each in zip(sheet, checks, strict=True)],
         searched=_settings(compared, deciding.rig_of(sheet)),
         turn=ranked.turn,
         matches=listed,
