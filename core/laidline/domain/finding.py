@@ -153,6 +153,7 @@ class SearchSettings:
     version: str
     labels: dict[str, str] = field(default_factory=dict)
     """The words under which a field is shown, where they are not its name."""
+    units: dict[str, str] = field(default_factory=dict)
     credit: str = ""
     """The title, credit and licence of references that came from another lab."""
 

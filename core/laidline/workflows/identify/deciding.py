@@ -81,7 +81,7 @@ def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
 def _other_magnification(
     ranked: Ranking, sheet: Sequence[Capture], filters: Filters, limit: float
 ) -> Rescaled | None:
-    """Return the query at another magnification, if it is then clearly closer and within `limit`."""
+    """Return the query at another magnification, if that is clearly closer and within `limit`."""
     rescaled = explanations.best_magnification(ranked, sheet, filters)
     as_captured = ranked.records(1)[0].distance
     fits = rescaled.closest.distance < min(CLEARLY_CLOSER * as_captured, limit)

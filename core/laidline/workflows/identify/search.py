@@ -85,6 +85,7 @@ def _settings(compared: Comparison, rig: str | None) -> SearchSettings:
         turns_tried=bool(space) and compared.question.turns,
         version=version("laidline"),
         labels={name: label for name, label in labels.items() if label != name},
+        units={name: unit for name in labels if (unit := listing.setting(name).unit)},
         credit=collection.edition.credit_line if collection.edition else "",
     )
 
