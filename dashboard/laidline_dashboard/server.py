@@ -19,14 +19,19 @@ from laidline.errors import LaidlineError
 from laidline.jobs import control
 from laidline.workflows.admin import warming
 from laidline.workflows.measuring import pictures
-from laidline_dashboard import hosting
+from laidline_dashboard import hosting, remedies
 from laidline_dashboard.access import Gate
 from laidline_dashboard.pages import PAGES
 from laidline_dashboard.streamlit_private import force_option
 
 
 def middleware() -> list[Middleware]:
-    """Return what every request passes through."""
+    """Return what every request passes through. While sharing, that needs a workspace."""
+    if hosting.is_sharing():
+        try:
+            hosting.owner()
+        except LaidlineError as error:
+            raise SystemExit(remedies.message(error)) from error
     return [Middleware(Gate)]
 
 

@@ -27,12 +27,15 @@ def shared_site(full):
         yield server.links
 
 
-def test_roles_privacy_conflicts_and_revoking(full, shared_site, tab, tmp_path):
+def test_roles_privacy_conflicts_packs_and_revoking(full, shared_site, tab, tmp_path):
     owner = tab(shared_site["owner"].replace("?", "team?"))
     owner.get_by_role("textbox", name="A colleague's name").fill("Guest")
     owner.get_by_role("button", name="Make a link").click()
     expect(owner.locator("code")).to_have_count(3)
-    guest = tab(owner.locator("code").last.inner_text().replace("?", "search?"))
+    guests_link = owner.locator("code").last.inner_text()
+    owner.goto(guests_link.replace("?", "team?"))
+    expect(owner.get_by_text("you are still the owner")).to_be_visible()
+    guest = tab(guests_link.replace("?", "search?"))
     upload(guest, write_files(tmp_path, {"secret.png": paper(3, 9)}) / "secret.png")
     expect(titles(guest, "matches").first).to_have_text(re.compile("p3-"))
     assert "link=" not in guest.url and "laidline" not in guest.evaluate("document.cookie")
@@ -53,9 +56,26 @@ def test_roles_privacy_conflicts_and_revoking(full, shared_site, tab, tmp_path):
     expect(editor.locator("dl.fields")).to_contain_text("1901")
     assert contents(full)["p0-0.png"][1]["maker"] == "Theirs"
 
+    owner.goto(owner.url.replace("team", "collections?c=papers&tab=Pass on"))
+    owner.get_by_role("textbox", name="Credit").fill("A lab")
+    owner.get_by_role("button", name="Pack the collection").click()
+    download = owner.get_by_role("link", name="Download papers.laidline")
+    with owner.expect_download() as downloaded:
+        download.click()
+    downloaded.value.save_as(tmp_path / downloaded.value.suggested_filename)
+    address = owner.url.replace("collections", download.get_attribute("href"))
+    assert (owner.request.get(address).status, guest.request.get(address).status) == (200, 404)
+    editor.goto(shared_site["edit"].replace("?", "collections?"))
+    upload(editor, tmp_path / "papers.laidline")
+    editor.get_by_role("button", name="Add the collection").click()
+    expect(editor.get_by_text("Added 18 images")).to_be_visible()
+    assert full.collection("papers (2)").edition.credit == "A lab"
+
+    owner.goto(shared_site["owner"].replace("?", "team?"))
     owner.get_by_role("button", name="Revoke").click()
     owner.get_by_role("button", name="End it now").click()
-    expect(guest.locator('[data-test-connection-state="CONNECTED"]')).to_have_count(0)
+    expect(guest.get_by_text("has been revoked")).to_be_visible()
+    expect(guest.locator("img")).to_have_count(0)
 
 
 def test_users_text_stays_text_on_every_page(ctx, site, tab, tmp_path):
@@ -100,7 +120,7 @@ def test_users_text_stays_text_on_every_page(ctx, site, tab, tmp_path):
         page.wait_for_function(
             "document.querySelector('[data-testid=stMain]')?.innerHTML.includes('=1+1')"
         )
-        settled(page).wait_for_timeout(700)
+        settled(page)
         assert not page.locator(
             'img[src*="localhost"], a[href*="//localhost"], .katex, [data-testid=stException]'
         ).count(), visit

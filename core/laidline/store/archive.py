@@ -18,6 +18,7 @@ from laidline.store.location import DATABASE
 MANIFEST = "manifest.json"
 DAMAGED_DATABASE = "laidline.damaged.duckdb"
 MAX_MANIFEST_BYTES = 200_000_000
+NOT_A_BACKUP = "it is damaged, or is not a backup of Laidline's."
 UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError)
 """What `zipfile` and `json` raise for a file that is damaged, or is of another kind."""
 
@@ -98,5 +99,5 @@ def unpack(file: Path, to: Path, progress: Progress) -> int:
                         raise ValueError(f"{name} has changed")
                 progress("Restoring", done, len(hashes))
     except UNREADABLE as error:
-        raise LaidlineError("it is damaged, or is not a backup of Laidline's.") from error
+        raise LaidlineError(NOT_A_BACKUP) from error
     return len(hashes)

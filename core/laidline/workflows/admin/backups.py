@@ -179,6 +179,8 @@ def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -
     """
     if not file.is_file():
         raise LaidlineError(f"{file}: there is no such file.")
+    if archive.names_in(file) is None:
+        raise LaidlineError(f"Nothing was restored from {file.name}: {archive.NOT_A_BACKUP}")
     folder = Folder(root)
     folder.require_writable()
     with explained(folder.root), folder.lock("images"):

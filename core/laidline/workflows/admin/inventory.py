@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from laidline.domain.records import Sample
+from laidline.domain.text import counted
 from laidline.errors import LaidlineError
 from laidline.progress import Progress
 from laidline.store import archive, database, integrity
@@ -109,11 +110,12 @@ def _note_what_is_lacking(files: Files, samples: Sequence[Sample], found: Invent
             found.linked += 1
     if found.linked:
         found.notes.append(
-            f"{found.linked:,} originals were added as links, and are not in the backup."
+            f"It leaves out {counted(found.linked, 'linked original')}, outside the workspace."
         )
     if to_rebuild:
         found.notes.append(
-            f"{to_rebuild:,} images lack a window or a thumbnail. A check makes them again."
+            f"The window or thumbnail of {counted(to_rebuild, 'image')} is missing or damaged. "
+            "A check makes them again."
         )
 
 
