@@ -143,9 +143,11 @@ class Files:
     def copy(self, source: Path | bytes, to: Path) -> None:
         """Write a file or bytes to `to`, whole or not at all, making its folder if need be."""
         to.parent.mkdir(parents=True, exist_ok=True)
-        reader = io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
-        with reader, replacing(to) as file:
-            shutil.copyfileobj(reader, file, 2**20)
+        with replacing(to) as file:
+            if isinstance(source, bytes):
+                file.write(source)
+            else:  # the system copies it without passing it through this process
+                shutil.copyfile(source, file.name)
 
     def save_window(self, key: str, window: NDArray[np.uint16], thumbnail: bytes) -> None:
         """Keep a square window of 16-bit grey levels, and its JPEG."""
