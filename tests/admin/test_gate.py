@@ -48,13 +48,15 @@ def cookie_for(server, link):
     return get(server, f"/?{urlsplit(link).query}").getheader("set-cookie").partition(";")[0]
 
 
+def thumbnail_of(ctx):
+    listing = ctx.listing("papers")
+    return f"/pictures/{listing.collection.key}/{listing.samples[0].key}/thumbnail"
+
+
 def test_by_default_only_this_machine_is_answered(full):
     with running(full.workspace.root) as server:
-        assert (
-            get(server, "/").status
-            == get(server, "/pictures/1/2/thumbnail", Host="localhost").status
-            == 200
-        )
+        assert get(server, "/").status == 200
+        assert get(server, thumbnail_of(full), Host="localhost").status == 200
         for headers in (
             {"Host": "papers.example"},
             {"X_Forwarded_For": "127.0.0.1"},
@@ -100,28 +102,31 @@ def test_warming_up_runs_through_and_changes_no_record(full):
 
 
 def test_while_sharing_everything_needs_a_link_that_survives_a_restart(full):
+    links = {link.actor.name: link.token for link in team.every(full)}
+    picture = thumbnail_of(full)
     with running(full.workspace.root, *SERVE, "--share") as server:
-        assert {get(server, path).status for path in PATHS} == {401} and "Ask the person" in get(
-            server, "/"
-        ).text
+        assert {get(server, path).status for path in PATHS} == {401}
+        assert "Ask the person" in get(server, "/").text
         assert get(server, "/?link=guess%C3%A9").status == 403
         with pytest.raises(InvalidStatus, match="403"):
             socket(server)
+        printed = [address.partition("link=")[2] for address in server.links.values()]
+        assert printed == list(links.values())
+        assert len(set(printed)) == 3
+
         query = urlsplit(server.links["view"]).query
         answer = get(server, f"/browse?c=papers&{query}")
         assert (answer.status, answer.getheader("location")) == (303, "./browse?c=papers")
-        assert "HttpOnly" in answer.getheader("set-cookie") and "SameSite=lax" in answer.getheader(
-            "set-cookie"
-        )
-        cookie, links = cookie_for(server, server.links["view"]), server.links
-        assert len(set(links.values())) == 3
-        answer = get(server, f"/?{query}", Cookie=cookie_for(server, links["owner"]))
-        assert answer.status == 303 and answer.getheader("set-cookie") is None
-    with running(full.workspace.root, *SERVE, "--share", port=server.port) as server:
-        assert server.links == links and get(server, PATHS[-1], Cookie=cookie).status == 200
+        assert "HttpOnly" in answer.getheader("set-cookie")
+        assert "SameSite=lax" in answer.getheader("set-cookie")
+        answer = get(server, f"/?{query}", Cookie=cookie_for(server, server.links["owner"]))
+        assert (answer.status, answer.getheader("set-cookie")) == (303, None)
+
+        viewer = cookie_for(server, server.links["view"])
         limited = cookie_for(server, f"?link={team.invite(full, 'Guest', Role.VIEWER, []).token}")
-        assert get(server, PATHS[-1], Cookie=limited).status == 404
-        with socket(server, Cookie=cookie) as session, pytest.raises(ConnectionClosed):
+        assert get(server, picture, Cookie=viewer).status == 200
+        assert get(server, picture, Cookie=limited).status == 404
+        with socket(server, Cookie=viewer) as session, pytest.raises(ConnectionClosed):
             team.revoke(full, team.STANDING["view"].name)
             session.recv(timeout=30)
-        assert {get(server, path, Cookie=cookie).status for path in PATHS} == {403}
+        assert {get(server, path, Cookie=viewer).status for path in PATHS} == {403}

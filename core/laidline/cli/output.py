@@ -87,23 +87,6 @@ def write(to: "Destination", content: bytes) -> None:
         file.write(content)
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    from laidline.store.files import replacing
-
-    try:
-        with replacing(path) as file:
-            yield file
-    except OSError as error:
-        raise LaidlineError(f"{path} cannot be written ({error.strerror}).") from error
-    warn(f"Wrote {path}")
-
-
-def write_file(path: Path, content: bytes) -> None:
-    with writing(path) as file:
-        file.write(content)
-
-
 def read_file(path: Path, limit_bytes: int = 200_000_000) -> bytes:
     """Return a file's content, or raise an error that names the file."""
     try:

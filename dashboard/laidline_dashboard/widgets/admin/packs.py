@@ -16,6 +16,7 @@ from laidline.jobs import control
 from laidline.jobs.job import Job
 from laidline.workflows.admin.packs import container, packing, unpacking
 from laidline.workflows.context import Context
+from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import jobs, url
 from laidline_dashboard.widgets.common.messages import explained, plain
 
@@ -23,6 +24,10 @@ _WHAT_IS_PACKED = (
     "One file with the records, the analysed windows, the scale, the known groups and the default "
     "method. Another lab adds it and gets the same results. It holds no history, no link, no "
     "hidden field and nothing of your other collections."
+)
+_AS_A_BUTTON = (
+    "display: inline-block; padding: 0.45rem 0.9rem; border: 2px solid; border-radius: 0.4rem; "
+    "color: inherit; font-weight: 600; text-decoration: none"
 )
 
 
@@ -85,8 +90,8 @@ def _download_link(ctx: Context, job: Job) -> None:
     name = job.arguments["contents"]["title"] + container.SUFFIX
     megabytes = control.result(ctx, job.id).stat().st_size / 10**6
     st.html(
-        f'<a class="download" href="results/{job.id}" download="{escape(name)}">'
-        f"Download {escape(name)}</a> ({megabytes:,.1f} MB)"
+        f'<a style="{_AS_A_BUTTON}" href="results/{job.id}" download="{escape(name)}">'
+        f"Download {escape(name)} ({megabytes:,.1f} MB)</a>"
     )
 
 
@@ -156,5 +161,9 @@ def show_progress(ctx: Context) -> None:
     with st.container():
         for job in control.every(ctx):
             is_this_tabs = job.id == st.session_state.get("pack.job")
-            if job.task == "unpack" and (job.state != "done" or is_this_tabs):
-                jobs.show_job(ctx, job)
+            if job.task != "unpack" or (job.state == "done" and not is_this_tabs):
+                continue
+            jobs.show_job(ctx, job)
+            name = job.arguments["collection"]
+            if job.state == "done" and ctx.find(name):
+                pages.link("browse", plain(f'Browse "{name}"'), c=name)
