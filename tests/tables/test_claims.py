@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
-from catalogues import history, listing_of
 
+from catalogues import history, listing_of
 from laidline.analysis import claims
 from laidline.errors import LaidlineError
 from laidline.workflows.identify import anachronisms
@@ -70,11 +70,12 @@ def test_a_backprint_tells_unless_it_is_too_rare():
     listing = listing_of(history(90) | {"backprint": backprints})
     assert claim_of(listing, "1920", backprint="k11").outcome == "not supported"
     rare = claim_of(listing, "1920", backprint="A09")
-    assert rare.outcome == "uninformative" and "could be chance" in rare.sentence
+    assert rare.outcome == "uninformative" and "too rare" in rare.sentence
 
 
 def test_the_rate_of_wrong_flags_is_that_of_testing_each_reference_without_its_group():
     columns = history(60) | {"sheet": np.arange(60) // 2}
+    columns["fluorescence"][14] = 3.2
     listing = listing_of(columns)
     records = list(listing.records.values())
     flagged = 0
@@ -86,6 +87,21 @@ def test_the_rate_of_wrong_flags_is_that_of_testing_each_reference_without_its_g
         flagged += any(each.telling for each in found)
     rate = anachronisms.wrong_flags(listing, list(columns)[1:-1], np.ones(60, bool))
     assert (rate.flagged, rate.count) == (flagged, 60) and flagged > 0
+
+
+@pytest.mark.parametrize("count", [24, 60, 300])
+def test_true_dates_are_rarely_flagged_even_in_a_small_collection_with_a_trend(count):
+    everything = np.ones(count, bool)
+    fields = ["thickness", "gloss", "fluorescence", "resin"]
+    listings = [listing_of(history(count, seed)) for seed in range(5)]
+    flagged = [anachronisms.wrong_flags(each, fields, everything).flagged for each in listings]
+    # The first paper to fluoresce and the first with resin have no witness.
+    assert np.mean(flagged) <= 2 + 0.03 * count
+
+
+def test_a_value_a_little_above_every_reference_is_an_anachronism_too():
+    (found,) = claim_of(listing_of(history(90)), "1930", fluorescence="4").anachronisms
+    assert found.telling and found.observed == "fluorescence as high as 3.4"
 
 
 def test_a_claim_that_is_no_date_is_refused():

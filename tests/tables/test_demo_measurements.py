@@ -21,6 +21,7 @@ def test_the_one_misdated_print_is_flagged_and_dated_later():
         allowed = list(references.records.values())
         (claim,) = weigh_claims(references, record.fields["date"], "", [], allowed, query)
         if claim.outcome == "not supported":
+            assert "fluorescence" in [each.field for each in claim.anachronisms if each.telling]
             flagged[record.id] = date_paper(references, query, everything)
     assert list(flagged) == [collection.MISDATED_PRINT]
     assert flagged[collection.MISDATED_PRINT].first > 1930

@@ -2,35 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from laidline.analysis.claims import BY_CHANCE
 from laidline.domain.positions import Mask, Positions
 
 Floats = NDArray[np.float64]
 
+BY_CHANCE = 0.05
+"""An absence that chance would give more often than this is not counted."""
+UNSEEN_SPREAD = 4
+"""Early papers that n references missed may lie this many nths of their spread beyond them."""
 _PAIRS_AT_ONCE = 2_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Trait:
-    """One way in which a paper can be new: higher or lower than all before it, or of a new kind."""
+    """One way in which a paper can be new: higher than all before it, or of a new kind.
+
+    Being lower is the trait of the negated values.
+    """
 
     values: Floats
     """One for each reference, and NaN where it was not recorded."""
-    test: Literal["as high", "as low", "the same"]
-    margin: float = 0.0
-    """A reference that falls short of a value by no more than this still has it."""
+    is_graded: bool
+    tolerance: float = 0.0
+    """How far two readings of one paper may differ."""
 
     def shared_with(self, observed: Floats) -> Mask:
         """Return (observations, references): whether each reference has what was observed."""
-        if self.test == "as high":
-            return self.values >= observed[:, None] - self.margin
-        if self.test == "as low":
-            return self.values <= observed[:, None] + self.margin
+        if self.is_graded:
+            return self.values >= observed[:, None]
         return np.asarray(self.values == observed[:, None])
 
 
@@ -38,11 +41,19 @@ class Trait:
 class Absence:
     """The counts behind a property that only later references have."""
 
+    level: float
+    """The value that they speak of: the observed one, or the highest if that is lower."""
     early_count: int
     later_count: int
     earliest: int
     """The position of the first reference that has it."""
     telling: bool
+
+
+def _chance_of_none(drawn: int, having: int, total: int) -> float:
+    """Return how often some groups, drawn at random from all, would all lack a property."""
+    remaining = total - np.arange(drawn)
+    return float(np.prod(np.maximum(1 - having / remaining, 0)))
 
 
 def absence(
@@ -51,23 +62,37 @@ def absence(
     """Return the counts, if references have what was observed and none of them is early enough.
 
     `firsts` is the earliest year that each reference could be from, and NaN leaves one out. An
-    absence is telling if so many early groups would rarely all lack the property by chance.
+    absence is telling if a graded value lies clearly beyond the early references, and if so many
+    early groups would rarely all lack the property by chance.
     """
-    is_known = np.isfinite(trait.values) & ~np.isnan(firsts)
-    is_early = is_known & (firsts <= claimed_last)
-    has_it = is_known & trait.shared_with(np.array([observed]))[0]
-    if (has_it & is_early).any() or not has_it.any() or not is_early.any():
-        return None
 
     def group_count(among: Mask) -> int:
         return int(np.count_nonzero(np.bincount(groups[among])))
 
-    share = group_count(has_it) / group_count(is_known)
+    is_known = np.isfinite(trait.values) & ~np.isnan(firsts)
+    is_early = is_known & (firsts <= claimed_last)
+    if not is_early.any():
+        return None
+    early_groups = group_count(is_early)
+    level = observed
+    clearly_new = observed
+    if trait.is_graded:
+        early = trait.values[is_early]
+        highest = trait.values[is_known].max()
+        # A value a little above all references is new too. One far above is more likely a slip.
+        if highest < observed <= highest + (highest - early.max()):
+            level = highest
+        clearly_new = early.max() + trait.tolerance + UNSEEN_SPREAD * np.ptp(early) / early_groups
+    has_it, is_clearly_new = is_known & trait.shared_with(np.array([level, clearly_new]))
+    if (has_it & is_early).any() or not has_it.any():
+        return None
+    chance = _chance_of_none(early_groups, group_count(is_clearly_new), group_count(is_known))
     return Absence(
+        level=float(level),
         early_count=int(is_early.sum()),
         later_count=int(has_it.sum()),
         earliest=int(np.where(has_it, firsts, np.inf).argmin()),
-        telling=(1 - share) ** group_count(is_early) < BY_CHANCE,
+        telling=bool(observed >= clearly_new and chance <= BY_CHANCE),
     )
 
 

@@ -18,6 +18,7 @@ class Anachronism:
     """A property of the query that no reference of the claimed date or earlier has."""
 
     field: str
+    label: str = ""
     observed: str
     """The property in words that follow "has", such as `fluorescence as high as 3.2`."""
     claimed_last: int
@@ -28,17 +29,21 @@ class Anachronism:
     first_id: str
     first_years: Years
     telling: bool
-    """False if it is so rare that the early references might lack it by chance."""
+    """False if it is so rare, or so near the early references, that it may be chance."""
 
     @property
     def sentence(self) -> str:
         """The counts, and the earliest reference that has the property."""
+        first = f"the first of the {self.later_count:,} that do"
+        if self.later_count == 1:
+            first = "the only one that does"
         text = (
             f"None of {counted(self.early_count, 'reference')} from {self.claimed_last} or earlier "
-            f"has {self.observed}; the first of the {self.later_count:,} that do is from "
-            f"{self.first_years.words} ({self.first_id})."
+            f"has {self.observed}; {first} is from {self.first_years.words} ({self.first_id})."
         )
-        return text if self.telling else f"{text} That could be chance, so it is not counted."
+        if self.telling:
+            return text
+        return f"{text} It is too rare, or too near the early references, to count."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +60,7 @@ class WrongFlags:
         """The rate, and how it was measured."""
         return (
             f"Tried on {self.count:,} of the references, this test wrongly flagged "
-            f"{self.flagged:,} true dates ({self.flagged / self.count:.1%}). "
+            f"{counted(self.flagged, 'true date')} ({self.flagged / self.count:.1%}). "
             f"{held_out_sentence(self.groups)}"
         )
 

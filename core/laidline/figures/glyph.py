@@ -14,7 +14,7 @@ _HUB = 9
 _LABELLED_RADIUS = 45
 _BARE_RADIUS = 56
 _GAP_RADIANS = 0.05
-_LETTER_WIDTH = 4.9
+_LETTER_WIDTH = 4.6
 
 
 def _point(radius: float, angle: float) -> str:
@@ -44,7 +44,7 @@ def _label(spoke: Spoke, number: int, start: float, end: float) -> str:
         if is_below
         else _arc(_LABELLED_RADIUS + 4, start, end)
     )
-    room = int((end - start) * _LABELLED_RADIUS / _LETTER_WIDTH) + 1
+    room = int((end - start) * (_LABELLED_RADIUS + 4) / _LETTER_WIDTH) + 1
     text = spoke.label if len(spoke.label) <= room else f"{spoke.label[: room - 1]}…"
     text = "".join(filter(str.isprintable, text))
     return (
@@ -88,7 +88,7 @@ def glyph_svg(glyph: Glyph, query: Glyph | None = None, *, labelled: bool = True
     corner = -_SIDE // 2
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{corner} {corner} {_SIDE} {_SIDE}" '
-        'font-family="sans-serif" font-size="9.5" text-anchor="middle" fill="#333">'
+        'font-family="sans-serif" font-size="9" text-anchor="middle" fill="#333">'
         f'<rect x="{corner}" y="{corner}" width="{_SIDE}" height="{_SIDE}" fill="#f7f8f9"/>'
         f"{''.join(parts)}</svg>"
     )

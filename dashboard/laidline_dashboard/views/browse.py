@@ -11,7 +11,6 @@ from laidline.workflows.collections import export
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common import filters, grid, pickers, selection, url
 from laidline_dashboard.widgets.common.downloads import download_csv
-from laidline_dashboard.widgets.common.messages import plain
 
 COLUMNS = 8
 ROWS = 3
@@ -76,8 +75,6 @@ def show(ctx: Context) -> None:
                 collection.name,
                 lambda: export.catalogue_rows(listing, positions, with_hidden=False),
             )
-        if collection.edition and collection.edition.credit_line:
-            st.caption(plain(collection.edition.credit_line))
         if len(positions):
             _page(listing, positions)
         elif listing.items:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -10,12 +11,13 @@ from laidline.cache import derived
 from laidline.domain import measurable
 from laidline.domain.claims import Anachronism, WrongFlags
 from laidline.domain.listing import Listing
-from laidline.domain.measurements import Measurement
+from laidline.domain.measurements import Measurement, number_text, with_unit
 from laidline.domain.positions import Mask
+from laidline.domain.years import Years
 from laidline.workflows.identify.dated_records import dated_records, to_try
 from laidline.workflows.measuring.properties import property_of
 
-_COLOUR_WORDS = (("as light", "as dark"), ("as red", "as green"), ("as yellow", "as blue"))
+_COLOUR_WORDS = (("as light", "as dark"), ("as reddish", "as greenish"), ("as warm", "as cool"))
 """For the high and the low end of L*, a* and b*."""
 
 
@@ -25,6 +27,8 @@ class _Test:
 
     trait: Trait
     channel: int
+    sign: int
+    """-1 if the trait holds the negated values."""
     words: str
 
 
@@ -34,19 +38,22 @@ def _tests(listing: Listing, field: str) -> list[_Test]:
         values = own.values[:, 0]
         if measurable.NO not in own.categories:  # then a blank is how the catalogue says "none"
             values = np.nan_to_num(values, nan=0.0)
-        return [_Test(Trait(values, "the same"), 0, "")]
-    margin = listing.setting(field).tolerance or 0.0
+        return [_Test(Trait(values=values, is_graded=False), 0, 1, "")]
     names = _COLOUR_WORDS if own.kind == "colour" else (("as high", "as low"),)
     tests = []
-    for channel, (high, low) in enumerate(names):
-        values = np.ascontiguousarray(own.values[:, channel])
-        tests.append(_Test(Trait(values, "as high", margin), channel, high))
-        tests.append(_Test(Trait(values, "as low", margin), channel, low))
+    for channel, ends in enumerate(names):
+        for sign, words in zip((1, -1), ends, strict=True):
+            values = sign * own.values[:, channel]
+            trait = Trait(values=values, is_graded=True, tolerance=own.tolerance)
+            tests.append(_Test(trait, channel, sign, words))
     return tests
 
 
-def _observed(measurement: Measurement, test: _Test) -> str:
-    if measurement.kind != "category":
+def _observed(measurement: Measurement, test: _Test, level: float) -> str:
+    if measurement.kind == "number":
+        value = with_unit(number_text(test.sign * level), measurement.unit)
+        return f"{measurement.label} {test.words} as {value}"
+    if measurement.kind == "colour":
         return f"{measurement.label} {test.words} as {measurement.shown}"
     if measurable.category(measurement.text) == measurable.YES:
         return measurement.label
@@ -65,6 +72,35 @@ def testable(
     ]
 
 
+def _anachronism(
+    listing: Listing, measurement: Measurement, test: _Test, claimed_last: int, allowed: Mask
+) -> Anachronism | None:
+    dated = dated_records(listing)
+    value = property_of(listing, measurement.field).value_of(measurement)[0, test.channel]
+    firsts = np.where(allowed, dated.firsts, np.nan)
+    counts = absence(test.trait, test.sign * value, claimed_last, firsts, dated.groups)
+    if counts is None:
+        return None
+    if measurement.kind == "colour" and counts.level != test.sign * value:
+        return None  # no reference has such a colour, so none can be named as the first
+    earliest = list(listing.records.values())[counts.earliest]
+    return Anachronism(
+        field=measurement.field,
+        label=measurement.label,
+        observed=_observed(measurement, test, counts.level),
+        claimed_last=claimed_last,
+        early_count=counts.early_count,
+        later_count=counts.later_count,
+        first_id=earliest.id,
+        first_years=cast("Years", listing.years_of(earliest)),
+        telling=counts.telling,
+    )
+
+
+def _strongest_first(anachronism: Anachronism) -> tuple[bool, int]:
+    return not anachronism.telling, -anachronism.later_count
+
+
 def anachronisms(
     listing: Listing, query: Sequence[Measurement], claimed_last: int, allowed: Mask
 ) -> list[Anachronism]:
@@ -72,29 +108,12 @@ def anachronisms(
 
     A reference is early if any year of its date is. `allowed` is by record.
     """
-    dated = dated_records(listing)
-    firsts = np.where(allowed, dated.firsts, np.nan)
-    records = list(listing.records.values())
     found = []
     for measurement in query:
-        value = property_of(listing, measurement.field).value_of(measurement)[0]
-        for test in _tests(listing, measurement.field):
-            counts = absence(test.trait, value[test.channel], claimed_last, firsts, dated.groups)
-            earliest = listing.years_of(records[counts.earliest]) if counts else None
-            if counts is None or earliest is None:
-                continue
-            anachronism = Anachronism(
-                field=measurement.field,
-                observed=_observed(measurement, test),
-                claimed_last=claimed_last,
-                early_count=counts.early_count,
-                later_count=counts.later_count,
-                first_id=records[counts.earliest].id,
-                first_years=earliest,
-                telling=counts.telling,
-            )
-            found.append(anachronism)
-    return sorted(found, key=lambda each: (not each.telling, -each.later_count))
+        tests = _tests(listing, measurement.field)
+        own = [_anachronism(listing, measurement, test, claimed_last, allowed) for test in tests]
+        found += sorted(filter(None, own), key=_strongest_first)[:1]
+    return sorted(found, key=_strongest_first)
 
 
 @derived

@@ -65,13 +65,19 @@ def _with_anachronisms(
 
     found = anachronisms.anachronisms(listing, tested, claimed_last, is_allowed)
     rate = anachronisms.wrong_flags(listing, [each.field for each in tested], is_allowed)
-    sentences = [each.sentence for each in found]
+    telling = [each for each in found if each.telling]
+    doubtful = [each for each in found if not each.telling]
     outcome = by_texture.outcome
-    if any(each.telling for each in found):
+    if telling:
         outcome = NOT_SUPPORTED
+        sentences = [each.sentence for each in telling]
+        if doubtful:
+            labels = first_few([each.label for each in doubtful])
+            sentences.append(f"They also lack its {labels}, but too narrowly to count.")
     else:
         labels = first_few([each.label for each in tested])
-        sentences.insert(0, f"Nothing that was observed ({labels}) is too late for that date.")
+        sentences = [f"Nothing that was observed ({labels}) is clearly too late for that date."]
+        sentences += [each.sentence for each in doubtful]
         if outcome == NOT_ASSESSED:
             outcome = UNDECIDED
     if rate:

@@ -26,7 +26,8 @@ def agreement_table(
         return
     header = ["Paper", *(each.label for each in query)]
     own = ["This paper", *(each.shown for each in query)]
-    table(header, [own, *([id, *map(_cell, agreements)] for id, agreements in neighbours)])
+    with_signs = [[id, *map(_cell, agreements)] for id, agreements in neighbours]
+    table(header, [own, *with_signs], max_rows=11)
     in_words = [[id, *(each.words for each in agreements)] for id, agreements in neighbours]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(_KEY)

@@ -11,6 +11,9 @@ from laidline_dashboard.widgets.common.messages import plain
 
 BOXES_IN_A_ROW = 9
 _MOST_BOXES = 60
+_LETTER_PX = 7.5
+_NARROWEST_PX = 84
+_WIDEST_PX = 200
 _LEAVE_OUT = "-"
 
 
@@ -27,11 +30,11 @@ def typed(listing: Listing) -> dict[str, str]:
 def _box(listing: Listing, field: str, stored: str) -> None:
     own = properties.property_of(listing, field)
     label = f"{own.label} ({own.unit})" if own.unit else own.label
-    hints = {"colour": "as #f0e9d6", "category": "yes or no" if own.is_yes_or_no else ""}
+    hints = {"colour": "#rrggbb", "category": "yes or no" if own.is_yes_or_no else ""}
     st.text_input(
         plain(label),
         placeholder=stored or hints.get(own.kind),
-        width=124,
+        width=int(min(max(_LETTER_PX * len(label), _NARROWEST_PX), _WIDEST_PX)),
         **url.bound(_parameter(field), url.get(_parameter(field))),
     )
 
@@ -52,7 +55,7 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
     others = [field for at, field in enumerate(others) if at < _MOST_BOXES or field in in_use]
     if not in_row and not others:
         return {}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         for field in in_row:
             _box(listing, field, stored.get(field, ""))
         if others:
