@@ -1,6 +1,6 @@
 """How well simulated rulings are found on real surfaces, and which real surfaces show one.
 
-python benchmarks/rulings.py [TRIALS]     (trials a row, 40 by default)
+python benchmarks/rulings.py [--all]     (--all doubles the trials and images, and takes 2 minutes)
 
 A ruling has 6 to 25 lines a centimetre, any angle (a fifth lie along an edge) and one of four
 profiles, and lies under uneven light.
@@ -18,7 +18,8 @@ from laidline.analysis.surface import measure
 from laidline.imaging.decode import Photograph
 from ruled import PROFILES, ruled, unevenly_lit
 
-TRIALS = int(sys.argv[1]) if len(sys.argv) > 1 else 40
+STEP = 1 if "--all" in sys.argv else 2
+TRIALS = 40 // STEP
 UNRULED = ("aluminium", "brown_bread", "white_bread", "cork", "cracker", "lettuce")
 
 
@@ -69,7 +70,7 @@ for share in (0.5, 1):
 
 shown = defaultdict(list)
 for folder, pattern in (("raking", "*.*"), ("surfaces", "*.png"), ("materials", "*.png")):
-    for path in sorted((DATA / folder).glob(pattern)):
+    for path in sorted((DATA / folder).glob(pattern))[:: 1 if folder == "raking" else STEP]:
         kind = path.stem.split("-")[0].lstrip("0123456789_").rstrip("0123456789")
         shown[folder, kind].append(bool(measure(unevenly_lit(grey(path)), None).rulings))
 row("Set", "Kind", "Images", "With a ruling")

@@ -53,7 +53,7 @@ def tile(ctx: Context, collection_key: int, sample_key: int, column: int, row: i
 
 def has_original(ctx: Context, sample: Sample) -> bool:
     """Return whether a sample came with its whole image. Raises if that has since been lost."""
-    if has_no_original(sample) and not ctx.workspace.files.original(sample.sha256).is_file():
+    if has_no_original(sample):
         return False
     _zoomable(ctx.workspace, sample)
     return True
