@@ -9,6 +9,7 @@ from laidline.reports.document import Block, Document, Style, titled
 from laidline.reports.sections import (
     closing,
     conclusion,
+    groups,
     interpretation,
     observations,
     particulars,
@@ -80,9 +81,9 @@ def _study(examination: Examination) -> list[Block]:
     return [
         *particulars.head(examination, "Study of papers"),
         *particulars.question(examination, usual),
-        *study.groups(examination),
+        *groups.in_words(examination),
         *study.results(examination),
-        *study.group_pictures(examination),
+        *groups.in_pictures(examination),
         *titled("Sheet by sheet", sheets, Style.HEADING),
     ]
 

@@ -9,7 +9,7 @@ from laidline.domain.examination import Examination
 from laidline.domain.text import counted
 from laidline.jobs import control
 from laidline.reports import contents
-from laidline.reports.sections import particulars, study
+from laidline.reports.sections import groups, particulars, study
 from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations, rerun
 from laidline_dashboard import pages
@@ -89,7 +89,7 @@ def _lines(lines: list[str]) -> None:
 def _study(saved: Examination) -> None:
     if saved.grouping:
         st.markdown(f"**{plain(saved.grouping.summary)}**", help=plain(saved.grouping.basis))
-        _lines([study.group_sentence(group) for group in study.shared_groups(saved)])
+        _lines([groups.group_sentence(group) for group in groups.shared_groups(saved)])
     st.markdown(plain(" ".join(study.summary(saved))))
     results = study.table(saved)
     table(results.header, results.rows, "study")

@@ -91,6 +91,7 @@ class _Typesetter:
             keepWithNext=lettering.stays_with_next,
             leftIndent=4 * mm if bullet else 0,
             bulletFontName=REGULAR,
+            allowWidows=False,
         )
         return platypus.Paragraph(self._fonts.markup(text), style, bullet)
 

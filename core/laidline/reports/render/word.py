@@ -10,6 +10,7 @@ from docx.document import Document as WordFile
 from docx.enum.style import WD_STYLE_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.shape import InlineShape
 from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
 from docx.table import Table as WordTable
@@ -85,6 +86,13 @@ def _empty_file(document: Document) -> WordFile:
     return file
 
 
+def _add_picture(paragraph: Paragraph, content: bytes, width: Mm) -> InlineShape:
+    shape = paragraph.add_run().add_picture(io.BytesIO(content), width)
+    for margin in ("distT", "distB", "distL", "distR"):  # left unsaid, LibreOffice takes 3 mm
+        shape._inline.set(margin, "0")
+    return shape
+
+
 class _Typesetter:
     """Adds blocks to one Word file."""
 
@@ -158,15 +166,14 @@ class _Typesetter:
                 frame = self._write(cell.paragraphs[0], "", _CELL)
                 frame.paragraph_format.keep_with_next = start == starts[-1]
                 if picture.jpeg:
-                    frame.add_run().add_picture(io.BytesIO(annotated(picture)), width)
+                    _add_picture(frame, annotated(picture), width)
                 self._write(cell.add_paragraph(), picture.caption, _PICTURE_CAPTION)
         self._paragraph(plate.caption, Style.SMALL)
 
     def _chart(self, chart: Chart) -> None:
         frame = self._paragraph("", Style.BODY)
         frame.paragraph_format.keep_with_next = True
-        png = io.BytesIO(chart_file(chart.figure, "png"))
-        shape = frame.add_run().add_picture(png, Mm(page.WIDTH_MM))
+        shape = _add_picture(frame, chart_file(chart.figure, "png"), Mm(page.WIDTH_MM))
         if shape.height.mm > page.TALLEST_CHART_MM:
             shape.width = Mm(page.WIDTH_MM * page.TALLEST_CHART_MM / shape.height.mm)
             shape.height = Mm(page.TALLEST_CHART_MM)

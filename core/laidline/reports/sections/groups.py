@@ -1,0 +1,82 @@
+"""Which prints of a study are on the same paper, in words and in pictures."""
+
+
+from laidline.domain.examination import Examination
+from laidline.domain.finding import Finding
+from laidline.domain.grouping import Group, Member
+from laidline.figures.plates import Picture
+from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
+from laidline.reports.sections import pictures
+
+
+def group_sentence(group: Group) -> str:
+    """Return a group's name, its prints and its closest reference."""
+    sentence = f"{group.name}: {', '.join(group.ids)}."
+    reference = group.reference
+    if reference:
+        sentence += f" Closest reference: {reference.id} ({reference.standing}). {reference.period}"
+    return sentence.strip()
+
+
+def shared_groups(examination: Examination) -> list[Group]:
+    """Return the groups that have more than one print."""
+    groups = examination.grouping.groups if examination.grouping else ()
+    return [group for group in groups if len(group.members) > 1]
+
+
+def in_words(examination: Examination) -> list[Block]:
+    """Return which prints are on the same paper, in words."""
+    grouping = examination.grouping
+    if grouping is None:
+        return []
+    listed = [group_sentence(group) for group in shared_groups(examination)]
+    blocks = [
+        Text(grouping.summary, Style.ANSWER),
+        *paragraphs(*listed, style=Style.BULLET),
+        *paragraphs(grouping.basis, *grouping.notes),
+    ]
+    return titled("Groups", blocks, Style.HEADING)
+
+
+def _member_caption(member: Member) -> str:
+    if member.moved_by:
+        return f"{member.id} (placed here by {member.moved_by})"
+    return f"{member.id} (doubtful)" if member.doubt else member.id
+
+
+def _group_plate(group: Group, finding_of: dict[str, Finding]) -> list[Block]:
+    members = [member for member in group.members if member.id in finding_of]
+    shown = []
+    for member in members:
+        finding = finding_of[member.id]
+        pictured = [each for each in finding.captures if each.sample_key == member.sample_key]
+        shown.append(
+            Picture(
+                jpeg=(pictured or finding.captures)[0].picture,
+                caption=_member_caption(member),
+                width_mm=None if shown else finding.searched.window_mm,
+            )
+        )
+    if not shown:
+        return []
+    closest = finding_of[members[0].id].closest
+    if group.reference and closest and closest.id == group.reference.id:
+        caption = f"Reference {closest.id} ({group.reference.standing})"
+        shown.append(Picture(jpeg=closest.picture, caption=caption))
+    doubts = [f"{member.id}: {member.doubt}" for member in group.members if member.doubt]
+    caption = " ".join([pictures.scale_sentence(finding_of[members[0].id]), *doubts])
+    plate = Plate(name=group.name, pictures=shown, across=5, caption=caption)
+    return titled(group.name, [plate])
+
+
+def in_pictures(examination: Examination) -> list[Block]:
+    """Return each group as a row of its prints, all cut for one collection and so at one scale."""
+    pictured = [finding for finding in examination.findings if finding.captures]
+    if not pictured:
+        return []
+    key = pictured[0].searched.collection_key
+    finding_of = {each.title: each for each in pictured if each.searched.collection_key == key}
+    blocks: list[Block] = []
+    for group in shared_groups(examination):
+        blocks += _group_plate(group, finding_of)
+    return titled("The groups in pictures", blocks, Style.HEADING)
