@@ -6,26 +6,31 @@ import sys
 from dataclasses import replace
 
 import docx
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from laidline.domain.edition import Edition
 from laidline.domain.examination import MAX_PARTICULAR, Particulars
 from laidline.domain.fields import FieldSetting
+from laidline.domain.geometry import Scale
 from laidline.domain.printable import printable
 from laidline.domain.question import Question
-from laidline.figures.plates import Picture
+from laidline.figures.plates import Picture, annotated
 from laidline.reports import contents
 from laidline.reports.document import Document, Plate, Style, Table, Text
 from laidline.reports.files import report_file
+from laidline.reports.render.fitting import fitted
 from laidline.reports.render.pdf import pdf
 from laidline.reports.render.word import word
 from laidline.store import collections
 from laidline.store.files import sha256_of
 from laidline.workflows.collections import edit
+from laidline.workflows.measuring import captures
 from printed import pdf_pages, pdf_text, word_text
-from support import paper, write_files
+from support import encoded, paper, write_files
 
 PARTICULARS = Particulars(
     institution="Museum of Paper",
@@ -89,6 +94,15 @@ def test_the_longest_particulars_still_fit_page_one(made):
     assert second.endswith("page 2 Observations")
 
 
+def test_page_ones_pictures_make_room_for_its_words(made):
+    first_page = contents.document(made).first_page
+    shares = [
+        fitted([*[Text("A line.")] * lines, *first_page])[-1].width_share for lines in (0, 4, 60)
+    ]
+    assert shares == sorted(set(shares), reverse=True)
+    assert shares[-1] > 0.4
+
+
 def test_observation_interpretation_and_notes_stand_apart_in_that_order(made):
     body = contents.document(made).body
     headings = [each.words for each in body if getattr(each, "style", None) is Style.HEADING]
@@ -111,6 +125,26 @@ def test_pdf_and_word_hold_every_word_and_picture_of_the_document(made, pages):
         assert "authentic" not in printed.lower()
     pictures = sum(len(getattr(figure, "pictures", [figure])) for figure in document.figures)
     assert len(docx.Document(io.BytesIO(content)).inline_shapes) == pictures
+
+
+def test_a_ruling_is_drawn_on_the_window_that_has_it(calibrated, examine):
+    stripes = 1 + 0.12 * np.sin(2 * np.pi * np.arange(192) / 24)
+    ruled = np.clip(paper(2, 9) * stripes, 0, 255).astype(np.uint8)
+    sheet = [captures.capture(calibrated.listing("papers"), "q.png", encoded(ruled), Scale())]
+    made = examine(calibrated, Question(turns=False), sheet)[0]
+    (rulings,) = [each for each in contents.document(made).figures if each.name == "The rulings"]
+    across = [left for left, _, right, _ in rulings.pictures[0].lines if abs(left - right) < 0.01]
+    assert np.abs(np.diff(across)) == pytest.approx([24 / 192] * (len(across) - 1), rel=0.03)
+    assert len(across) >= 7
+
+
+def test_a_turned_query_is_shown_as_it_was_compared(calibrated, examine):
+    def shown(pixels):
+        sheet = [captures.capture(calibrated.listing("papers"), "q.png", encoded(pixels), Scale())]
+        query = contents.document(examine(calibrated, sheet=sheet)[0]).figures[0].pictures[0]
+        return np.asarray(Image.open(io.BytesIO(annotated(query))), float).ravel()
+
+    assert np.corrcoef(shown(paper(2, 9)), shown(np.rot90(paper(2, 9))))[0, 1] > 0.95
 
 
 def test_every_neighbour_of_the_page_is_listed_and_pictured(made):

@@ -107,7 +107,7 @@ def test_a_report_by_measurements_has_them_on_page_one(measured, cli, tmp_path):
     out = tmp_path / "r.pdf"
     status, said, _ = cli("report", "-c", "papers", "--measured", "thickness=0.25", "--out", out)
     assert (status, said["findings"][0]["verdict"]) == (0, None)
-    assert "The sheet examined 0.25" in pdf_pages(out.read_bytes())[0]
+    assert "This sheet 0.25" in pdf_pages(out.read_bytes())[0]
 
 
 def test_the_command_writes_a_study_and_refuses_the_prints_as_references(prints, cli, tmp_path):

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -169,7 +170,7 @@ def _style_axis(axes: Axes, way: str, settings: Any) -> None:
 
 
 def _draw_legend(figure: Figure, plots: _Plots) -> None:
-    entries = {}
+    entries: dict[str, Artist] = {}
     for axes in plots.by_names.values():
         handles, names = axes.get_legend_handles_labels()
         entries.update(zip(names, handles, strict=True))

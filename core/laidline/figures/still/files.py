@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from threading import Lock
 from typing import Literal, TypeAlias
@@ -10,14 +11,13 @@ from typing import Literal, TypeAlias
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
-from noto_cjk_sans_jp_regular import FONT_PATH
 
 FileKind: TypeAlias = Literal["svg", "pdf", "png"]
 
 DPI = 300
 WIDTH_INCHES = 6.7
 """The width of the text on an A4 page."""
-EAST_ASIAN_FONT = Path(str(FONT_PATH))
+EAST_ASIAN_FONT = Path(str(files("noto_cjk_sans_jp_regular") / "NotoSansCJKjp-Regular.otf"))
 """Noto Sans CJK, for the Chinese, Japanese and Korean characters that DejaVu Sans lacks."""
 
 _drawing = Lock()

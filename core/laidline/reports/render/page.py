@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from laidline.reports.document import Style
+from laidline.reports.document import Style, Table
 
 PAGE_MM = (210, 297)
 MARGIN_MM = 20
@@ -42,3 +42,8 @@ LETTERING = {
 CELL = Lettering(size=8.5, after=0)
 LABEL = Lettering(size=8.5, bold=True, colour=FAINT, after=0)
 PICTURE_CAPTION = Lettering(size=8, before=2, after=3)
+
+
+def column_widths_mm(table: Table) -> list[float]:
+    """Return the widths at which a table's columns fill the page."""
+    return [WIDTH_MM * width / sum(table.widths) for width in table.widths]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from reportlab import platypus
+from reportlab.lib.colors import HexColor
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfgen.canvas import Canvas
@@ -15,6 +16,7 @@ from laidline.figures.plates import Picture, annotated
 from laidline.figures.still.charts import chart_file
 from laidline.reports.document import Block, Chart, Document, Plate, Style, Table, Text
 from laidline.reports.render import page
+from laidline.reports.render.fitting import fitted
 from laidline.reports.render.fonts import BOLD, REGULAR, Fonts
 
 _WIDTH = page.WIDTH_MM * mm
@@ -85,7 +87,7 @@ class _Typesetter:
             fontName=BOLD if lettering.bold else REGULAR,
             fontSize=lettering.size * _TYPE_SCALE,
             leading=lettering.size * 1.3,
-            textColor=f"#{lettering.colour}",
+            textColor=HexColor(f"#{lettering.colour}"),
             spaceBefore=lettering.before,
             spaceAfter=lettering.after,
             keepWithNext=lettering.stays_with_next,
@@ -104,7 +106,7 @@ class _Typesetter:
             rows.append([label, *(self._paragraph(cell, page.CELL) for cell in others)])
         return platypus.Table(
             rows,
-            [_WIDTH * width / sum(table.widths) for width in table.widths],
+            [width_mm * mm for width_mm in page.column_widths_mm(table)],
             style=[*_CELLS, ("LINEBELOW", (0, 0), (-1, -1), 0.4, f"#{page.RULE}")],
             repeatRows=1 if table.header else 0,
             splitInRow=1,
@@ -143,7 +145,7 @@ def pdf(document: Document) -> bytes:
     typesetter = _Typesetter(document)
     story = typesetter.flowables(document.body)
     if document.first_page:
-        first_page = platypus.KeepInFrame(0, 0, typesetter.flowables(document.first_page))
+        first_page = platypus.KeepInFrame(0, 0, typesetter.flowables(fitted(document.first_page)))
         story = [first_page, platypus.PageBreak(), *story]
     file = io.BytesIO()
     margin = page.MARGIN_MM * mm - _FRAME_PADDING

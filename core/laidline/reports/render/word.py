@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import cast
+from typing import Any, cast
 
 import docx
 from docx.document import Document as WordFile
@@ -13,7 +13,6 @@ from docx.oxml.ns import qn
 from docx.shape import InlineShape
 from docx.shared import Mm, Pt, RGBColor
 from docx.styles.style import ParagraphStyle
-from docx.table import Table as WordTable
 from docx.text.paragraph import Paragraph
 
 from laidline.domain.printable import printable
@@ -21,6 +20,7 @@ from laidline.figures.plates import annotated
 from laidline.figures.still.charts import chart_file
 from laidline.reports.document import Block, Chart, Document, Plate, Style, Table, Text
 from laidline.reports.render import page
+from laidline.reports.render.fitting import fitted
 
 _STYLE_NAMES = {
     Style.TITLE: "Title",
@@ -121,7 +121,8 @@ class _Typesetter:
     def _paragraph(self, text: str, style: Style) -> Paragraph:
         return self._write(self._file.add_paragraph(), text, _STYLE_NAMES[style])
 
-    def _grid(self, widths_mm: Sequence[float], *, ruled: bool) -> WordTable:
+    def _grid(self, widths_mm: Sequence[float], *, ruled: bool) -> Any:
+        """Return an empty table, whose methods python-docx gives no types for."""
         grid = self._file.add_table(0, len(widths_mm))
         grid.autofit = False
         for column, width_mm in zip(grid.columns, widths_mm, strict=True):
@@ -139,8 +140,7 @@ class _Typesetter:
         return grid
 
     def _table(self, table: Table) -> None:
-        widths_mm = [page.WIDTH_MM * width / sum(table.widths) for width in table.widths]
-        grid = self._grid(widths_mm, ruled=True)
+        grid = self._grid(page.column_widths_mm(table), ruled=True)
         if table.header:
             row = grid.add_row()
             row._tr.get_or_add_trPr().append(_element("w:tblHeader"))
@@ -184,7 +184,7 @@ def word(document: Document) -> bytes:
     """Return a document as an A4 `.docx` file."""
     file = _empty_file(document)
     typesetter = _Typesetter(file)
-    for block in document.first_page:
+    for block in fitted(document.first_page):
         typesetter.add(block)
     start_of_body = len(file.paragraphs)
     for block in document.body:

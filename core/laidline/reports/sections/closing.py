@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from laidline.domain.examination import Examination
 from laidline.domain.finding import CREDITS, LIMITS, Finding, Neighbour, SearchSettings
+from laidline.domain.measurements import with_unit
 from laidline.reports.document import Block, Style, Table, facts, paragraphs, titled
 from laidline.reports.sections.interpretation import rates, thresholds_sentence
 from laidline.reports.sections.particulars import collection_name, searches
@@ -23,7 +24,10 @@ def limits() -> list[Block]:
 
 
 def _record(searched: SearchSettings, neighbour: Neighbour) -> str:
-    fields = [f"{searched.label(name)}: {value}" for name, value in neighbour.fields.items()]
+    fields = [
+        f"{searched.label(name)}: {with_unit(value, searched.units.get(name, ''))}"
+        for name, value in neighbour.fields.items()
+    ]
     lines = ["; ".join(fields)]
     if neighbour.sha256:
         lines.append(f"{neighbour.file}: {neighbour.sha256}")

@@ -1,5 +1,6 @@
 """The answer, as a curator reads it: in plain words, with its error rate and its two pictures."""
 
+from laidline.domain.dating import held_out_sentence
 from laidline.domain.finding import Finding
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
 from laidline.reports.sections import pictures
@@ -29,16 +30,29 @@ def claims(finding: Finding) -> list[Block]:
     return blocks
 
 
+def _may_flatter(groups: tuple[str, ...]) -> str:
+    return "" if groups else held_out_sentence(groups)
+
+
 def error_rates(finding: Finding) -> list[Block]:
     """Return how often each part of the answer is wrong, and what none of it can show."""
-    sentences = [finding.error_rate or "No verdict is given, so no error rate is claimed for one."]
-    if finding.dating and finding.dating.has_range:
-        sentences.append(finding.dating.reliability)
+    rates = [finding.error_rate or "No verdict is given, so no error rate is claimed for one."]
+    if finding.dating and finding.dating.has_range and finding.dating.trial:
+        trial = finding.dating.trial
+        rates.append(
+            f"Such a range of years held the true date in {trial.held:.0%} of {trial.count:,} "
+            f"trials. Knowing nothing, one would say {trial.blind_first} to {trial.blind_last}. "
+            f"{_may_flatter(trial.groups)}".strip()
+        )
     for claim in finding.claims:
-        if claim.wrong_flags and any(each.telling for each in claim.anachronisms):
-            sentences.append(claim.wrong_flags.sentence)
-    sentences.append("A likeness of paper does not show who made a print, or when.")
-    return titled("Error rate", paragraphs(" ".join(sentences)))
+        flags = claim.wrong_flags
+        if flags and any(each.telling for each in claim.anachronisms):
+            rates.append(
+                f"The test of a claimed date wrongly flagged {flags.flagged:,} of {flags.count:,} "
+                f"true dates. {_may_flatter(flags.groups)}".strip()
+            )
+    limit = Text("A likeness of paper does not show who made a print, or when.")
+    return titled("Error rate", [*paragraphs(*rates, style=Style.BULLET), limit])
 
 
 def query_and_closest(finding: Finding) -> list[Block]:
@@ -51,7 +65,6 @@ def query_and_closest(finding: Finding) -> list[Block]:
         pictures=pair,
         across=2,
         caption=pictures.scale_sentence(finding),
-        width_share=0.8,
     )
     return [plate]
 

@@ -1,6 +1,5 @@
 """Which prints of a study are on the same paper, in words and in pictures."""
 
-
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
 from laidline.domain.grouping import Group, Member
@@ -46,7 +45,7 @@ def _member_caption(member: Member) -> str:
 
 def _group_plate(group: Group, finding_of: dict[str, Finding]) -> list[Block]:
     members = [member for member in group.members if member.id in finding_of]
-    shown = []
+    shown: list[Picture] = []
     for member in members:
         finding = finding_of[member.id]
         pictured = [each for each in finding.captures if each.sample_key == member.sample_key]

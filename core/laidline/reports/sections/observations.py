@@ -60,7 +60,7 @@ def _neighbour_plate(finding: Finding) -> list[Block]:
         return []
     if finding.captures:
         query = pictures.query_beside(finding, finding.matches[0])
-        shown.insert(0, replace(query, caption="The sheet examined"))
+        shown.insert(0, replace(query, caption="This sheet"))
     else:
         shown[0] = replace(shown[0], width_mm=finding.searched.window_mm)
     return [
@@ -122,12 +122,12 @@ def agreement_table(finding: Finding, neighbours: Sequence[Neighbour]) -> list[B
     tables: list[Block] = []
     for start in range(0, len(finding.measurements), _MEASUREMENTS_A_TABLE):
         measured = finding.measurements[start : start + _MEASUREMENTS_A_TABLE]
-        rows = [["The sheet examined", *(each.shown for each in measured)]]
+        rows = [["This sheet", *(each.shown for each in measured)]]
         for neighbour in neighbours:
             words = {each.field: each.words for each in neighbour.agreements}
             rows.append([neighbour.id, *(words.get(each.field, "") for each in measured)])
         header = ["Paper", *(each.label for each in measured)]
-        tables.append(Table(header=header, rows=rows, widths=[1] * len(header)))
+        tables.append(Table(header=header, rows=rows, widths=[0.7, *(1 for _ in measured)]))
     return tables
 
 

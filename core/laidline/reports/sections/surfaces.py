@@ -31,7 +31,7 @@ def side_by_side(finding: Finding) -> list[Block]:
     if comparison is None:
         return []
     table = Table(
-        header=["", "The sheet examined", comparison.second_name, ""],
+        header=["", "This sheet", comparison.second_name, ""],
         rows=[[row.label, row.first, row.second, row.agreement] for row in comparison.rows],
         widths=(2, 3, 3, 1),
     )

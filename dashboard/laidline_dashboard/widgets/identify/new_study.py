@@ -15,6 +15,9 @@ from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.identify import report_boxes
 from laidline_dashboard.widgets.identify.reporting import FORM_PX
 
+_STARTED = "study.started"
+"""Counts the studies begun in this tab. Each gives the form a new key, which closes it."""
+
 
 def _likely_prints(collections: Sequence[Collection]) -> Collection:
     """Return the newest collection that is named for prints, or else the newest."""
@@ -45,8 +48,7 @@ def _choose(collections: Sequence[Collection]) -> tuple[str, list[str]]:
 def _form(ctx: Context, collections: Sequence[Collection]) -> None:
     prints, references = _choose(collections)
     subject = f"study.{ctx.collection(prints).key}"
-    stated = report_boxes.boxes(ctx, subject, Particulars())
-    notes = report_boxes.notes(subject)
+    stated, notes = report_boxes.boxes(ctx, subject, Particulars())
     with st.container(horizontal=True, vertical_alignment="center"):
         starting = st.button("Search every sheet", type="primary", disabled=not references)
         with st.expander("Method and scale"):
@@ -67,14 +69,16 @@ def _form(ctx: Context, collections: Sequence[Collection]) -> None:
         particulars.remember(ctx, stated)
         url.put("e", None)
         url.put("sheet", None)
+        st.session_state[_STARTED] += 1
         st.rerun()
 
 
 def new_study(ctx: Context) -> None:
     """Draw the button that opens the form."""
     collections = ctx.collections()
+    key = f"study.form.{st.session_state.setdefault(_STARTED, 0)}"
     with (
-        st.popover("Study a collection of prints", icon=":material/add:", type="primary"),
+        st.popover("Study a collection of prints", icon=":material/add:", type="primary", key=key),
         st.container(width=FORM_PX),
     ):
         if len(collections) < 2:

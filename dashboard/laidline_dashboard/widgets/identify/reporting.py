@@ -24,7 +24,7 @@ from laidline_dashboard.widgets.common.messages import explained
 from laidline_dashboard.widgets.identify import report_boxes
 
 DOCUMENTS = {"PDF": ".pdf", "Word": ".docx"}
-FORM_PX = 560
+FORM_PX = 640
 
 
 def file_name(made: Examination, suffix: str) -> str:
@@ -63,10 +63,7 @@ def _form(ctx: Context, shown: _Search) -> None:
         st.popover("Report", icon=":material/description:", type="primary", key="report.open"),
         st.container(width=FORM_PX),
     ):
-        stated = report_boxes.boxes(ctx, shown.subject, shown.known)
-        notes = report_boxes.notes(shown.subject)
-        usual_title = examinations.usual_title(shown.findings)
-        title = report_boxes.line("Name of the report", usual_title, shown.subject)
+        stated, notes = report_boxes.boxes(ctx, shown.subject, shown.known)
         with st.container(horizontal=True):
             suffixes = [
                 suffix
@@ -74,6 +71,13 @@ def _form(ctx: Context, shown: _Search) -> None:
                 if st.button(label, f"report{suffix}", icon=":material/download:")
             ]
             saving = ctx.may(Role.EDITOR) and st.button("Save it under Reports")
+            title = report_boxes.line(
+                "Name of the report",
+                "",
+                f"name.{shown.subject}",
+                placeholder=f"Name: {examinations.usual_title(shown.findings)}",
+                label_visibility="collapsed",
+            )
         if not (suffixes or saving):
             return
         with st.spinner("Writing the report"):
