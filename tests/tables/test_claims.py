@@ -104,6 +104,13 @@ def test_a_value_a_little_above_every_reference_is_an_anachronism_too():
     assert found.telling and found.observed == "fluorescence as high as 3.4"
 
 
+def test_a_test_that_flags_many_true_dates_rules_nothing_out():
+    firsts = {f"mark {year}": [int(n >= year) for n in range(20)] for year in range(4, 16)}
+    listing = listing_of({"date": range(1900, 1920), **firsts})
+    result = claim_of(listing, "1905", **dict.fromkeys(firsts, "yes"))
+    assert result.outcome == "cannot be assessed" and result.wrong_flags.flagged == 12
+
+
 def test_a_claim_that_is_no_date_is_refused():
     with pytest.raises(LaidlineError, match="not clearly a date"):
         claim_of(listing_of(history(6)), "old")

@@ -169,8 +169,10 @@ def test_an_ods_workbook_with_repeats_merges_comments_and_links():
         ods_cell("1998.10", 'o:value-type="float" o:value="1998.1"') + "<t:covered-table-cell/>",
         ods_row(empty, repeated=1_048_000),
     )
-    assert rows_of(read_table(data, is_key).as_shown(["id"]).as_linked("file")) == [
-        ["P-007", "Lumière  fils\nLyon", "a.png"],
+    table = read_table(data, is_key).as_shown(["id"])
+    assert table.links == {"file": {2: "a.png"}}
+    assert rows_of(table) == [
+        ["P-007", "Lumière  fils\nLyon", "see"],
         ["1998.10", "Lumière  fils\nLyon", ""],
     ]
 
@@ -200,7 +202,7 @@ def test_links_give_their_targets():
 
     table = read_table(xlsx([["file"], ["see"], ['=HYPERLINK("c.tif","look")']], link), is_key)
     assert rows_of(table) == [["see"], ["look"]]
-    assert rows_of(table.as_linked("file")) == [["file:///C:/scans/a%20b.tif"], ["c.tif"]]
+    assert table.links == {"file": {2: "file:///C:/scans/a%20b.tif", 3: "c.tif"}}
     assert "A3 were never calculated" in table.notes[0]
 
 

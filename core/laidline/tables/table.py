@@ -37,7 +37,9 @@ class Table:
     roles: Mapping[str, str] = field(default_factory=dict)
     """The column of each role, if a marked export states them. It then states all there are."""
     shown: ByColumn = field(default_factory=dict)
+    """What numbers and dates are shown as, where that is not their text in `rows`."""
     links: ByColumn = field(default_factory=dict)
+    """The target of each cell that is a link."""
 
     def column(self, name: str) -> str:
         """Return the title that `name` means, whatever its letter case."""
@@ -48,13 +50,7 @@ class Table:
 
     def as_shown(self, columns: Iterable[str | None]) -> "Table":
         """Return the table with these columns as their number formats show them, as ids need."""
-        return self._with({name: self.shown[name] for name in self.shown.keys() & set(columns)})
-
-    def as_linked(self, column: str) -> "Table":
-        """Return the table with the target of each link in a column in place of its cell's text."""
-        return self._with({column: self.links[column]} if column in self.links else {})
-
-    def _with(self, changes: ByColumn) -> "Table":
+        changes = {name: self.shown[name] for name in self.shown.keys() & set(columns)}
         if not changes:
             return self
         rows = []

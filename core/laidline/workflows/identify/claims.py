@@ -17,6 +17,9 @@ from laidline.errors import LaidlineError
 from laidline.workflows.identify import anachronisms
 from laidline.workflows.measuring.properties import record_positions
 
+MOST_WRONG_FLAGS = 0.25
+"""Where the references' own dates are flagged more often than this, the test is not used."""
+
 
 def group_of(listing: Listing, record: Record) -> str:
     """Return the name of a record's known group, or its id if it has none."""
@@ -65,6 +68,10 @@ def _with_anachronisms(
 
     found = anachronisms.anachronisms(listing, tested, claimed_last, is_allowed)
     rate = anachronisms.wrong_flags(listing, [each.field for each in tested], is_allowed)
+    if rate and rate.flagged > MOST_WRONG_FLAGS * rate.count:
+        unusable = f"The references cannot rule out a date by what was measured. {rate.sentence}"
+        return replace(by_texture, sentence=f"{unusable} {by_texture.sentence}", wrong_flags=rate)
+
     telling = [each for each in found if each.telling]
     doubtful = [each for each in found if not each.telling]
     outcome = by_texture.outcome
