@@ -81,6 +81,8 @@ def split(sheets, seed, *, kept, absent_share):
 def outcome(finding, sheet):
     if finding.verdict == "match":
         return "right" if finding.matches[0].fields["sheet"] == sheet else "wrong"
+    if finding.magnification:
+        return "rescaled" if finding.magnification.closest.fields["sheet"] == sheet else "misled"
     return finding.verdict
 
 
@@ -102,7 +104,7 @@ def single(name, method, splits):
         name,
         present,
         *shares(counts[True], "right", "wrong", None),
-        *shares(counts[False], "wrong"),
+        *shares(counts[False], "wrong", "misled"),
     )
 
 
@@ -182,7 +184,7 @@ def changed(name, method, splits, changes):
                     first[change] += finding.matches[0].fields["sheet"] == sheet
     for change, own in counts.items():
         closest = f"{100 * first[change] / own.total():.1f}"
-        outcomes = shares(own, "right", "wrong", "possible", "none", None)
+        outcomes = shares(own, "right", "wrong", "rescaled", "misled", "possible", "none", None)
         row(name, change, own.total(), closest, *outcomes)
 
 
@@ -195,11 +197,27 @@ if __name__ == "__main__":
     parser.add_argument("--method")
     asked = parser.parse_args()
     if "single" in asked.parts:
-        row("Set", "Present / absent", "Right match", "Wrong match", "No verdict", "Absent matched")
+        row(
+            "Set",
+            "Present / absent",
+            "Right match",
+            "Wrong match",
+            "No verdict",
+            "Absent matched",
+            "Absent rescaled",
+        )
         for name in asked.sets:
             single(name, asked.method, asked.splits)
     if "changed" in asked.parts:
-        outcomes = ["Right match", "Wrong match", "Possible", "No match", "No verdict"]
+        outcomes = [
+            "Right match",
+            "Wrong match",
+            "Rescaled, right",
+            "Rescaled, wrong",
+            "Possible",
+            "No match",
+            "No verdict",
+        ]
         row("Set", "Query", "Queries", "P@1", *outcomes)
         for name in asked.sets:
             changed(name, asked.method, asked.splits, asked.changes)

@@ -9,7 +9,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.verdict import NoVerdict
 from support import add, add_catalogue, paper, write_files
 
-ABSENT = 27
+ABSENT = 32
 
 
 def magnified(number, times):

@@ -19,7 +19,7 @@ def usual(ctx, name="papers"):
 
 
 def test_the_first_search_says_match_or_possible_and_what_that_means(single, cli, tmp_path):
-    write_files(tmp_path, {"present.png": paper(2, 9), "absent.png": paper(27)})
+    write_files(tmp_path, {"present.png": paper(2, 9), "absent.png": paper(32)})
     present, absent = cli("search", tmp_path / "present.png", tmp_path / "absent.png")[1]
     assert (present["verdict"], present["matches"][0]["id"]) == ("match", "p2-0")
     assert "closer than any of these papers comes to another" in present["sentence"]

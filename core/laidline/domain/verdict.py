@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from statistics import median
 from typing import Literal, TypeAlias
 
 Verdict: TypeAlias = Literal["match", "possible", "none"]
@@ -72,6 +73,14 @@ class Calibration:
     def can_say_match(self) -> bool:
         """Whether a match, as far as is known, usually names the right paper."""
         return self.right is None or self.right.value >= MIN_RIGHT
+
+    @property
+    def plausible_below(self) -> float:
+        """The distance within which two captures may well be of one paper.
+
+        Without repeats, it is how close a typical paper comes to another.
+        """
+        return self.none_above or median(self.absent)
 
     def match_limit(self, *, turned: bool = False) -> float:
         """Return the distance under which a query is a match."""

@@ -15,9 +15,6 @@ from laidline.workflows.identify.trials import Case
 from laidline.workflows.measuring.captures import CaptureCheck
 from laidline.workflows.measuring.ranking import Match, Ranking
 
-CLEARLY_CLOSER = 0.9
-"""Another magnification explains a query only if it brings its distance under this share."""
-
 
 @dataclass(frozen=True, kw_only=True)
 class Decision:
@@ -74,18 +71,7 @@ def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
     count = int((pairs.any(0) | pairs.any(1)).sum())
     if limits is None:
         return Places(count=count, spread=spread, agree=None)
-    limit = limits.none_above or float(np.quantile(limits.absent, 0.5))
-    return Places(count=count, spread=spread, agree=spread <= limit)
-
-
-def _other_magnification(
-    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, limit: float
-) -> Rescaled | None:
-    """Return the query at another magnification, if that is clearly closer and within `limit`."""
-    rescaled = explanations.best_magnification(ranked, sheet, filters)
-    as_captured = ranked.records(1)[0].distance
-    fits = rescaled.closest.distance < min(CLEARLY_CLOSER * as_captured, limit)
-    return rescaled if fits else None
+    return Places(count=count, spread=spread, agree=spread <= limits.plausible_below)
 
 
 def _unless_the_capture_is_the_cause(
@@ -134,12 +120,10 @@ def decide(
     if closest.distance < limits.match_below:
         return replace(obstacle, places=places) if obstacle else decision
 
-    # A magnified capture also looks blurred or blotchy, so this comes before its faults. To lift
-    # a "no match", it is enough that another magnification would not get one.
-    limit = limits.match_limit(turned=True)
-    if verdict == "none" and limits.none_above and not obstacle:
-        limit = limits.none_above
-    if rescaled := _other_magnification(ranked, sheet, filters, limit):
+    # A magnified capture also looks blurred or blotchy, so this comes before its faults.
+    rescaled = explanations.best_magnification(ranked, sheet, filters)
+    is_closer = rescaled.is_clearly_closer_than(closest.distance)
+    if is_closer and rescaled.fair_distance < limits.plausible_below:
         return replace(decision, verdict="possible", rescaled=rescaled)
     if obstacle:
         return replace(obstacle, places=places)

@@ -16,6 +16,9 @@ from laidline.workflows.measuring.vectors import frame_of
 
 MAGNIFICATIONS = (0.5, 0.63, 0.79, 1.26, 1.59, 2.0)
 """A third of an octave apart, since the default method stands some 15% by itself."""
+_SMALL_AREA_POWER = 0.25
+_CLEARLY = 0.8
+_CLEARLY_IF_MAGNIFIED = 0.9
 _FINER = 2 ** (1 / 9)
 
 
@@ -28,6 +31,16 @@ class Rescaled:
     windows: Windows
     closest: Match
 
+    @property
+    def fair_distance(self) -> float:
+        """The distance, less what a magnified window loses by showing so little paper."""
+        return float(self.closest.distance / max(self.magnification, 1) ** _SMALL_AREA_POWER)
+
+    def is_clearly_closer_than(self, as_captured: float) -> bool:
+        """Whether it explains the query. With so little paper, a small gain already tells."""
+        share = _CLEARLY_IF_MAGNIFIED if self.magnification > 1 else _CLEARLY
+        return self.closest.distance < share * as_captured
+
 
 def brought_back(window: NDArray[np.uint16], magnification: float, side: int) -> NDArray[np.uint16]:
     """Return the window as it would be without that magnification, in `side` pixels.
@@ -39,7 +52,7 @@ def brought_back(window: NDArray[np.uint16], magnification: float, side: int) ->
     margin = len(window) * max(1 - magnification, 0) / 2
     box = (margin, margin, len(window) - margin, len(window) - margin)
     covered = round(side / max(magnification, 1))
-    pixels = np.asarray(image.resize((covered, covered), Image.Resampling.BICUBIC, box))
+    pixels = np.asarray(image.resize((covered, covered), Image.Resampling.LANCZOS, box))
     pixels = np.pad(pixels, (0, side - covered), mode="wrap")
     return np.asarray(np.clip(pixels + 0.5, 0, 65535), np.uint16)
 
@@ -60,7 +73,7 @@ def best_magnification(ranked: Ranking, sheet: Sequence[Capture], filters: Filte
     """Try other magnifications, then two more beside the best, and return the closest fit."""
 
     def distance(tried: Rescaled) -> float:
-        return tried.closest.distance
+        return tried.fair_distance
 
     best = min((_at(ranked, sheet, filters, each) for each in MAGNIFICATIONS), key=distance)
     beside = [best.magnification / _FINER, best.magnification * _FINER]

@@ -41,10 +41,7 @@ StoredRecord = tuple[Listing, Record]
 """A record, with the collection that it belongs to."""
 
 
-def _query_image(query: Capture, check: captures.CaptureCheck, decision: Decision) -> QueryImage:
-    faults = check.faults
-    if decision.rescaled:  # what looked like a grave fault was the magnification
-        faults = [fault for fault in faults if not fault.blocks]
+def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
     return QueryImage(
         name=query.name,
         view=query.view,
@@ -54,7 +51,7 @@ def _query_image(query: Capture, check: captures.CaptureCheck, decision: Decisio
         box=query.box,
         um_per_px=query.um_per_px,
         picture=thumbnail(query.window),
-        faults=faults,
+        faults=check.faults,
         marked=check.marked,
         sample_key=query.sample.key if query.sample else None,
     )
@@ -130,7 +127,7 @@ def _magnification(compared: Comparison, decision: Decision) -> Magnification | 
     return Magnification(
         times=decision.rescaled.magnification,
         closest=compared.neighbour(closest.record.id, convincing=False, match=closest),
-        convincing=decision.calibration.verdict(closest.distance, turned=True) == "match",
+        convincing=decision.calibration.verdict(closest.distance) == "match",
         picture=thumbnail(decision.rescaled.windows.pixels[0]),
     )
 
@@ -186,7 +183,7 @@ def finding_for(
     magnification = _magnification(compared, decision)
     return Finding(
         title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
-        captures=[_query_image(*each, decision) for each in zip(sheet, checks, strict=True)],
+        captures=[_query_image(*each) for each in zip(sheet, checks, strict=True)],
         searched=_settings(compared, deciding.rig_of(sheet)),
         turn=ranked.turn,
         matches=listed,
