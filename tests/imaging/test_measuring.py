@@ -8,14 +8,16 @@ import pytest
 from PIL import Image
 from pydantic import TypeAdapter
 from scipy import ndimage
+from streamlit.testing.v1 import AppTest
 
-from apps import tables
+from apps import finish_jobs, tables
 from image_files import imagej
 from laidline.cli.main import main
 from laidline.domain.filters import Filters
 from laidline.domain.finding import distance_text
 from laidline.domain.geometry import Scale
 from laidline.domain.surface import SurfaceComparison
+from laidline.jobs import control
 from laidline.workflows.collections import reframe
 from laidline.workflows.measuring import surfaces
 from ruled import ruled
@@ -129,3 +131,26 @@ def test_a_print_stands_on_the_pair_page_as_it_does_in_a_search(papers, page, cl
     rows = {row[0]: row[1:] for table in tables(app) for row in table}
     assert rows["relief"] == [distance_text(second["distance"]), "2 of 7", "1 of 1"]
     assert rows["Ruling"][0] == "20.0 lines a cm at 30°"
+
+
+def _browse_fields():
+    import streamlit as st
+
+    from laidline.workflows.measuring import derived_fields
+    from laidline_dashboard import state
+    from laidline_dashboard.widgets.common.surfaces import prepare_fields
+
+    listing = derived_fields.listing(state.context(), "papers")
+    prepare_fields(state.context(), listing)
+    st.text(", ".join(listing.fields))
+
+
+@pytest.mark.parametrize("at_once", [16, 0])
+def test_a_page_gains_the_fields_at_once_or_by_a_job(papers, monkeypatch, at_once):
+    monkeypatch.setattr("laidline_dashboard.widgets.common.surfaces.AT_ONCE", at_once)
+    app = AppTest.from_function(_browse_fields, default_timeout=120).run()
+    assert [job.task for job in control.every(papers)] == ([] if at_once else ["surfaces"])
+    if not at_once:
+        finish_jobs(papers)
+        app.run()
+    assert app.text[-1].value == ", ".join(surfaces.FIELDS)

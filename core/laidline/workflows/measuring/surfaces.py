@@ -44,7 +44,7 @@ def of_window(pixels: Window, um_per_px: float | None) -> Surface:
 def _measure(pixels: Window, um_per_px: float | None) -> Surface:
     from laidline.analysis.surface import measure  # SciPy is slow to import
 
-    return measure(pixels.astype(np.float32) / 65535, um_per_px)
+    return measure(np.divide(pixels, 65535, dtype=np.float32), um_per_px)
 
 
 def of_file(source: Source, scale: Scale) -> tuple[Surface, scales.SettledScale]:

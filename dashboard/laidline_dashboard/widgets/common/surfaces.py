@@ -80,8 +80,11 @@ def prepare_fields(ctx: Context, listing: Listing) -> None:
     work = {"collection": listing.collection.name}
     title = "Measuring roughness and rulings"
     with st.container():  # always there, so that what follows keeps its place and its state
+        if unmeasured == 0:
+            return
         if unmeasured <= AT_ONCE:
             surfaces.measure_all(ctx, listing)
+            st.rerun()  # the page has already taken the collection without them
         elif unmeasured <= UNASKED_AT_MOST:
             jobs.await_job(ctx, "surfaces", title, work)
         else:
