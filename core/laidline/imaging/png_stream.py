@@ -12,12 +12,11 @@ _SIGNATURE_BYTES = 8
 
 def _is_whole(content: bytes) -> bool:
     """Return whether every chunk has its checksum, up to the closing one."""
-    view = memoryview(content)
     start = _SIGNATURE_BYTES
     while start + 12 <= len(content):
         length, name = struct.unpack_from(">I4s", content, start)
         end = start + 8 + length
-        if deflate_crc32(view[start + 4 : end]).to_bytes(4) != content[end : end + 4]:
+        if deflate_crc32(content[start + 4 : end]).to_bytes(4) != content[end : end + 4]:
             return False
         if name == b"IEND":
             return True
