@@ -10,7 +10,9 @@ from laidline.cli import options as o
 from laidline.cli import output
 
 app = typer.Typer()
-models_app = typer.Typer(help="List, make, rename, delete, import and export models.", no_args_is_help=True)
+models_app = typer.Typer(
+    help="List, make, rename, delete, import and export models.", no_args_is_help=True
+)
 app.add_typer(models_app, name="models")
 
 Name = Annotated[str, typer.Option(metavar="MODEL", help="The new model's name.")]
@@ -60,7 +62,14 @@ def train(
     from laidline.workflows.teach import train
 
     ctx, chosen = o.opened(workspace, collection)
-    settings = train.Settings(recipe=recipe.value, minutes=minutes, steps=steps, group_by=group_by, start_from=start_from, seed=seed)
+    settings = train.Settings(
+        recipe=recipe.value,
+        minutes=minutes,
+        steps=steps,
+        group_by=group_by,
+        start_from=start_from,
+        seed=seed,
+    )
     with output.progress_bars() as progress:
         card = train.train(ctx, chosen, name, settings, progress)
     output.warn(

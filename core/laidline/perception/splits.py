@@ -54,7 +54,7 @@ class Pairs:
         return Pairs(np.searchsorted(items, self.a), np.searchsorted(items, self.b), self.values)
 
     def differences(self, size: int) -> csr_array:
-        """Return the (pairs, size) matrix that turns a row for each item into a − b for each pair."""
+        """Return the (pairs, size) matrix that turns the items' rows into each pair's a − b."""
         signs = np.repeat([1.0, -1.0], len(self))
         rows = np.tile(np.arange(len(self)), 2)
         columns = np.concatenate([self.a, self.b])

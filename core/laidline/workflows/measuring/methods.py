@@ -70,7 +70,7 @@ def _built_in(name: str, collection: Collection | None) -> Choice:
 
 
 def choices(ctx: Context, collection: Collection | None = None) -> dict[str, Choice]:
-    """Return by name the methods and models that this person may use, described for a collection."""
+    """Return by name the methods and models that this person may use, worded for a collection."""
     found = {
         name: _built_in(name, collection) for name, kind in registry.KINDS.items() if kind.listed
     }

@@ -71,7 +71,7 @@ def of_new_card(workspace: Workspace, card: Mapping[str, Any]) -> frozenset[int]
 
 
 def visible(ctx: Context) -> list[tuple[Model, frozenset[int]]]:
-    """Return the models that this person may see and that are not in the bin, with their sources."""
+    """Return the models outside the bin that this person may see, with their sources."""
     return [
         (model, keys)
         for model, keys in of_every_model(ctx.workspace)
