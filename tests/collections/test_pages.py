@@ -88,7 +88,7 @@ def test_a_new_collection_needs_a_free_name_and_is_offered_its_spreadsheet(page,
     assert "already a collection" in text(app)
     assert "Add to the collection" not in [button.label for button in app.button]
     labelled(app.text_input, "Name of").set_value("Prints").run()
-    labelled(app.selectbox, "A spreadsheet").select("list.csv").run()
+    labelled(app.radio, "A spreadsheet").set_value("list.csv").run()
     app.number_input[0].set_value(6.5).run()
     assert "1 image of another size" in text(app)
     app.number_input[1].set_value(5.0).run()

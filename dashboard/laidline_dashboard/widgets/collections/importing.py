@@ -24,6 +24,7 @@ from laidline_dashboard.widgets.common.messages import explained, plain
 FILES = "Files"
 FOLDER = "A folder"
 PATH = "A path on this computer"
+TABLES_OFFERED = 8
 _TURN = "import.turn"
 """Counts the imports of this tab. It is part of every widget's key, so that each starts afresh."""
 _PICKED = "import.picked"
@@ -88,14 +89,14 @@ def _offer_tables(choice: _Choice, batch: request.Batch, turn: int) -> _Choice:
     tables = {table.name: table for table in batch.unread_tables}
     if not tables:
         return choice
-    name = st.selectbox(
+    names = ["", *list(tables)[:TABLES_OFFERED]]
+    name = st.radio(
         "A spreadsheet lies among these images. Is it their catalogue?",
-        list(tables),
-        index=None,
-        placeholder="Choose it to read it",
+        names,
+        format_func=url.distinct(names, lambda name: f"Yes: {plain(name)}" if name else "No"),
         key=f"offered.{turn}",
     )
-    if name is None:
+    if not name:
         return choice
     return replace(choice, catalogue=request.Incoming(name, tables[name].read_table()))
 
