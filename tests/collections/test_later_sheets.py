@@ -167,6 +167,14 @@ def test_a_corrected_id_takes_the_whole_record_along(box):
     assert any("Mine" in entry.what for entry in manage.changes(box, "papers", "18"))
 
 
+def test_an_id_can_be_corrected_in_the_export(ctx):
+    add_catalogue(ctx, "Accession no,file,maker\nA1,a.png,Agfa\nA2,b.png,Kodak")
+    rows = export.catalogue_rows(ctx.listing("papers"))
+    rows[1][0] = "A7"
+    add_catalogue(ctx, csv_bytes(rows))
+    assert fields(ctx) == {"A7": {"maker": "Agfa"}, "A2": {"maker": "Kodak"}}
+
+
 def test_an_id_that_lost_its_zeros_still_means_its_record(ctx):
     add_catalogue(ctx, "id,file\n007,a.png\n1998.10,b.png\n5,c.png")
     sheet(ctx, "id,file,gloss\n7,a.png,1\n1998.1,b.png,2\n5,c.png,3")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.names import checked_name
+from laidline.domain.text import find
 from laidline.errors import ConflictError, LaidlineError, NotAllowedError, NotFoundError, Remedy
 from laidline.store import collections, history
 from laidline.store.workspace import Connection
@@ -51,6 +52,9 @@ def rename(ctx: Context, name: str, wanted: str) -> Collection:
     wanted = checked_name(wanted, "collection")
     if wanted == old.name:
         return old
+    every = [collection.name for collection in collections.every(ctx.workspace)]
+    if find(wanted, every) and ctx.find(wanted) is None:  # the name of a hidden collection
+        raise ConflictError("That name cannot be used. Choose another name.")
     with ctx.workspace.writing() as db:
         collections.check_name_is_free(db, wanted, but=old.key)
         history.note(db, ctx.actor.name, old.key, f'Renamed "{old.name}" to "{wanted}"')
@@ -114,8 +118,15 @@ def implied(ctx: Context, *, to_add: bool = False) -> str:
 def changes(
     ctx: Context, name: str, record: str | None = None, limit: int = 500
 ) -> list[history.Entry]:
-    """Return the latest changes to a collection or to one of its records, newest first."""
-    entries = history.latest(ctx.workspace, ctx.collection(name).key, record, limit)
+    """Return the latest changes to a collection or to one of its records, newest first.
+
+    Lines that would show a hidden field's values or a hidden model's name are left out.
+    """
+    collection = ctx.collection(name)
+    entries = history.latest(ctx.workspace, collection.key, record, limit)
+    for field, setting in collection.field_settings.items():
+        if setting.hidden:
+            entries = [entry for entry in entries if f' {field}: "' not in entry.what]
     if ctx.actor.collections is None:
         return entries
     return [entry for entry in entries if not names_a_hidden_model(ctx, entry.what)]

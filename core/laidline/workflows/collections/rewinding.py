@@ -11,6 +11,7 @@ from laidline.tables.merging import edited_by_hand
 
 
 def _edits_since(then: Record, now: Record) -> dict[str, str]:
+    """Return the present value of each field that has changed."""
     names = {**then.fields, **now.fields}
     return {n: now.fields.get(n, "") for n in names if now.fields.get(n) != then.fields.get(n)}
 

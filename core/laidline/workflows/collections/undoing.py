@@ -51,6 +51,19 @@ def _changed_samples(ctx: Context, rewind: Rewind) -> list[Sample]:
     return changed
 
 
+def _entries_of_restored_versions(
+    ctx: Context, steps: Sequence[imports.Step], rewind: Rewind
+) -> list[int]:
+    """Return the keys of the bin's entries for the earlier versions that now come back."""
+    made = {key for step in steps for key in step.bin_keys}
+    restored = {sample.key for sample in rewind.later_versions}
+    return [
+        entry.key
+        for entry in bin.entries(ctx.workspace)
+        if entry.key in made and bin.things(ctx.workspace, entry.key).samples[0].key in restored
+    ]
+
+
 def _put_back(db: Connection, rewind: Rewind, samples: Sequence[Sample]) -> None:
     key = rewind.collection.key
     stored = rewind.listing.records
@@ -107,14 +120,12 @@ def undo(ctx: Context, name: str, import_key: int) -> str:
             rewind.take_back(step)
         samples = _changed_samples(ctx, rewind)
         key = listing.collection.key
-        restored_versions = {key for step in steps for key in step.bin_keys}
-        listed = [each.key for each in bin.entries(ctx.workspace) if each.key in restored_versions]
+        spent = _entries_of_restored_versions(ctx, steps, rewind)
         with ctx.workspace.writing() as db:
             _bin_what_was_added(db, rewind, entry.label, ctx.actor.name)
             _put_back(db, rewind, samples)
-            if len(listed) == len(rewind.later_versions):
-                for bin_key in listed:
-                    bin.remove(db, bin_key)
+            for bin_key in spent:
+                bin.remove(db, bin_key)
             statements.forget(db, import_key)
             renaming.follow(db, key, rewind.old_ids)
             imports.mark_undone(db, import_key)

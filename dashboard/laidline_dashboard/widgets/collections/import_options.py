@@ -107,11 +107,12 @@ def _ask_about_records(planned: plan.Plan, options: Options, turn: int) -> Optio
     records = planned.records
     key = f"{turn}.{planned.listing.collection.key}.{catalogue.name}"
     if records.has_own_numbering:
-        label = f'Take "{catalogue.columns.id}" as the id column, and give the records its ids'
+        label = f'Name "{catalogue.columns.id}" as the id column, in place of the present ids'
         if st.checkbox(plain(label), key=f"ids.{key}"):
             options = replace(options, columns=replace(options.columns, id=catalogue.columns.id))
     would_move = any(problem.remedy is Remedy.MOVE_IMAGES for problem in records.problems)
-    if would_move or records.has_own_numbering or records.no_longer_named:
+    takes_new_ids = options.columns != planned.options.columns
+    if would_move or takes_new_ids or records.no_longer_named:
         label = "Move images to the records that the catalogue names"
         options = replace(options, move_images=st.checkbox(label, key=f"move.{key}"))
     if any(change.is_held_back for change in records.changes):

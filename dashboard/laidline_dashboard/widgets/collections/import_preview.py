@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from laidline.domain import measurable
 from laidline.domain.text import counted
 from laidline.domain.years import is_unreadable, reading
 from laidline.tables.merging import Effect
@@ -13,7 +14,7 @@ from laidline.workflows.collections.adding import remarks
 from laidline.workflows.collections.adding.plan import Plan
 from laidline_dashboard import remedies
 from laidline_dashboard.widgets.common.messages import plain
-from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.common.table import SHOWN_ROWS, table
 
 _EFFECTS = {
     Effect.CORRECTS: "Corrected",
@@ -22,6 +23,8 @@ _EFFECTS = {
     Effect.FILLS: "Added",
 }
 """In the order in which they deserve a look."""
+_KINDS = {"number": "A measurement", "colour": "A measured colour"}
+ROWS_SAMPLED = 200
 
 
 class _List(NamedTuple):
@@ -49,6 +52,19 @@ def _dates(plan: Plan) -> list[tuple[str, str, str]]:
     return [(text, reading(text, mark), f"{counts[text, mark]:,}") for text, mark in typed]
 
 
+def _new_fields(plan: Plan) -> list[tuple[str, str]]:
+    """Return each field that the collection does not have yet, with how it will be read."""
+    if plan.catalogue is None:
+        return []
+    rows = plan.catalogue.rows[:ROWS_SAMPLED]
+    roles = {plan.columns.date: "The paper's date", plan.columns.approximate: "Marks a rough date"}
+    fields = []
+    for name in plan.fields[len(plan.listing.collection.fields) :][:SHOWN_ROWS]:
+        kind = measurable.guessed(name, [row.cells[name] for row in rows])
+        fields.append((name, roles.get(name) or _KINDS.get(str(kind), "Text")))
+    return fields
+
+
 def _changes(plan: Plan) -> list[tuple[str, ...]]:
     order = list(_EFFECTS)
     changes = sorted(plan.records.changes, key=lambda change: order.index(change.effect))
@@ -72,6 +88,7 @@ def _lists(plan: Plan) -> list[_List]:
         _List("Files without a row", ["File", "Will have the id"], strays),
         _List("Rows without an image", ["Id"], imageless),
         _List("Dates", ["As typed", "Read as", "Rows"], _dates(plan)),
+        _List("New fields", ["Field", "Read as"], _new_fields(plan)),
     ]
 
 

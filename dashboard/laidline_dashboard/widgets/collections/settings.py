@@ -69,15 +69,13 @@ def _roles(ctx: Context, listing: Listing) -> None:
 
 def _scale_in_words(listing: Listing, frame: Frame) -> str:
     size = f"The images are {frame.width}×{frame.height} pixels"
+    square = f"A square of {frame.window_px} pixels is compared"
     if frame.um_per_px is None:
-        return f"{size}, at a scale that is not known. A square of {frame.window_px} is compared."
+        return f"{size}, at a scale that is not known. {square}."
     scale = f"{frame.um_per_px:.4g} µm a pixel"
     if listing.collection.scale_source:
         scale += f" (from their {listing.collection.scale_source})"
-    return (
-        f"{size}, at {scale}. A square of {frame.window_px} pixels is compared, which is "
-        f"{listing.window_mm:.1f} mm of paper."
-    )
+    return f"{size}, at {scale}. {square}, which is {listing.window_mm:.1f} mm of paper."
 
 
 def _frame(ctx: Context, listing: Listing) -> None:

@@ -61,7 +61,8 @@ def is_new_edition(catalogue: Catalogue, collection: Collection) -> bool:
 
     It then has the same column of ids, and either the catalogue's chief fields or no field at all.
     """
-    if folded(catalogue.columns.id or "") != folded(collection.columns.id or ""):
+    is_export = bool(catalogue.table.roles) or catalogue.table.header[:3] == ["id", "file", "view"]
+    if not is_export and folded(catalogue.columns.id or "") != folded(collection.columns.id or ""):
         return False
     names = set(catalogue.fields.values())
     chief = {*collection.fields[:1], maker_field(collection.fields), collection.columns.date}

@@ -101,8 +101,8 @@ class RecordPlanner:
         if catalogue.columns.id != catalogue.columns.file:
             self._plan.has_own_numbering = True
             self._plan.notes.append(
-                f'"{catalogue.columns.id}" in {catalogue.name} does not hold the ids of the '
-                "records, so its rows went by their files. If these are to be the new ids, name "
+                f'"{catalogue.columns.id}" in {catalogue.name} is not the id of the records, so '
+                "the rows go by their files and the records keep their ids. To replace those, name "
                 "it as the id column."
             )
         return False

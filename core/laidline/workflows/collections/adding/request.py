@@ -210,4 +210,4 @@ def from_uploads(files: Sequence[tuple[str, Path | bytes]], catalogue: Incoming 
             uploads.append(Incoming("/".join(parts[1:]), content, folder=parts[0]))
         else:
             uploads.append(Incoming("/".join(parts), content))
-    return _batch(uploads, catalogue)
+    return _batch(uploads, catalogue, folder=tops.pop() if is_one_folder else "")

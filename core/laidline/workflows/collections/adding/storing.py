@@ -66,15 +66,20 @@ class ImageStore:
         self._methods = {fingerprint(method): method for method in _quick_methods(ctx, plan)}
         self._measured = {name: vectors.windows(ctx.workspace, name) for name in self._methods}
 
+    def _cut(self, image: PlannedImage) -> window.Window:
+        is_large = image.width * image.height > LARGE_PIXELS
+        with _one_large_image if is_large else nullcontext():
+            return window.cut(
+                Photograph(image.incoming.content, one_region=True), image.box, self._frame
+            )
+
     def store(self, image: PlannedImage) -> StoredImage | Refusal:
         """Save an image's original, window and thumbnail, or return why that cannot be done."""
         incoming = image.incoming
-        is_large = image.width * image.height > LARGE_PIXELS
         try:
             stamp = incoming.stamp
             sha256 = sha256_of(incoming.content)
-            with _one_large_image if is_large else nullcontext():
-                pixels = window.cut(Photograph(incoming.content), image.box, self._frame)
+            pixels = self._cut(image)
         except ImageError as error:
             return Refusal.of(incoming.name, error)
         except OSError as error:
