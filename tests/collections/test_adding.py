@@ -1,5 +1,6 @@
 import errno
 import shutil
+from functools import cache
 
 import numpy as np
 import pytest
@@ -227,6 +228,7 @@ def test_filters_counts_and_sorting(ctx):
 
 
 def test_one_surface_at_two_scales_finds_itself(ctx, tmp_path):
+    @cache
     def at(number, um_per_px, size):
         scene = Image.fromarray(paper(number, shape=(640, 640)))
         scene = scene.resize((round(640 * 6.5 / um_per_px),) * 2, Image.Resampling.LANCZOS)

@@ -1,29 +1,13 @@
-import csv
-import io
-
 import pytest
-from hypothesis import strategies as st
 
 from laidline.domain.collection import Columns
 from laidline.domain.records import Claim
-from laidline.domain.text import tidy
 from laidline.tables.catalogue import read_catalogue
 from laidline.tables.joining import Seeker, join
 
 
-def text(rows, separator=",", ending="\r\n"):
-    file = io.StringIO()
-    csv.writer(file, delimiter=separator, lineterminator=ending).writerows(rows)
-    return file.getvalue()
-
-
 def read(data, sheet=None, **columns):
     return read_catalogue("c.csv", lambda: data, Columns(**columns), Columns(), sheet)
-
-
-def cells(data):
-    table = read(data).table
-    return [table.header, *(list(row.values()) for _, row in table.rows)]
 
 
 def test_columns_are_guessed_only_from_plain_signs():
@@ -31,9 +15,6 @@ def test_columns_are_guessed_only_from_plain_signs():
     assert found == Columns("Accession No.", "Scan", "Side", "Year", "Circa")
     assert read(b"file,sheet,name\na.png,1,x").columns.id == ""
     assert read(b"Nr,maker\n1,x", id="nr").columns.id == "Nr"
-
-
-cell = st.text(st.sampled_from("=+-@'\" ,;\t\n|aé07."), max_size=6).map(tidy)
 
 
 def joined(cells, files, by_id=False):

@@ -11,7 +11,7 @@ from laidline.tables.write import csv_bytes
 from laidline.workflows.collections import edit, export, manage
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
-from support import add, add_catalogue, contents, write_files
+from support import add, add_catalogue, contents, encoded, paper, write_files
 
 CATALOGUE = (
     "id,file,maker,date\n"
@@ -97,6 +97,15 @@ def test_repeat_captures_join_their_records_and_the_first_images_stay(box, tmp_p
     assert not add(box, write_files(tmp_path / "repeats", files)).refused
     assert homes(box) == HOMES | {"again.png": "3", "repeats/1.png": "1"}
     assert fields(box) == before
+
+
+def test_an_image_may_be_given_to_a_record_and_no_catalogue_takes_it_away(box, first):
+    before = box.collection("papers")
+    repeat = request.Incoming("Studio/1.png", encoded(paper(7)), record="3")
+    write.add(box, "papers", [request.Batch([repeat])], request.Options(rig="Studio"))
+    assert add(box, first / "box").records == 0
+    assert homes(box) == HOMES | {"Studio/1.png": "3"}
+    assert box.collection("papers").columns == before.columns
 
 
 def test_a_second_box_that_numbers_other_papers_alike_is_kept_apart(box, tmp_path):

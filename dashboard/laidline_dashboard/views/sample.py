@@ -93,6 +93,7 @@ def show(ctx: Context) -> None:
     left, right = st.columns([1.25, 1], gap="medium")
     with right:
         _heading(listing, record)
+        pickers.credit(listing.collection)
         fields.record_fields(ctx, listing, Item(record, sample))
         if sample:
             _neighbours(ctx, listing, sample)

@@ -9,7 +9,7 @@ from laidline.domain.filenames import view_of
 from laidline.domain.listing import Listing
 from laidline.domain.records import Statement
 from laidline.domain.text import folded
-from laidline.errors import LaidlineError, Remedy
+from laidline.errors import LaidlineError, NotFoundError, Remedy
 from laidline.tables.catalogue import Catalogue, Row
 from laidline.tables.joining import listed
 from laidline.tables.merging import contradicted, shared_cells
@@ -46,6 +46,12 @@ class RecordPlanner:
         self._options = options
         self._draft = Draft(listing)
         self._plan = RecordPlan(draft=self._draft)
+        for image in images:
+            id = image.incoming.record
+            if id and id not in listing.records:
+                raise NotFoundError(f'There is no record "{id}" for {image.incoming.name} to join.')
+            if id and image.previous is None:
+                self._draft.place(image.file, id)
 
     def _refuse(self, causes: Sequence[str]) -> None:
         self._plan.problems += map(LaidlineError, causes)

@@ -33,6 +33,8 @@ class Incoming:
     """Where it lies on the server. Empty for an upload."""
     folder: str = ""
     """The name of the folder that was given, to tell it from a namesake."""
+    record: str = ""
+    """The id of the existing record that a new image joins, where the user has chosen one."""
 
     @property
     def size(self) -> int:
