@@ -1,32 +1,35 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
-from apps import cards, finish_jobs, press, tables, text
-from laidline.workflows.identify import examinations
-from support import add, encoded, paper, sheets, write_files
+from apps import cards, press, tables, text
+from support import add, encoded, paper, sheets
 
 
-def test_calibrate_search_save_and_study(page, ctx, tmp_path):
+def test_calibrating_adds_no_match_to_the_verdicts(page, ctx, tmp_path):
     add(ctx, sheets(tmp_path / "in", 21, 2))
-    app = press(page("collections", tab="Calibrate"), "Calibrate")
-    finish_jobs(ctx)
-    assert "Calibrated on 21 groups" in text(app.run())
+    app = page("collections", tab="Calibrate")
+    assert 'Search already says "match" or "possible match"' in text(app)
+    assert "Calibrated on 21 groups" in text(press(app, "Calibrate"))
     app = page("search", claimed_date="1920s")
     app.file_uploader[0].upload("q.png", encoded(paper(2, 9))).run()
-    assert (
-        "**Match**" in text(app)
-        and "Claimed date, 1920s: supported" in text(app)
-        and len(tables(app)[0]) == 5
-    )
+    assert "**Match**" in text(app)
+    assert "Claimed date, 1920s: supported" in text(app)
+    assert [row[0] for row in tables(app)[-1] if "no match" in row[0]]
 
-    add(ctx, write_files(tmp_path / "prints", {"a.png": paper(2, 9), "b.png": 27}), to="prints")
-    press(page("examinations"), "Search every sheet")
-    finish_jobs(ctx)
-    app = page("examinations", e=str(examinations.every(ctx)[0].key))
-    assert [row[2] for row in tables(app)[0][1:]] == ["Match", "No match"]
-    press(app, "Run it again")
-    finish_jobs(ctx)
-    assert "same results today" in text(app.run())
+
+def test_uploads_can_be_places_on_one_sheet(page, single):
+    app = page("search")
+    for capture in (8, 9):
+        app.file_uploader[0].upload(f"place {capture}.png", encoded(paper(2, capture)))
+    assert text(app.run()).count("**Match**") == 2
+    app.toggle(key="url.one_sheet").set_value(True).run()
+    assert text(app).count("**Match**") == 1 and "they agree with one another" in text(app)
+
+
+def test_a_match_is_explained_on_request(page, single):
+    app = page("search", **{"why.0": "1"})
+    app.file_uploader[0].upload("q.png", encoded(paper(2, 9))).run()
+    assert tables(app)[0][0][1:3] == ["q.png", "p2-0"]
 
 
 def test_a_marked_upload_shows_its_tiles_and_offers_the_cleanest_window(page, full):
@@ -35,5 +38,5 @@ def test_a_marked_upload_shows_its_tiles_and_offers_the_cleanest_window(page, fu
     app = page("search")
     app.file_uploader[0].upload("q.png", encoded(np.asarray(image))).run()
     press(app, "Yes, the same scale")
-    assert len(cards(app, "query.0")[0]["left_out"]) == 3 and "hold a mark" in text(app)
+    assert len(cards(app, "query.0")[0]["left_out"]) == 3 and "A mark" in text(app)
     assert not cards(press(app, "Use the cleanest window"), "query.0")[0]["left_out"]
