@@ -38,14 +38,6 @@ def least(distances: Floats) -> float:
     return float(np.fmin.reduce(distances, initial=np.inf))
 
 
-def best_turn(turned: Floats, views: Sequence[str], references: Layout) -> tuple[int, Floats]:
-    """From (turns, captures, samples), return the turn that fits, and each sheet's distance."""
-    each = [to_sheets(distances, views, references) for distances in turned]
-    nearest = [least(distances) for distances in each]
-    turn = int(np.argmin(nearest)) if min(nearest) < CLEARLY * nearest[0] else 0
-    return turn, each[turn]
-
-
 def better_views(
     distances: Floats, views: Sequence[str], references: Layout, *, trusted: bool = True
 ) -> list[str] | None:
@@ -71,3 +63,18 @@ def better_views(
         if is_clearly_better and (trusted or rest_agree):
             return list(best)
     return None
+
+
+def turn_and_views(
+    turned: Floats, views: Sequence[str], references: Layout
+) -> tuple[int, list[str] | None]:
+    """From (turns, captures, samples), return the turn that fits, and any better order of views."""
+    nearest = [least(to_sheets(distances, views, references)) for distances in turned]
+    upright_views = better_views(turned[0], views, references)
+    upright = nearest[0]
+    if upright_views:  # swapped labels fit nothing, so by chance a turn would seem to help
+        upright = least(to_sheets(turned[0], upright_views, references))
+    if min(nearest) >= CLEARLY * upright:
+        return 0, upright_views
+    turn = int(np.argmin(nearest))
+    return turn, better_views(turned[turn], views, references)

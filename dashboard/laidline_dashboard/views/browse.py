@@ -9,7 +9,7 @@ from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import counted
 from laidline.workflows.collections import export
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets.common import filters, grid, pickers, selection, url
+from laidline_dashboard.widgets.common import filters, grid, pickers, selection, surfaces, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 
 COLUMNS = 8
@@ -81,3 +81,4 @@ def show(ctx: Context) -> None:
             st.info("Nothing passes these filters. Clear one to see more.")
         else:
             pickers.invite_to_add(ctx, "This collection is empty.")
+        surfaces.prepare_fields(ctx, listing)

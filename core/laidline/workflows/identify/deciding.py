@@ -123,7 +123,8 @@ def decide(
     # A magnified capture also looks blurred or blotchy, so this comes before its faults.
     rescaled = explanations.best_magnification(ranked, sheet, filters)
     is_closer = rescaled.is_clearly_closer_than(closest.distance)
-    if is_closer and rescaled.fair_distance < limits.plausible_below:
+    would_be_ruled_out = verdict == "none" and rescaled.magnification > 1
+    if (is_closer or would_be_ruled_out) and rescaled.fair_distance < limits.plausible_below:
         return replace(decision, verdict="possible", rescaled=rescaled)
     if obstacle:
         return replace(obstacle, places=places)

@@ -129,10 +129,10 @@ def rank_points(
     distances = space.between(points, space.points)
     distances[:, layout.sheets == own] = np.nan
     turned = distances.reshape(-1, len(views), distances.shape[1])
-    turn, to_records = matching.best_turn(turned, views, layout)
+    turn, better_views = matching.turn_and_views(turned, views, layout)
 
     to_samples = turned[turn]
-    better_views = matching.better_views(to_samples, views, layout)
+    to_records = matching.to_sheets(to_samples, views, layout)
     nearest_hidden = np.inf
     allowed = allowed_by(space.listing, filters)
     if not allowed.all():
