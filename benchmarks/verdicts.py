@@ -12,6 +12,7 @@ import shutil
 import tempfile
 from collections import Counter, defaultdict
 from contextlib import contextmanager
+from itertools import combinations, groupby
 from pathlib import Path
 
 import numpy as np
@@ -55,10 +56,10 @@ def references(images, method, *, calibrated):
             calibration.calibrate(ctx, "papers", "sheet", method)
         space = spaces.space(ctx, "papers", method)
 
-        def ask(pixels):
-            file = encoded(np.rint(pixels).clip(0, 255).astype(np.uint8))
-            query = captures.capture(space.listing, "query.png", file, Scale())
-            return search.finding_for(ctx, space, [query], Question(count=1))
+        def ask(*places):
+            files = [encoded(np.rint(each).clip(0, 255).astype(np.uint8)) for each in places]
+            sheet = [captures.capture(space.listing, "query.png", file, Scale()) for file in files]
+            return search.finding_for(ctx, space, sheet, Question(count=1))
 
         yield ask
     shutil.rmtree(folder)
@@ -90,15 +91,16 @@ def shares(counts, *outcomes):
     return [f"{100 * counts[each] / counts.total():.1f}" for each in outcomes]
 
 
-def single(name, method, splits):
+def single(name, method, splits, places):
     """One image a sheet and no set-up. A quarter of the sheets are absent."""
     sheets = sheets_of(name)
     counts = {True: Counter(), False: Counter()}
     for seed in range(splits):
         known, queries = split(sheets, seed, kept=1, absent_share=0.25)
         with references(known, method, calibrated=False) as ask:
-            for sheet, pixels in queries:
-                counts[sheet in known][outcome(ask(pixels), sheet)] += 1
+            for sheet, own in groupby(queries, key=lambda query: query[0]):
+                for some in combinations([pixels for _, pixels in own], places):
+                    counts[sheet in known][outcome(ask(*some), sheet)] += 1
     present = f"{counts[True].total()} / {counts[False].total()}"
     row(
         name,
@@ -194,6 +196,7 @@ if __name__ == "__main__":
     parser.add_argument("--sets", nargs="+", default=["papers", "surfaces"])
     parser.add_argument("--splits", type=int, default=8)
     parser.add_argument("--changes", nargs="+", default=list(CHANGES))
+    parser.add_argument("--places", type=int, default=1, help="Captures in each query.")
     parser.add_argument("--method")
     asked = parser.parse_args()
     if "single" in asked.parts:
@@ -207,7 +210,7 @@ if __name__ == "__main__":
             "Absent rescaled",
         )
         for name in asked.sets:
-            single(name, asked.method, asked.splits)
+            single(name, asked.method, asked.splits, asked.places)
     if "changed" in asked.parts:
         outcomes = [
             "Right match",

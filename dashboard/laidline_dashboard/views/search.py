@@ -128,12 +128,11 @@ def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -
         key = str(number)
         if name_collections:
             st.markdown(f"**In {plain(result.listing.collection.name)}**")
-        actions = result.space and partial(
-            query_actions, result.space, result.sheet, result.finding, key
-        )
-        explanation = result.space and partial(
-            why, ctx, result.listing, result.sheet, result.finding, key
-        )
+        actions = None
+        explanation = None
+        if result.space:
+            actions = partial(query_actions, result.space, result.sheet, result.finding, key)
+            explanation = partial(why, ctx, result.listing, result.sheet, result.finding, key)
         findings.show_finding(
             result.finding,
             key,

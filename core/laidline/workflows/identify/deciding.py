@@ -80,10 +80,11 @@ def _unless_the_capture_is_the_cause(
     """Withhold "no match" from a capture that is not like the references'."""
     if decision.places and not decision.places.agree:
         return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
-    for check in checks:
-        for oddity in (*check.differences, *check.faults):
-            reason = NoVerdict.UNLIKE_EVERY_REFERENCE
-            return replace(decision, verdict=None, reason=reason, detail=oddity.text)
+    oddities = [each.text for check in checks for each in check.differences]
+    oddities += [each.text for check in checks for each in check.faults]
+    if oddities:
+        reason = NoVerdict.UNLIKE_EVERY_REFERENCE
+        return replace(decision, verdict=None, reason=reason, detail=oddities[0])
     if any(capture.rig_is_assumed for capture in sheet):
         return replace(decision, verdict=None, reason=NoVerdict.OTHER_RIG)
     return decision
