@@ -9,6 +9,7 @@ pairs of one sheet that are put together. Both are pooled over the splits.
 import csv
 import sys
 from collections import Counter, defaultdict
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -50,13 +51,15 @@ def count_pairs(ctx, question, sheet_of):
     return counts
 
 
-def with_references(ctx, sheets, sheet_of, split):
-    """One image of each sheet is a reference, and all the others are prints."""
-    references = [paths[split % len(paths)] for paths in sheets.values()]
+def with_references(ctx, sheets, sheet_of, split, count=None):
+    """One image of each sheet, or of `count` sheets, is a reference. All the others are prints."""
+    chosen = np.random.default_rng(split).permutation(list(sheets))[:count]
+    references = [sheets[sheet][split % len(sheets[sheet])] for sheet in chosen]
     prints = [path for paths in sheets.values() for path in paths if path not in references]
-    add_alone(ctx, references, f"references {split}")
-    add_alone(ctx, prints, f"prints {split}")
-    question = GroupQuestion(prints=f"prints {split}", references=f"references {split}")
+    name = f"{split} {count}"
+    question = GroupQuestion(prints=f"prints {name}", references=f"references {name}")
+    add_alone(ctx, references, question.references)
+    add_alone(ctx, prints, question.prints)
     return count_pairs(ctx, question, sheet_of)
 
 
@@ -86,6 +89,7 @@ def measure(name):
         report(name, "Nothing known", count_pairs(ctx, GroupQuestion(prints="all"), sheet_of))
         for case, trial in (
             ("References, one image a sheet", with_references),
+            ("References of 20 sheets only", partial(with_references, count=20)),
             ("Half of the sheets known", with_known_groups),
         ):
             counts = Counter()

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from laidline.analysis import cuts, trees
+from laidline.analysis import crowding, cuts, trees
 
 
 def tree_of(points):
@@ -43,3 +43,26 @@ def test_a_cut_is_fitted_to_the_known_prints_alone():
 def test_a_pair_without_a_distance_joins_last():
     distances = np.array([[0, np.nan, 3], [np.nan, 0, 4], [3, 4, 0]])
     assert same_group(trees.cut(trees.linkage(distances), 4))[0].tolist() == [True, False, True]
+
+
+def test_groups_that_crowd_closer_than_the_references_are_told_apart():
+    """Nine papers lie 3 apart, but two lie 2 apart, which the references would call close."""
+    centres = np.eye(9) * 3 / 2**0.5
+    centres[8] = centres[0] + 2 * np.eye(9)[8]
+    truth = np.repeat(np.arange(9), 3)
+    points = centres[truth] + np.random.default_rng(0).normal(0, 0.1, (27, 9))
+    radii = np.full(27, 4.0)
+    distances = cdist(points, points) / 4
+    assert len(set(trees.cut(trees.linkage(distances), 0.6))) == 8
+    tightened = crowding.tightened(distances, radii, remoteness=1, cut=0.6)
+    assert (same_group(trees.cut(trees.linkage(tightened), 0.6)) == same_group(truth)).all()
+
+
+@given(st.integers(2, 30), st.floats(0.5, 2), st.floats(0, 2))
+def test_tightening_never_shortens_a_distance(count, remoteness, cut):
+    rng = np.random.default_rng(count)
+    points = rng.normal(size=(count, 3))
+    distances = cdist(points, points)
+    radii = rng.uniform(0.5, 2, count)
+    tightened = crowding.tightened(distances, radii, remoteness=remoteness, cut=cut)
+    assert (tightened >= distances * max(remoteness, 1) * (1 - 1e-9)).all()

@@ -17,7 +17,7 @@ from laidline.workflows.explore.bands import Bands, Order
 from laidline.workflows.explore.heatmaps import Heatmap, heatmap
 from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import surfaces, url
 from laidline_dashboard.widgets.common.charts import chart, download_menu
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.explore import blocks, cards, disputes, expert, scope
@@ -163,3 +163,4 @@ def show(ctx: Context) -> None:
             controls.button("Back to the whole", on_click=blocks.close_all, type="primary")
             drawn = heatmap(ctx, panel, block, side.expert, order, within=whole)
         _draw(panel, drawn, side, order.group)
+        surfaces.prepare_fields(ctx, chosen.first)

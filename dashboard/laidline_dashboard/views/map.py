@@ -22,7 +22,7 @@ from laidline.workflows.measuring import captures, pictures
 from laidline.workflows.measuring.panels import COLLECTION, Panel
 from laidline.workflows.measuring.rulers import TextureRuler
 from laidline_dashboard import state
-from laidline_dashboard.widgets.common import grid, jobs, selection, url
+from laidline_dashboard.widgets.common import grid, jobs, selection, surfaces, url
 from laidline_dashboard.widgets.common.charts import chart, download_menu
 from laidline_dashboard.widgets.explore import scope
 from laidline_dashboard.widgets.explore.cards import unit_card
@@ -224,6 +224,7 @@ def show(ctx: Context) -> None:
             config={"scrollZoom": True},
         )
         _footer(ctx, panel, made, figure, shown, pictured)
+        surfaces.prepare_fields(ctx, chosen.first)
         if fitted:
             jobs.show_jobs(ctx, "map", done=False, collection=chosen.names[0])
         else:

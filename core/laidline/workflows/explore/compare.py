@@ -158,11 +158,3 @@ def overlaps(one: Panel, other: Panel, units: Positions, count: int) -> list[Ove
         Overlap(unit=int(units[queries[at]]), shared=int(shared[at]), out_of=count)
         for at in np.argsort(shared, kind="stable")
     ]
-
-
-def pair(panel: Panel, sample_keys: Sequence[int]) -> tuple[float, int, int]:
-    """Return the distance of two samples' units, and the rank of each in the other's list."""
-    both = np.array([panel.unit_of(key) for key in sample_keys])
-    forward, back = panel.to_other_records(both, np.arange(len(panel)))
-    distance = float(panel.block(both[:1], both[1:])[0, 0])
-    return distance, int((forward < distance).sum()) + 1, int((back < distance).sum()) + 1

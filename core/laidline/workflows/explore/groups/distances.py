@@ -1,10 +1,12 @@
 """The distance between every two prints, by the rules of a search."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from laidline.analysis import matching, trees
+from laidline.analysis import crowding, matching, trees
 from laidline.analysis.sheets import Layout
 from laidline.cache import derived
 from laidline.domain.listing import Listing
@@ -27,34 +29,49 @@ class PrintDistances:
     references lie from one another."""
 
 
+class _Print(NamedTuple):
+    """One print's measured images."""
+
+    points: Points
+    """(images × turns) points, with each image's turns together."""
+    views: list[str]
+
+    @property
+    def radius(self) -> float:
+        """The mean radius of its images as they were captured, or 1 if it has none."""
+        return float(self.points.radii[::QUARTER_TURNS].mean()) if self.views else 1.0
+
+
+def _own_paper(space: Space, placed: _Print, limit: float) -> int:
+    """Return the number of the reference that a print matches, or -1."""
+    views = [view if view in space.layout.known_views else "" for view in placed.views]
+    distances = space.between(placed.points, space.points)
+    by_turn = distances.reshape(len(views), QUARTER_TURNS, -1).swapaxes(0, 1)
+    _, to_records = matching.best_turn(by_turn, views, space.layout)
+    return int(np.nanargmin(to_records)) if matching.least(to_records) < limit else -1
+
+
 def _placed(
-    space: Space, prints: Listing, id: str, known: PrintVectors
-) -> tuple[Points, list[str]]:
-    """Return a print's measured images as (images × turns) points, and the view of each image."""
+    space: Space, prints: Listing, id: str, known: PrintVectors, limit: float | None
+) -> _Print:
+    """Return a print as points whose neighbours leave out its own paper, as the trials' do."""
     samples = [each for each in prints.samples_of[id] if identity(prints, each) in known.rows]
     if not samples:
-        return space.points[:0], []
+        return _Print(space.points[:0], [])
     rows = [known.rows[identity(prints, sample)] for sample in samples]
-    own_record = -1
-    if space.listing.has(samples[0].key):
-        own_record = int(space.layout.sheets[space.listing.position(samples[0].key)])
     vectors = np.concatenate(known.vectors[rows])
     signatures = np.concatenate(known.signatures[rows])
-    return space.place(vectors, signatures, own_record), [sample.view for sample in samples]
+    views = [sample.view for sample in samples]
+    own = -1
+    if space.listing.has(samples[0].key):
+        own = int(space.layout.sheets[space.listing.position(samples[0].key)])
+    elif limit is not None and space.is_scaled:
+        own = _own_paper(space, _Print(space.place(vectors, signatures), views), limit)
+    return _Print(space.place(vectors, signatures, own), views)
 
 
-@derived
-def between_prints(space: Space, prints: Listing, known: PrintVectors) -> PrintDistances:
-    """Compare the prints view by view, with the space's collection as their neighbourhood.
-
-    A pair counts at another turn only where that brings it clearly closer.
-    """
-    placed = [_placed(space, prints, id, known) for id in prints.pictured_ids]
-    upright = Points.joined([points[::QUARTER_TURNS] for points, _ in placed])
-    counts = [len(views) for _, views in placed]
-    every_view = np.array([view for _, views in placed for view in views], np.str_)
-    layout = Layout(np.repeat(np.arange(len(placed)), counts), every_view, len(placed))
-
+def _matrix(space: Space, placed: Sequence[_Print], upright: Points, layout: Layout) -> Distances:
+    """Return all pairs. One counts at another turn only where that brings it clearly closer."""
     matrix = np.full((len(placed), len(placed)), np.nan)
     for number, (points, views) in enumerate(placed):
         if not views:
@@ -65,7 +82,25 @@ def between_prints(space: Space, prints: Listing, known: PrintVectors) -> PrintD
             for turn in range(QUARTER_TURNS)
         )
         matrix[number] = np.minimum(as_captured, np.min(turned, axis=0) / SECOND_CHANCE)
-    matrix = trees.symmetric(matrix)
     np.fill_diagonal(matrix, 0)
+    return trees.symmetric(matrix)
+
+
+@derived
+def between_prints(
+    space: Space, prints: Listing, known: PrintVectors, limit: float | None = None
+) -> PrintDistances:
+    """Compare the prints view by view, with the space's collection as their neighbourhood.
+
+    `limit` is the distance under which a search of the space is a match, if that is the cut.
+    """
+    placed = [_placed(space, prints, id, known, limit) for id in prints.pictured_ids]
+    upright = Points.joined([each.points[::QUARTER_TURNS] for each in placed])
+    owners = np.repeat(np.arange(len(placed)), [len(each.views) for each in placed])
+    views = np.array([view for each in placed for view in each.views], np.str_)
+    matrix = _matrix(space, placed, upright, Layout(owners, views, len(placed)))
     remoteness = float(np.median(upright.radii) / np.median(space.points.radii))
+    if limit is not None and space.is_scaled:
+        radii = np.array([each.radius for each in placed])
+        matrix = crowding.tightened(matrix, radii, remoteness=remoteness, cut=limit)
     return PrintDistances(matrix=matrix, tree=trees.linkage(matrix), remoteness=remoteness)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -68,17 +69,13 @@ def _case(prints: Listing, references: Space) -> Case:
     return replace(calibration.usual_case(references.listing), views=tuple(sorted(views)) or ("",))
 
 
-def _by_references(references: Space, prints: Listing, distances: PrintDistances) -> Cut:
+def _by_references(references: Space, prints: Listing) -> Cut:
     if calibration.learned_from_labels(references):
         raise _UnusableError(f"{references.choice.name} learned from these references' labels.")
     try:
         limits = calibration.for_case(references, _case(prints, references))
     except calibration.TooFewGroupsError as error:
         raise _UnusableError(error.cause) from error
-    if distances.remoteness > MOST_REMOTE:
-        raise _UnusableError(
-            "The prints are unlike all of them: another kind of paper, or another rig."
-        )
     collection = references.listing.collection
     simulated = " (simulated)" if collection.simulated else ""
     basis = (
@@ -126,6 +123,33 @@ def _suggested(distances: PrintDistances) -> Cut:
     return Cut(height=cuts.suggested(distances.tree), source=CutSource.SUGGESTION, basis=basis)
 
 
+class _Joining(NamedTuple):
+    """The prints as one collection's neighbourhood sees them."""
+
+    vectors: measuring.PrintVectors
+    distances: PrintDistances
+    cut: Cut
+
+
+def _against_references(
+    ctx: Context, references: Space, prints: Listing, scale: Scale, progress: Progress | None
+) -> _Joining:
+    cut = _by_references(references, prints)
+    vectors = measuring.measured(ctx, references, prints, scale, progress)
+    distances = between_prints(references, prints, vectors, cut.height)
+    if distances.remoteness > MOST_REMOTE:
+        raise _UnusableError(
+            "The prints are unlike all of them: another kind of paper, or another rig."
+        )
+    return _Joining(vectors, distances, cut)
+
+
+def _on_their_own(ctx: Context, own: Space, progress: Progress | None) -> _Joining:
+    vectors = measuring.measured(ctx, own, own.listing, Scale(), progress)
+    distances = between_prints(own, own.listing, vectors)
+    return _Joining(vectors, distances, _by_known_groups(own, distances) or _suggested(distances))
+
+
 def _failure_notes(prints: Listing, known: measuring.PrintVectors) -> list[str]:
     reasons = (known.failures.get(measuring.identity(prints, each)) for each in prints.samples)
     return [f"Not compared: {reason}" for reason in reasons if reason]
@@ -158,23 +182,19 @@ def print_tree(
     """
     prints, method = _checked(ctx, question)
     references = None
-    cut = None
+    joined = None
     notes = []
     if question.references:
         references = _space(ctx, question.references, method, None, progress)
-        known = measuring.measured(ctx, references, prints, question.scale, progress)
-        distances = between_prints(references, prints, known)
         try:
-            cut = _by_references(references, prints, distances)
-            notes += _failure_notes(prints, known)
+            joined = _against_references(ctx, references, prints, question.scale, progress)
         except _UnusableError as error:
             notes.append(f"The references cannot set the limit. {error.cause}")
-    if cut is None:
+    if joined is None:
         own = _space(ctx, question.prints, method, question.references, progress)
-        known = measuring.measured(ctx, own, prints, Scale(), progress)
-        distances = between_prints(own, prints, known)
-        cut = _by_known_groups(own, distances) or _suggested(distances)
-        notes += _failure_notes(prints, known)
+        joined = _on_their_own(ctx, own, progress)
+    notes += _failure_notes(prints, joined.vectors)
+    cut = joined.cut
     if question.cut is not None:
         basis = "The limit was chosen by hand, so these groups have no known error rate."
         cut = Cut(height=question.cut, source=CutSource.USER, basis=basis)
@@ -185,7 +205,7 @@ def print_tree(
         prints=prints,
         references=references,
         method=method,
-        distances=distances,
+        distances=joined.distances,
         cut=cut,
         notes=notes,
     )

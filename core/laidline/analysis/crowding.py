@@ -1,0 +1,43 @@
+"""Keep a limit that was measured on references from being too lenient for other prints.
+
+A scaled distance is judged against the radius of each end's neighbourhood among the references.
+Prints that are unlike the references get wide radii, and would then all seem alike.
+"""
+
+import numpy as np
+
+from laidline.analysis import matrices, scaling, trees
+from laidline.analysis.neighbours import Floats, Positions
+
+ROUNDS = 4
+
+
+def _radii_among_groups(unscaled: Floats, groups: Positions) -> Floats:
+    """Return each print's mean distance to its nearest other groups, or infinity if too few.
+
+    A print that stands alone is no group: it may be of the same paper, and only just outside.
+    """
+    to_groups = np.nan_to_num(matrices.group_means(unscaled, groups), nan=np.inf)
+    to_groups[np.arange(len(groups)), groups] = np.inf
+    rivals = to_groups[:, np.bincount(groups) > 1]
+    if rivals.shape[1] < scaling.NEIGHBOURS:
+        return np.full(len(groups), np.inf)
+    return np.asarray(np.sort(rivals, axis=1)[:, : scaling.NEIGHBOURS].mean(1))
+
+
+def tightened(distances: Floats, radii: Floats, *, remoteness: float, cut: float) -> Floats:
+    """Return a square matrix of scaled distances, lengthened where the radii were too wide.
+
+    `remoteness` is the prints' median radius over the references'. The radii are first narrowed
+    by it. Then, where the groups at `cut` crowd closer than the references do, those groups become
+    the neighbourhood. No distance is ever shortened.
+    """
+    unscaled = distances * np.sqrt(np.outer(radii, radii))
+    radii = radii / max(remoteness, 1.0)
+    for _ in range(ROUNDS):
+        groups = trees.cut(trees.linkage(scaling.scaled(unscaled, radii, radii)), cut)
+        narrower = np.minimum(radii, _radii_among_groups(unscaled, groups))
+        if (narrower == radii).all():
+            break
+        radii = narrower
+    return scaling.scaled(unscaled, radii, radii)
