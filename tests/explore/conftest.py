@@ -1,6 +1,10 @@
+import shutil
+from functools import cache
+
 import pytest
 
 from laidline.jobs import control
+from laidline.workflows.context import Context
 from support import add, paper, write_files
 
 
@@ -16,9 +20,28 @@ def two_view_folder(tmp_path_factory):
     return write_files(tmp_path_factory.mktemp("views"), {**files, "catalogue.csv": catalogue})
 
 
+@pytest.fixture(scope="session")
+def imported(tmp_path_factory):
+    """Gives a workspace with a folder as its collection `papers`, imported only once."""
+
+    @cache
+    def workspace_with(folder):
+        ctx = Context.open(tmp_path_factory.mktemp("imported") / "workspace")
+        add(ctx, folder)
+        return ctx.workspace.root
+
+    return workspace_with
+
+
 @pytest.fixture
-def two_views(ctx, two_view_folder):
-    add(ctx, two_view_folder)
+def full(ctx, imported, six_sheets):
+    shutil.copytree(imported(six_sheets), ctx.workspace.root, dirs_exist_ok=True)
+    return ctx
+
+
+@pytest.fixture
+def two_views(ctx, imported, two_view_folder):
+    shutil.copytree(imported(two_view_folder), ctx.workspace.root, dirs_exist_ok=True)
     return ctx
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from laidline.analysis import crowding, cuts, trees
+from laidline.analysis import crowding, cuts, scaling, trees
 
 
 def tree_of(points):
@@ -52,10 +52,10 @@ def test_groups_that_crowd_closer_than_the_references_are_told_apart():
     truth = np.repeat(np.arange(9), 3)
     points = centres[truth] + np.random.default_rng(0).normal(0, 0.1, (27, 9))
     radii = np.full(27, 4.0)
-    distances = cdist(points, points) / 4
-    assert len(set(trees.cut(trees.linkage(distances), 0.6))) == 8
-    tightened = crowding.tightened(distances, radii, remoteness=1, cut=0.6)
-    assert (same_group(trees.cut(trees.linkage(tightened), 0.6)) == same_group(truth)).all()
+    distances = scaling.scaled(cdist(points, points), radii, radii)
+    assert len(set(trees.cut(trees.linkage(distances), 0.66))) == 8
+    tightened = crowding.tightened(distances, radii, remoteness=1, cut=0.66)
+    assert (same_group(trees.cut(trees.linkage(tightened), 0.66)) == same_group(truth)).all()
 
 
 @given(st.integers(2, 30), st.floats(0.5, 2), st.floats(0, 2))
@@ -65,4 +65,4 @@ def test_tightening_never_shortens_a_distance(count, remoteness, cut):
     distances = cdist(points, points)
     radii = rng.uniform(0.5, 2, count)
     tightened = crowding.tightened(distances, radii, remoteness=remoteness, cut=cut)
-    assert (tightened >= distances * max(remoteness, 1) * (1 - 1e-9)).all()
+    assert (tightened >= distances * (1 - 1e-9)).all()

@@ -46,7 +46,10 @@ def test_a_mislabelled_sample_is_disputed_and_does_not_fit(full):
     edit.edit(full, "papers", full.listing("papers").records["p0-0"], {"sheet": "s3"})
     panel, heatmap = drawn(full, Order(field="sheet"))
     assert heatmap.bands.labels[8] == "p0-0"
-    assert all(8 in pair for pair in heatmap.disagreement.disputed[:3])
+    disputed = heatmap.disagreement.disputed
+    rivals = {heatmap.bands.labels[sum(pair) - 8] for pair in disputed if 8 in pair}
+    assert rivals == {"p0-1", "p0-2", "p3-0", "p3-1", "p3-2"}
+    assert 8 in disputed[0]
     (stray,) = heatmaps.strays(panel, heatmap, "sheet")
     assert (stray.unit, stray.nearer_value) == (0, "s0")
 

@@ -32,7 +32,7 @@ def tightened(distances: Floats, radii: Floats, *, remoteness: float, cut: float
     by it. Then, where the groups at `cut` crowd closer than the references do, those groups become
     the neighbourhood. No distance is ever shortened.
     """
-    unscaled = distances * np.sqrt(np.outer(radii, radii))
+    unscaled = scaling.scaled(distances, 1 / radii, 1 / radii)
     radii = radii / max(remoteness, 1.0)
     for _ in range(ROUNDS):
         groups = trees.cut(trees.linkage(scaling.scaled(unscaled, radii, radii)), cut)

@@ -86,7 +86,10 @@ def _references(ctx: Context, prints: Listing) -> Collection | None:
         then=_forget_the_references,
         help="They show how alike two captures must be to count as one paper, and date the groups.",
     )
-    return by_name[chosen] if chosen else None
+    if chosen is None:
+        return None
+    pickers.credit(by_name[chosen])
+    return by_name[chosen]
 
 
 def chosen_cut() -> float | None:

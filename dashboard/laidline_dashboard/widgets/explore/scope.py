@@ -79,6 +79,8 @@ def _companions(ctx: Context, listing: Listing) -> list[Listing]:
         "Together with", "with", alike, help="Collections that were captured at one magnification."
     )
     companions = [ctx.listing(chosen)] if chosen else []
+    for each in companions:
+        pickers.credit(each.collection)
     return [each for each in companions if each.samples]
 
 

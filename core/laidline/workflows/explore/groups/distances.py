@@ -42,19 +42,21 @@ class _Print(NamedTuple):
         return float(self.points.radii[::QUARTER_TURNS].mean()) if self.views else 1.0
 
 
-def _own_paper(space: Space, placed: _Print, limit: float) -> int:
-    """Return the number of the reference that a print matches, or -1."""
+def _closest_record(space: Space, placed: _Print) -> int:
+    """Return the number of the reference that is closest to a print, or -1 if none has its view."""
     views = [view if view in space.layout.known_views else "" for view in placed.views]
     distances = space.between(placed.points, space.points)
     by_turn = distances.reshape(len(views), QUARTER_TURNS, -1).swapaxes(0, 1)
     _, to_records = matching.best_turn(by_turn, views, space.layout)
-    return int(np.nanargmin(to_records)) if matching.least(to_records) < limit else -1
+    return int(np.nanargmin(to_records)) if np.isfinite(to_records).any() else -1
 
 
-def _placed(
-    space: Space, prints: Listing, id: str, known: PrintVectors, limit: float | None
-) -> _Print:
-    """Return a print as points whose neighbours leave out its own paper, as the trials' do."""
+def _placed(space: Space, prints: Listing, id: str, known: PrintVectors) -> _Print:
+    """Return a print as points, with a neighbourhood that leaves its own paper out.
+
+    That is how the trials that set the limit saw each reference. Among references, the print's own
+    paper can only be the closest.
+    """
     samples = [each for each in prints.samples_of[id] if identity(prints, each) in known.rows]
     if not samples:
         return _Print(space.points[:0], [])
@@ -65,8 +67,8 @@ def _placed(
     own = -1
     if space.listing.has(samples[0].key):
         own = int(space.layout.sheets[space.listing.position(samples[0].key)])
-    elif limit is not None and space.is_scaled:
-        own = _own_paper(space, _Print(space.place(vectors, signatures), views), limit)
+    elif space.is_scaled:
+        own = _closest_record(space, _Print(space.place(vectors, signatures), views))
     return _Print(space.place(vectors, signatures, own), views)
 
 
@@ -94,7 +96,7 @@ def between_prints(
 
     `limit` is the distance under which a search of the space is a match, if that is the cut.
     """
-    placed = [_placed(space, prints, id, known, limit) for id in prints.pictured_ids]
+    placed = [_placed(space, prints, id, known) for id in prints.pictured_ids]
     upright = Points.joined([each.points[::QUARTER_TURNS] for each in placed])
     owners = np.repeat(np.arange(len(placed)), [len(each.views) for each in placed])
     views = np.array([view for each in placed for view in each.views], np.str_)
