@@ -6,6 +6,7 @@ from laidline.errors import LaidlineError
 from laidline.reports import contents
 from laidline.reports.document import Style, Table
 from laidline.reports.files import report_file
+from laidline.reports.sections import groups
 from laidline.reports.sections import study as sections
 from laidline.workflows.collections import deleting, edit
 from laidline.workflows.explore import study
@@ -62,6 +63,17 @@ def test_a_print_has_a_row_in_each_collection_and_no_table_mixes_their_distances
     listed = [{row[1] for row in table.rows} for table in tables if "Distance" in table.header]
     assert len(listed) == 6
     assert all(ids == {"x", "y"} or ids.isdisjoint({"x", "y"}) for ids in listed)
+
+
+def test_a_long_study_says_what_it_leaves_out_and_keeps_every_row(prints, monkeypatch):
+    monkeypatch.setattr(contents, "MOST_SHEETS_IN_FULL", 2)
+    monkeypatch.setattr(groups, "MOST_PICTURED", 1)
+    made = studied(prints, "papers").examination
+    text = word_text(report_file(made, ".docx"))
+    assert "These are the first 2." in text
+    assert "Only the first 1 prints are pictured." in text
+    assert ("b, in papers" in text, "c, in papers" in text) == (True, False)
+    assert column(made, "Sheet") == ["a", "b", "c"]
 
 
 def test_a_saved_study_tells_when_its_groups_have_changed(prints):

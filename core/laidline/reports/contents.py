@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
-from laidline.reports.document import Block, Document, Style, titled
+from laidline.reports.document import Block, Document, Style, Text, titled
 from laidline.reports.sections import (
     closing,
     conclusion,
@@ -46,6 +46,8 @@ EACH_SHEET_OF_A_STUDY: Sequence[Section] = (
     conclusion.in_brief,
 )
 
+MOST_SHEETS_IN_FULL = 100
+"""Past this many, a report runs to hundreds of pages, and Word's takes minutes to write."""
 _LONGEST_NAME_IN_FOOTER = 60
 
 
@@ -70,21 +72,27 @@ def _one_sheet(finding: Finding) -> list[Block]:
     ]
 
 
+def _sheet_by_sheet(findings: Sequence[Finding]) -> list[Block]:
+    blocks: list[Block] = []
+    if len(findings) > MOST_SHEETS_IN_FULL:
+        blocks.append(Text(f"These are the first {MOST_SHEETS_IN_FULL}. The table has them all."))
+    for finding in findings[:MOST_SHEETS_IN_FULL]:
+        heading = f"{finding.title}, in {particulars.collection_name(finding.searched)}"
+        blocks += titled(heading, _blocks(EACH_SHEET_OF_A_STUDY, finding))
+    return titled("Sheet by sheet", blocks, Style.HEADING)
+
+
 def _study(examination: Examination) -> list[Block]:
     usual = "Which reference papers do these sheets resemble?"
     if examination.grouping:
         usual = "Which of these prints are on the same paper, and which references are they like?"
-    sheets: list[Block] = []
-    for finding in examination.findings:
-        heading = f"{finding.title}, in {particulars.collection_name(finding.searched)}"
-        sheets += titled(heading, _blocks(EACH_SHEET_OF_A_STUDY, finding))
     return [
         *particulars.head(examination, "Study of papers"),
         *particulars.question(examination, usual),
         *groups.in_words(examination),
         *study.results(examination),
         *groups.in_pictures(examination),
-        *titled("Sheet by sheet", sheets, Style.HEADING),
+        *_sheet_by_sheet(examination.findings),
     ]
 
 

@@ -26,6 +26,7 @@ PictureSource: TypeAlias = Callable[[str], bytes]
 """Gives the image file that a figure names by its address."""
 
 _PIXELS_AN_INCH = 125
+_LETTERS_ACROSS = 90
 _LINE_COLOUR = "#444444"
 
 
@@ -150,7 +151,9 @@ def _style_axis(axes: Axes, way: str, settings: Any) -> None:
             limits = np.power(10.0, limits)
     if settings.tickvals is not None:
         names = settings.tickvals if settings.ticktext is None else settings.ticktext
-        axis.set_ticks(settings.tickvals, [label(name) for name in names])
+        labels = [label(name) for name in names]
+        crowded = way == "x" and sum(len(each) + 1 for each in labels) > _LETTERS_ACROSS
+        axis.set_ticks(settings.tickvals, labels, rotation=90 if crowded else 0)
     elif (settings.tickformat or "").endswith("%"):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     if limits is not None:

@@ -1,11 +1,15 @@
 """Which prints of a study are on the same paper, in words and in pictures."""
 
+from dataclasses import replace
+
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
 from laidline.domain.grouping import Group, Member
 from laidline.figures.plates import Picture
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
 from laidline.reports.sections import pictures
+
+MOST_PICTURED = 200
 
 
 def group_sentence(group: Group) -> str:
@@ -76,6 +80,11 @@ def in_pictures(examination: Examination) -> list[Block]:
     key = pictured[0].searched.collection_key
     finding_of = {each.title: each for each in pictured if each.searched.collection_key == key}
     blocks: list[Block] = []
+    room = MOST_PICTURED
     for group in shared_groups(examination):
-        blocks += _group_plate(group, finding_of)
+        blocks += _group_plate(replace(group, members=group.members[:room]), finding_of)
+        room -= len(group.members)
+        if room < 0:
+            blocks.append(Text(f"Only the first {MOST_PICTURED} prints are pictured."))
+            break
     return titled("The groups in pictures", blocks, Style.HEADING)
