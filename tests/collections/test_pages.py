@@ -6,7 +6,7 @@ from apps import cards, press, tables, text
 from laidline.jobs import control, tasks
 from laidline.progress import silent
 from laidline.workflows.collections import manage
-from support import add, add_catalogue, contents, paper, write_files
+from support import add, add_catalogue, contents, paper, shared, write_files
 
 
 def test_a_sample_shows_its_neighbours_and_a_missing_one_says_so(page, full):
@@ -106,3 +106,14 @@ def test_settings_show_the_roles_and_change_the_date(page, ctx):
     assert ctx.collection("papers").columns.date is None
     press(app, "Change")
     assert ctx.collection("papers").columns.date == "made"
+
+
+@pytest.mark.usefixtures("run_jobs_here")
+@pytest.mark.parametrize("name", ["libreoffice.ods", "excel-97.xls"])
+def test_real_files_can_be_uploaded(page, ctx, name):
+    saved = shared("saved")
+    app = page("collections")
+    app.file_uploader[0].upload("b.heic", (saved / "images" / "phone.heic").read_bytes())
+    app.file_uploader[1].upload(name, (saved / "tables" / name).read_bytes()).run()
+    press(app, "Add to the collection")
+    assert contents(ctx, "My papers")["b.heic"] == ("007", {"maker": "Gevaert", "date": "1922"})

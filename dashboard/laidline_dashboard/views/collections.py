@@ -40,7 +40,8 @@ SECTIONS: dict[str, Callable[[Context, Listing], None]] = {
 
 def _choose_collection(ctx: Context, section: str) -> Listing:
     importing.note_the_picker()
-    listing = pickers.collection(ctx, width=190)
+    with st.container(width=190, gap="xxsmall"):  # a credit goes under the picker
+        listing = pickers.collection(ctx, width=190)
     name = listing.collection.name
     if section == ADD and ctx.actor.collections is None:
         st.button("New collection", icon=":material/add:", on_click=url.put, args=("new", 1))

@@ -4,6 +4,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from threading import Lock
 
+import numpy as np
+
 from laidline.domain.records import Sample
 from laidline.errors import ImageError
 from laidline.imaging import window
@@ -19,6 +21,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, methods
 
 LARGE_PIXELS = 30_000_000
+_LARGEST_BLOCK_BYTES = 30_000_000
 _one_large_image = Lock()
 
 
@@ -55,11 +58,20 @@ def _quick_methods(ctx: Context, plan: Plan) -> list[Method]:
     return [*parts, *captures.measured_on_import()]
 
 
+def _keep_freed_memory() -> None:
+    """Spare each image the thousands of page faults of getting its arrays' memory afresh.
+
+    glibc keeps freed memory for reuse up to twice the largest block that it has had back.
+    """
+    np.empty(_LARGEST_BLOCK_BYTES, np.uint8)
+
+
 class ImageStore:
     """Stores the images of one plan. Several threads may call it at once."""
 
     def __init__(self, ctx: Context, plan: Plan) -> None:
         assert plan.images.frame is not None
+        _keep_freed_memory()
         self._plan = plan
         self._frame = plan.images.frame
         self._files = ctx.workspace.files

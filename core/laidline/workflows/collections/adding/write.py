@@ -21,6 +21,9 @@ from laidline.workflows.threads import in_threads
 COMMIT_EVERY_S = 2.0
 SAMPLES_PER_DELAY = 2500
 """Each commit makes the pages read the collection again, so a larger one commits less often."""
+USUAL_COMMIT_S = 0.1
+"""Where a commit takes longer, as on a busy machine, commits are that much rarer."""
+MOST_SLOWNESS = 5
 
 
 def _label(batches: Sequence[Batch]) -> str:
@@ -47,7 +50,7 @@ def _add_images(
     from laidline.device import one_thread_each
 
     every_s = COMMIT_EVERY_S * (1 + len(plan.listing.samples) / SAMPLES_PER_DELAY)
-    committed_at = time.monotonic()
+    due_at = time.monotonic() + every_s
     ready: list[storing.StoredImage] = []
     copied = 0
     results = in_threads(storing.ImageStore(ctx, plan).store, todo)
@@ -62,10 +65,12 @@ def _add_images(
                     copied += 1
                 else:
                     outcome.added += 1
-            if ready and (done == len(todo) or time.monotonic() - committed_at > every_s):
+            if ready and (done == len(todo) or time.monotonic() >= due_at):
+                began_at = time.monotonic()
                 committer.images(ready)
                 ready = []
-                committed_at = time.monotonic()
+                slowness = (time.monotonic() - began_at) / USUAL_COMMIT_S
+                due_at = time.monotonic() + every_s * min(max(slowness, 1), MOST_SLOWNESS)
             progress("Adding images", done, len(todo))
     outcome.unchanged += copied
     if copied and not plan.options.link:
