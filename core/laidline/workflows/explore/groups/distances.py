@@ -13,7 +13,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.verdict import SECOND_CHANCE
 from laidline.methods.base import Distances
 from laidline.workflows.explore.groups.measuring import PrintVectors, identity
-from laidline.workflows.measuring.ranking import QUARTER_TURNS
+from laidline.workflows.measuring.ranking import QUARTER_TURNS, rank_points
 from laidline.workflows.measuring.spaces import Points, Space
 
 
@@ -44,10 +44,9 @@ class _Print(NamedTuple):
 
 def _closest_record(space: Space, placed: _Print) -> int:
     """Return the number of the reference that is closest to a print, or -1 if none has its view."""
-    views = [view if view in space.layout.known_views else "" for view in placed.views]
-    distances = space.between(placed.points, space.points)
-    by_turn = distances.reshape(len(views), QUARTER_TURNS, -1).swapaxes(0, 1)
-    _, to_records = matching.best_turn(by_turn, views, space.layout)
+    views = tuple(view if view in space.layout.known_views else "" for view in placed.views)
+    turn_by_turn = np.arange(len(placed.points)).reshape(-1, QUARTER_TURNS).T.ravel()
+    to_records = rank_points(space, placed.points[turn_by_turn], views, -1, None).to_records
     return int(np.nanargmin(to_records)) if np.isfinite(to_records).any() else -1
 
 
