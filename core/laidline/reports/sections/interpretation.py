@@ -45,7 +45,7 @@ def verdict(finding: Finding) -> list[Block]:
         )
         blocks += [Text(f"{lies} {thresholds_sentence(finding.calibration)}"), trials]
         blocks.append(rates(finding.calibration))
-    return titled(f"The verdict: {finding.headline.lower()}", blocks)
+    return titled(f"The texture: {finding.headline.lower()}", blocks)
 
 
 def dates_of_matches(finding: Finding) -> list[Block]:

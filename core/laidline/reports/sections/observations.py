@@ -63,12 +63,15 @@ def _neighbour_plate(finding: Finding) -> list[Block]:
         shown.insert(0, replace(query, caption="This sheet"))
     else:
         shown[0] = replace(shown[0], width_mm=finding.searched.window_mm)
+    caption = pictures.scale_sentence(finding)
+    if finding.magnification:
+        caption = "The sheet is shown as it was captured, which may be at another magnification."
     return [
         Plate(
             name=f"The papers closest to {finding.title} in {finding.searched.collection}",
             pictures=shown,
             across=pictures.evenly_across(len(shown)),
-            caption=pictures.scale_sentence(finding),
+            caption=caption,
         )
     ]
 

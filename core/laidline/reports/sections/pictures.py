@@ -76,6 +76,8 @@ def pair(finding: Finding) -> list[Picture]:
     if finding.magnification:
         closest = finding.magnification.closest
         caption = f"{query.caption}, brought to the references' magnification"
+        if finding.magnification.times > 1:
+            caption += ", and repeated to fill the square"
         query = replace(query, jpeg=finding.magnification.picture, caption=caption, turn=0)
     lines = [
         f"Its closest paper: {named_with_view(closest.id, closest.view)}",
