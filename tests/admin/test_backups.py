@@ -38,7 +38,7 @@ def rescued_beside(good):
 
 
 def test_a_backup_restores_whole_and_holds_no_link(cli, full, tmp_path):
-    fitting.adapt(full, "papers", "mine")
+    fitting.combine(full, "papers", "mine", ["hwt", "pasfa"])
     token = team.every(full)[0].token
     assert backups.whereabouts(full).backed_up is None
     assert cli("backup", tmp_path / "b.zip")[0] == 0

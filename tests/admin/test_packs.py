@@ -55,7 +55,7 @@ def set_up(ctx, **settings):
 
 def test_a_pack_answers_as_at_home_with_its_credit_and_its_model(cli, full, away, tmp_path):
     reframe.set_frame(full, "papers", 6.5)
-    fitting.adapt(full, "papers", "mine")
+    fitting.combine(full, "papers", "mine", ["relief", "hwt"])
     methods.set_default(full, "papers", "mine")
     add_catalogue(full, "id,maker\nunpictured,Maker C")
     out = tmp_path / "lent.laidline"
@@ -82,12 +82,13 @@ def test_a_pack_answers_as_at_home_with_its_credit_and_its_model(cli, full, away
 
 
 def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
-    add(full, write_files(tmp_path / "in", {f"z{n}.png": n for n in range(20, 28)}), to="Zebra")
-    fitting.adapt(full, "Zebra", "Zebra's own")
-    fitting.combine(full, "papers", "With Zebra", ["Zebra's own", "lbp"])
+    add(full, write_files(tmp_path / "in", {f"z{n}.png": n for n in range(20, 23)}), to="Zebra")
+    fitting.combine(full, "Zebra", "Zebra's own", ["hwt", "pasfa"])
+    fitting.combine(full, "papers", "With Zebra", ["Zebra's own", "hwt"])
     methods.set_default(full, "papers", "With Zebra")
     link = team.invite(full, "Zebra keeper", Role.EDITOR)
     change(replace(full, actor=link.actor), "p0-0", maker="Zebra at first", lender="Zebra")
+    change(full, "p0-1", scan="\\\\zebra\\scans\\a.tif", size="1/2", ratio="/ 3/4")
     change(full, "p0-0", maker="Corrected", circa="yes")
     hidden = FieldSetting(hidden=True)
     columns = replace(full.collection("papers").columns, approximate="circa")
@@ -102,6 +103,8 @@ def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
     listing = away.listing("papers")
     groups = [record.fields[listing.collection.level] for record in listing.records.values()]
     assert groups == [str(sheet) for sheet in range(1, 7) for _ in range(3)]
+    kept = {"scan": "a.tif", "size": "1/2", "ratio": "/ 3/4"}
+    assert kept.items() <= listing.records["p0-1"].fields.items()
     home = full.listing("papers")
     assert listing.years_of(listing.records["p0-0"]) == home.years_of(home.records["p0-0"])
     with pytest.raises(LaidlineError, match="is hidden"):
@@ -185,6 +188,19 @@ def test_local_edits_follow_a_corrected_id_and_a_new_capture(full, away, six_she
     assert hashes[0] == hashes[1]
     assert (outcome.added, outcome.unchanged) == (1, 17)
     assert away.collection("papers").frame.um_per_px == 6.5
+
+
+def test_a_catalogue_is_packed_without_images_or_paths_and_a_later_edition_brings_them(
+    ctx, away, tmp_path
+):
+    add_catalogue(ctx, f"file,gloss\n{tmp_path / 'private' / 'a.png'},12\nC:\\private\\b.png,30")
+    first = pack(ctx)
+    assert b"private" not in entries(first)["collection.json"]
+    unpacking.add(away, first)
+    assert [fields for _, fields in contents(away).values()] == [{"gloss": "12"}, {"gloss": "30"}]
+    add(ctx, write_files(tmp_path / "in", {"a.png": 1, "b.png": 2}))
+    assert unpacking.add(away, pack(ctx))[1].added == 2
+    assert contents(away) == {"a.png": ("a", {"gloss": "12"}), "b.png": ("b", {"gloss": "30"})}
 
 
 def test_a_pack_never_mixes_with_other_papers(full):

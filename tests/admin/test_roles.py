@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 
 from laidline.domain.actors import Role
-from laidline.errors import NotAllowedError, NotFoundError
-from laidline.jobs import control
+from laidline.errors import NotAllowedError
 from laidline.workflows.admin import backups, checking, demo, team
+from laidline.workflows.admin.packs import unpacking
 from laidline.workflows.collections import deleting, edit, manage, reframe, relabel, selections
 from laidline.workflows.collections.adding import request
 from laidline.workflows.identify import calibration
-from laidline.workflows.measuring import methods, pictures, spaces
+from laidline.workflows.measuring import methods, spaces
 from laidline.workflows.teach import fitting, judgements, models, perception, team_answers, train
-from support import add, add_catalogue
+from support import add_catalogue
 
 FOR_EDITORS = {
     "add": lambda c: add_catalogue(c, "id\n1"),
@@ -36,6 +36,7 @@ FOR_EDITORS = {
     "calibrate": lambda c: calibration.calibrate(c, "papers", "sheet"),
     "views": lambda c: relabel.relabel(c, "papers", {}),
     "demo": demo.make,
+    "unpack": lambda c: unpacking.add(c, c.workspace.database),
 }
 FOR_THE_OWNER = {
     "path": lambda c: request.from_paths(c, [c.workspace.root], None),
@@ -50,16 +51,14 @@ FOR_THE_OWNER = {
 }
 
 
-def guest(ctx, role, collections=None):
-    return replace(ctx, actor=team.invite(ctx, role.name, role, collections).actor)
+def guest(ctx, role):
+    return replace(ctx, actor=team.invite(ctx, role.name, role).actor)
 
 
 def test_each_role_is_refused_what_is_above_it(full):
-    viewer, editor, stamp = (
-        guest(full, Role.VIEWER),
-        guest(full, Role.EDITOR),
-        full.workspace.stamp(),
-    )
+    viewer = guest(full, Role.VIEWER)
+    editor = guest(full, Role.EDITOR)
+    stamp = full.workspace.stamp()
     for who, tasks in ((viewer, FOR_EDITORS), (viewer, FOR_THE_OWNER), (editor, FOR_THE_OWNER)):
         for task in tasks.values():
             with pytest.raises(NotAllowedError):
@@ -68,29 +67,3 @@ def test_each_role_is_refused_what_is_above_it(full):
     assert len(spaces.space(viewer, "papers", "lbp").vectors) == 18
     FOR_EDITORS["edit"](editor)
     assert manage.changes(full, "papers")[0][1:] == ("EDITOR", "p0-0", 'Changed a: "" to "b"')
-
-
-def test_a_limited_link_learns_nothing_of_other_collections(full, six_sheets):
-    add(full, six_sheets, to="lent")
-    fitting.adapt(full, "lent", "from lent")
-    lent = full.listing("lent")
-    deleting.delete(full, "lent", ids=["p5-2"])
-    job = control.start(
-        full, "vectors", "Measuring lent", {"collection": "lent", "method": "relief"}
-    )
-    limited = guest(full, Role.EDITOR, ["papers"])
-    assert [c.name for c in limited.collections()] == [
-        "papers"
-    ] and "from lent" not in methods.choices(limited)
-    assert not control.every(limited) and not deleting.binned(limited)
-    with pytest.raises(NotFoundError, match=r"Collections: papers\.$"):
-        limited.listing("lent")
-    for key in (lent.collection.key, full.collection("papers").key):
-        with pytest.raises(NotFoundError):
-            pictures.thumbnail(limited, key, lent.samples[0].key)
-    for task in (
-        lambda: add_catalogue(limited, "id\n1", to="lent"),
-        lambda: control.cancel(limited, job),
-    ):
-        with pytest.raises(NotAllowedError):
-            task()

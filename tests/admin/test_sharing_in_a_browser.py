@@ -88,7 +88,7 @@ def test_users_text_stays_text_on_every_page(ctx, site, tab, tmp_path):
     )
     rows = [[f"{NASTY}{n}", f"{stem}{n}.png", f"{NASTY}{n // 2}", NASTY] for n in range(10)]
     add_catalogue(ctx, csv_bytes([["id", "file", NASTY, "date"], *rows]), to=name)
-    fitting.adapt(ctx, name, NASTY)
+    fitting.combine(ctx, name, NASTY, ["relief", "hwt"])
     methods.set_default(ctx, name, NASTY)
     piles = csv_bytes(
         [

@@ -13,7 +13,7 @@ from typing import IO, BinaryIO
 from laidline.errors import LaidlineError
 from laidline.progress import Progress
 from laidline.store.files import synced
-from laidline.store.location import DATABASE
+from laidline.store.location import DATABASE, long_path
 
 MANIFEST = "manifest.json"
 DAMAGED_DATABASE = "laidline.damaged.duckdb"
@@ -44,7 +44,7 @@ def copy_hashing(source: IO[bytes], target: IO[bytes]) -> str:
 def names_in(file: Path) -> list[str] | None:
     """Return the names of the files in a backup, or None if the file is not a backup."""
     try:
-        with zipfile.ZipFile(file) as archive:
+        with zipfile.ZipFile(long_path(file)) as archive:
             names = archive.namelist()
     except (*UNREADABLE, OSError):
         return None
@@ -89,7 +89,7 @@ def _hashes(archive: zipfile.ZipFile, free_bytes: int) -> dict[str, str]:
 def unpack(file: Path, to: Path, progress: Progress) -> int:
     """Unpack a backup into an empty folder, verifying every hash. Return the number of files."""
     try:
-        with zipfile.ZipFile(file) as archive:
+        with zipfile.ZipFile(long_path(file)) as archive:
             hashes = _hashes(archive, shutil.disk_usage(to).free)
             for done, (name, expected) in enumerate(hashes.items(), 1):
                 path = to / name

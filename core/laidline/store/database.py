@@ -9,6 +9,7 @@ import duckdb
 from laidline.errors import LaidlineError, Remedy
 from laidline.store import schema
 from laidline.store.files import move, path_text, replacing
+from laidline.store.location import ordinary_text
 from laidline.store.scratch import scratch_folder
 
 _CONFIG: dict[str, Any] = {
@@ -46,9 +47,10 @@ def shows_damage(error: Exception) -> bool:
 
 def connect(database: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
     """Open a database in which SQL can reach no other file and load no extension."""
-    if len(str(database)) < _LONGEST_ORDINARY_PATH and str(database).isascii():
-        database = Path(path_text(database))
-    return duckdb.connect(database, read_only=read_only, config=_CONFIG)
+    path = str(database)
+    if len(path) < _LONGEST_ORDINARY_PATH:  # DuckDB gets Windows's long form only where it must
+        path = ordinary_text(path)
+    return duckdb.connect(path, read_only=read_only, config=_CONFIG)
 
 
 def log_of(database: Path) -> Path:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from laidline.errors import LaidlineError
 from laidline.store.files import move, synced
-from laidline.store.location import long_path
+from laidline.store.location import long_path, ordinary_text
 from laidline.store.scratch import scratch_folder
 
 
@@ -41,7 +41,7 @@ class Destination:
     ) -> "Destination":
         """Refuse the workspace's files, the inputs, a folder, and a name of another kind."""
         with _naming_failures(path):
-            real = path.expanduser().resolve()
+            real = long_path(path.expanduser().resolve())
             if any(_is_same(folder, workspace) for folder in (real, *real.parents)):
                 raise LaidlineError(f"{path} lies in the workspace. Choose a place outside it.")
             if real.suffix.lower() not in suffixes:
@@ -52,7 +52,12 @@ class Destination:
                 raise LaidlineError(f"{path} is a folder. Choose another name.")
             if not real.parent.is_dir():
                 raise LaidlineError(f"{path} cannot be written: there is no such folder.")
-        return cls(real)
+        return cls(Path(ordinary_text(str(real))))
+
+    @property
+    def exists(self) -> bool:
+        """Whether writing would replace a file."""
+        return long_path(self.path).exists()
 
     @property
     def suffix(self) -> str:

@@ -68,7 +68,7 @@ def whereabouts(ctx: Context) -> Whereabouts | None:
 def destination_for(root: Path, file: Path) -> Destination:
     """Return where a backup may go: outside the workspace, and in place of no other file."""
     destination = Destination.checked(file, suffixes=[".zip"], workspace=root)
-    if destination.path.exists() and archive.names_in(destination.path) is None:
+    if destination.exists and archive.names_in(destination.path) is None:
         raise LaidlineError(f"{file} is there already, and is not a backup. Choose another name.")
     return destination
 
@@ -177,7 +177,7 @@ def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -
 
     All of the backup is unpacked and verified before any of it is put in place.
     """
-    if not file.is_file():
+    if not location.long_path(file).is_file():
         raise LaidlineError(f"{file}: there is no such file.")
     if archive.names_in(file) is None:
         raise LaidlineError(f"Nothing was restored from {file.name}: {archive.NOT_A_BACKUP}")

@@ -84,13 +84,16 @@ def _is_sound(files: Files, key: str, path: Path) -> bool:
     return False
 
 
+def _name(files: Files, path: Path) -> str:
+    return path.relative_to(files.root).as_posix()
+
+
 def _take_images(files: Files, found: Inventory, progress: Progress) -> None:
-    stored = list(files.stored())
+    stored = [(key, path) for key, path in files.stored() if archive.belongs(_name(files, path))]
     verdicts = in_threads(lambda each: _is_sound(files, *each), stored)
     for done, ((_, path), is_sound) in enumerate(zip(stored, verdicts, strict=True), 1):
-        name = path.relative_to(files.root).as_posix()
-        if is_sound and archive.belongs(name):
-            found.paths[name] = path
+        if is_sound:
+            found.paths[_name(files, path)] = path
         progress("Verifying", done, len(stored))
 
 

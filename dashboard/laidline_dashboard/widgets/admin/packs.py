@@ -98,8 +98,8 @@ def _download_link(ctx: Context, job: Job) -> None:
 def pack_form(ctx: Context, collection: str) -> None:
     """Let an editor write a collection to one file, and download that."""
     listing = ctx.listing(collection)
-    if not listing.samples:
-        st.info("Add some images first. A collection can then be passed on as one file.")
+    if not listing.records:
+        st.info("Add some papers first. A collection can then be passed on as one file.")
         return
     st.caption(_WHAT_IS_PACKED)
     with explained():

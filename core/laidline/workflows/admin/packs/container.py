@@ -56,6 +56,12 @@ def _check_entry(name: str, size_bytes: int) -> None:
     raise LaidlineError(f'it holds "{name[:100]}", which has no place in a pack.')
 
 
+def _check_packed(entry: zipfile.ZipInfo) -> None:
+    _check_entry(entry.filename, entry.file_size)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("a compression whose output cannot be bounded")
+
+
 def decoded_window(stored_bytes: bytes, side_px: int) -> Window:
     """Return the (side, side) window in a `.npy.zst` file, reading no more than that can take."""
     with pa.CompressedInputStream(pa.py_buffer(stored_bytes), "zstd") as stream:
@@ -124,18 +130,14 @@ class Reader:
             raise LaidlineError(f"it holds more than {MAX_IMAGES:,} images.")
         self._hashes = self._manifest()["files"]
         for entry in entries:
-            _check_entry(entry.filename, entry.file_size)
-            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError("another compression, whose output cannot be bounded")
+            _check_packed(entry)
         if sorted([*self._hashes, MANIFEST]) != sorted(archive.namelist()):
             raise ValueError("files are missing, or are there twice")
         self.size_bytes = sum(entry.file_size for entry in entries)
 
     def _manifest(self) -> dict[str, Any]:
         entry = self._archive.getinfo(MANIFEST)
-        _check_entry(MANIFEST, entry.file_size)
-        if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ValueError("another compression")
+        _check_packed(entry)
         with self._archive.open(entry) as file:
             manifest = json.loads(file.read(entry.file_size))
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:

@@ -44,7 +44,8 @@ def _without_names(settings: Mapping[str, Any]) -> dict[str, Any]:
 def to_pack(ctx: Context, listing: Listing, progress: Progress) -> tuple[str, bytes | None]:
     """Return the name of the default method, and its weights file unless it is built in."""
     chosen = methods.choice(ctx, None, listing.collection)
-    if not chosen.card and not chosen.fits_itself:
+    has_fit = chosen.fits_itself and listing.samples
+    if not chosen.card and not has_fit:
         return chosen.name, None
     weights = self_fitting.fitted(ctx, listing, chosen, progress).weights
     own_marks = set(map(methods.image_mark, listing.samples))

@@ -38,6 +38,13 @@ def _check_unique(names: Sequence[str], what: str) -> None:
         raise ValueError(f"two {what}")
 
 
+def _check_frame(frame: Frame) -> None:
+    scales.check_scale(frame.um_per_px)
+    sizes = window.window_choices(min(frame.width, frame.height))
+    if (frame.window_px, frame.reduction) not in sizes:
+        raise ValueError("the window has a size that Laidline does not use")
+
+
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
@@ -94,7 +101,8 @@ class Description(_Part):
     credit: Annotated[str, Field(max_length=MAX_CREDIT)]
     licence: Annotated[str, Field(max_length=MAX_CREDIT)]
     simulated: bool
-    frame: Frame
+    frame: Frame | None
+    """None only for a catalogue without images."""
     columns: Columns
     level: str | None
     method: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
@@ -116,11 +124,10 @@ class Description(_Part):
     def _check(self) -> Self:
         checked_name(self.title, "collection")
         checked_name(self.method, "model")
-        frame = self.frame
-        scales.check_scale(frame.um_per_px)
-        sizes = window.window_choices(min(frame.width, frame.height))
-        if (frame.window_px, frame.reduction) not in sizes:
-            raise ValueError("the window has a size that Laidline does not use")
+        if self.frame is not None:
+            _check_frame(self.frame)
+        elif self.images:
+            raise ValueError("there are images, but no frame")
         if len(self.images) > MAX_IMAGES:
             raise ValueError(f"more than {MAX_IMAGES:,} images")
         names = [field.name for field in self.fields]

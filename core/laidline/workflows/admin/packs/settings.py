@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from laidline.domain.collection import Collection
 from laidline.domain.fields import FieldSetting
+from laidline.domain.geometry import Frame
 from laidline.domain.records import Record
 from laidline.workflows.admin.packs.description import Description
 from laidline.workflows.admin.packs.merging import followed
@@ -24,6 +25,11 @@ def _as_packed(here: Collection, description: Description) -> Collection:
         field_settings={field.name: field.setting for field in fields},
         edition=description.edition,
     )
+
+
+def frame_after(here: Collection, earlier: Description, later: Description) -> Frame | None:
+    """Return a collection's frame after a later edition. One without images leaves it as it is."""
+    return followed(here.frame, earlier.frame, later.frame) or here.frame
 
 
 def after(
@@ -49,7 +55,7 @@ def after(
             computed.append(name)
     return replace(
         new,
-        frame=followed(here.frame, old.frame, new.frame),
+        frame=frame_after(here, earlier, later),
         default_method=followed(here.default_method, old.default_method, new.default_method),
         columns=followed(here.columns, old.columns, new.columns),
         level=followed(here.level, old.level, new.level),

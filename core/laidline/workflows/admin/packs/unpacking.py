@@ -146,6 +146,8 @@ def _stage(
     reader: container.Reader, description: Description, staged: Files, progress: Progress
 ) -> set[str]:
     """Verify and unpack every image into `staged`. Return the hashes of the originals."""
+    if description.frame is None:
+        return set()
     keys = {image.window for image in description.images}
     if reader.size_bytes + len(keys) * _THUMBNAIL_BYTES > staged.free_bytes():
         raise LaidlineError("the disk has too little room for it.")

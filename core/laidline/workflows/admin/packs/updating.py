@@ -128,8 +128,8 @@ def update(
     later = arrival.description
     earlier_records = earlier.records if earlier else []
     merger = merging.merge(listing, earlier_records, later.records, arrival.originals)
-    frame = merging.followed(here.frame, earlier.frame, later.frame) if earlier else later.frame
-    if earlier and frame and here.frame != later.frame:
+    frame = settings.frame_after(here, earlier, later) if earlier else None
+    if frame and here.frame != later.frame:
         _fit_to_frame(ctx, merger, frame)
     earlier, later = _with_local_model_names(ctx, here, earlier, arrival)
     changes = _changes(here, settings.after(here, earlier, later, merger.records.values()))

@@ -1,0 +1,127 @@
+"""A collection's records as a pack holds them, with no trace of the fields that are left out."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PureWindowsPath
+
+from laidline.domain.collection import Columns
+from laidline.domain.fields import FieldSetting
+from laidline.domain.listing import Listing
+from laidline.domain.records import Record, Sample
+from laidline.domain.text import unused
+from laidline.domain.years import years
+from laidline.workflows.admin.packs.description import (
+    PackedField,
+    PackedImage,
+    PackedRecord,
+)
+
+NUMBERED_GROUPS = "Known group"
+"""The field that stands in for the known groups, where their own field is left out."""
+_LOCAL_PATH = re.compile(r"[a-z]:[\\/]|file:/|~[\\/]|[\\/]{1,2}[^\\/\s][^\\/]*[\\/]", re.IGNORECASE)
+
+
+def _without_folders(text: str) -> str:
+    """Return only the last name of a text that is an absolute path, and any other as it is."""
+    if _LOCAL_PATH.match(text):
+        return PureWindowsPath(text).name or text
+    return text
+
+
+def _packed_ids(listing: Listing) -> dict[str, str]:
+    """Return each record's id in the pack. One that was made from a file's cell may be a path."""
+    taken = set(listing.records)
+    ids = {}
+    for id in listing.records:
+        name = _without_folders(id)
+        ids[id] = id if name == id else unused(name, taken)
+        taken.add(ids[id])
+    return ids
+
+
+def _columns(listing: Listing, names: Sequence[str]) -> Columns:
+    """Keep the roles of the columns that are packed. Those of ids and files are only titles."""
+    columns = listing.collection.columns
+    date = columns.date if columns.date in names else ""
+    approximate = columns.approximate if columns.approximate in names else ""
+    return replace(columns, date=date, approximate=approximate)
+
+
+def _group_numbers(listing: Listing, level: str) -> dict[str, str]:
+    """Return a number for each record's known group, by id, that says nothing else about it."""
+    codes = listing.column(level).codes.tolist()
+    numbers: dict[int, int] = {}
+    by_id = {}
+    for item, code in zip(listing.items, codes, strict=True):
+        if code:
+            by_id[item.record.id] = str(numbers.setdefault(code, len(numbers) + 1))
+    return by_id
+
+
+def _is_intact(listing: Listing, field: str, names: Sequence[str]) -> bool:
+    """Return whether a field is packed with every one of its values as it is."""
+    return field in names and not any(map(_LOCAL_PATH.match, listing.column(field).labels))
+
+
+def _cells(listing: Listing, record: Record, names: Iterable[str], date: str) -> dict[str, str]:
+    """A date stays approximate even where the column that says so is left out."""
+    cells = {name: _without_folders(record.fields[name]) for name in names if name in record.fields}
+    approximate = cells.get(listing.collection.columns.approximate or "", "")
+    if date in cells and years(cells[date], approximate) != listing.years_of(record):
+        cells[date] = f"c. {cells[date]}"
+    return cells
+
+
+def _image(sample: Sample, window: str) -> PackedImage:
+    return PackedImage(
+        file=sample.file,
+        view=sample.view,
+        rig=sample.rig,
+        sha256=sample.sha256,
+        width=sample.width,
+        height=sample.height,
+        um_per_px=sample.um_per_px,
+        box=sample.box,
+        window=window,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Catalogue:
+    """The part of a pack's description that depends on which fields are chosen."""
+
+    fields: list[PackedField]
+    records: list[PackedRecord]
+    columns: Columns
+    level: str | None
+
+
+def catalogue_of(listing: Listing, names: Sequence[str], windows: Mapping[str, str]) -> Catalogue:
+    """Return the records with only the named fields. `windows` gives each window's packed key."""
+    collection = listing.collection
+    columns = _columns(listing, names)
+    fields = [
+        PackedField(name=name, setting=listing.setting(name), computed=name in collection.computed)
+        for name in names
+    ]
+    level = collection.level
+    groups: dict[str, str] = {}
+    if level is not None and level in collection.fields and not _is_intact(listing, level, names):
+        groups = _group_numbers(listing, level)
+        level = unused(NUMBERED_GROUPS, names)
+        fields.append(PackedField(name=level, setting=FieldSetting(measured=False), computed=False))
+    ids = _packed_ids(listing)
+    records = []
+    for record in listing.records.values():
+        cells = _cells(listing, record, names, columns.date or "")
+        if level and record.id in groups:
+            cells[level] = groups[record.id]
+        samples = listing.samples_of.get(record.id, [])
+        images = [_image(sample, windows[sample.window]) for sample in samples]
+        records.append(
+            PackedRecord(
+                id=ids[record.id], catalogued=record.has_own_id, fields=cells, images=images
+            )
+        )
+    return Catalogue(fields=fields, records=records, columns=columns, level=level)
