@@ -1,4 +1,4 @@
-"""Training and embedding speed on a GPU, and agreement with the CPU. Needs only torch and NumPy.
+"""The triplet network's speed on a GPU, in training and in use, and its agreement with the CPU.
 
 PYTHONPATH=core python benchmarks/gpu.py [--small]
 """
@@ -10,8 +10,7 @@ import numpy as np
 import torch
 
 from laidline.device import best_device
-from laidline.methods.base import Weights, Windows
-from laidline.methods.relief import Relief
+from laidline.methods.base import Windows
 from laidline.methods.triplet import Triplet
 from laidline.training.fast import Fast
 from laidline.training.loop import Limits, Trainer
@@ -33,37 +32,34 @@ def textures(count, side, device):
     return Windows(np.stack(made), side // 256)
 
 
-def main(small):
-    device, cpu = best_device(), torch.device("cpu")
-    print("Device:", torch.cuda.get_device_name() if device.type == "cuda" else device.type)
-    windows = textures(16 if small else 1597, 1024, device)
-    each, began = np.arange(len(windows)), time.perf_counter()
-    data = Data((windows[at : at + 64] for at in range(0, len(windows), 64)), each, each)
-    trainer, limits = (
-        Trainer(Fast(data, device, 0), device, 0),
-        Limits(steps=3) if small else Limits(),
-    )
-    trained = trainer.run(limits)
+def train(windows, device, limits):
+    began = time.perf_counter()
+    one_each = np.arange(len(windows))
+    pieces = (windows[start : start + 64] for start in range(0, len(windows), 64))
+    trainer = Trainer(Fast(Data(pieces, one_each, one_each), device, 0), device, 0)
+    weights = trainer.run(limits)
     print(
         f"Trained on {len(windows)} windows in {time.perf_counter() - began:.1f} s: "
         f"{trainer.course.steps} steps, {trainer.reason_to_stop(limits)}"
     )
-    whitening = Relief(Weights("relief"), device).fit(windows[:100]).weights
-    reduced = textures(len(windows), 256, device)
-    for kind, weights in ((Triplet, trained), (Relief, whitening)):
-        method = kind(weights, device)
-        gap = np.abs(
-            method.describe(windows[:16]) - kind(weights, cpu).describe(windows[:16])
-        ).max()
-        for label, batch in (("1024 windows", windows), ("256 windows", reduced)):
-            method.describe(batch[:256])
-            began = time.perf_counter()
-            method.describe(batch)
-            print(
-                f"{kind.__name__}: {len(batch) / (time.perf_counter() - began):,.0f} "
-                f"{label} a second"
-            )
-        print(f"{kind.__name__}: largest difference from the CPU {gap:.1e}")
+    return weights
+
+
+def main(small):
+    device = best_device()
+    print("Device:", torch.cuda.get_device_name() if device.type == "cuda" else device.type)
+    windows = textures(16 if small else 1597, 1024, device)
+    weights = train(windows, device, Limits(steps=3) if small else Limits())
+    method = Triplet(weights, device)
+    for batch in (windows, textures(len(windows), 256, device)):
+        method.describe(batch[:256])
+        began = time.perf_counter()
+        method.describe(batch)
+        rate = len(batch) / (time.perf_counter() - began)
+        print(f"{rate:,.0f} windows of {batch.pixels.shape[1]} a second")
+    on_the_cpu = Triplet(weights, torch.device("cpu")).describe(windows[:16])
+    gap = np.abs(method.describe(windows[:16]) - on_the_cpu).max()
+    print(f"Largest difference from the CPU: {gap:.1e}")
 
 
 if __name__ == "__main__":

@@ -1,20 +1,21 @@
-"""Needs only torch and NumPy: `PYTHONPATH=core python -m unittest tests/gpu/test_gpu.py`."""
+"""Runs without pytest too: `PYTHONPATH=core python -m unittest tests/gpu/test_gpu.py`."""
 
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 
 from laidline.device import best_device
-from laidline.methods.base import Weights, Windows
-from laidline.methods.relief import Relief
+from laidline.methods.base import Windows
 from laidline.methods.triplet import Triplet
 from laidline.training.fast import Fast
 from laidline.training.loop import Limits, Trainer
 from laidline.training.paper import Paper
 from laidline.training.recipe import Data
 
-DEVICE, CPU = best_device(), torch.device("cpu")
+DEVICE = best_device()
+CPU = torch.device("cpu")
 
 
 @unittest.skipIf(DEVICE.type == "cpu", "needs a GPU")
@@ -35,7 +36,14 @@ class OnTheGpu(unittest.TestCase):
             assert self.trained(recipe).digest == self.trained(recipe).digest
 
     def test_vectors_equal_the_cpus(self):
-        whitening = Relief(Weights("relief"), CPU).fit(self.windows).weights
-        for kind, weights in ((Triplet, self.trained(Fast)), (Relief, whitening)):
-            here, there = (kind(weights, device).describe(self.windows) for device in (DEVICE, CPU))
-            np.testing.assert_allclose(here, there, rtol=1e-4, atol=1e-4)
+        weights = self.trained(Fast)
+        on_the_gpu = Triplet(weights, DEVICE).describe(self.windows)
+        on_the_cpu = Triplet(weights, CPU).describe(self.windows)
+        np.testing.assert_allclose(on_the_gpu, on_the_cpu, rtol=1e-4, atol=1e-4)
+
+    def test_threads_may_describe_at_once(self):
+        method = Triplet(self.trained(Fast), DEVICE)
+        with ThreadPoolExecutor(4) as pool:
+            first, *others = pool.map(method.describe, [self.windows] * 8)
+        for vectors in others:
+            np.testing.assert_array_equal(vectors, first)

@@ -76,7 +76,10 @@ def test_pcanet_learns_stripes_and_counts_signs():
 
 def test_the_combined_distance_worked_by_hand():
     parts = [registry.build(Weights(kind)) for kind in ("gabor", "hwt")]
-    shares = [combined.Share("a", 2, 0.75, 1.0, 0.5), combined.Share("b", 1, 0.25, 0.0, 2.0)]
+    shares = [
+        combined.Share(name="a", length=2, weight=0.75, log_mean=1.0, log_sd=0.5),
+        combined.Share(name="b", length=1, weight=0.25, log_mean=0.0, log_sd=2.0),
+    ]
     method = combined.Combined(combined.combine(parts, shares))
     expected = math.exp(0.75 * (math.log(5) - 1) / 0.5 + 0.25 * math.log(2) / 2)
     assert method.distances(rows([0, 0, 0]), rows([3, 4, 2], [0, 0, 0]))[0] == pytest.approx(

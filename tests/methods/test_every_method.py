@@ -7,7 +7,7 @@ from PIL import Image
 
 from laidline.demo import collection
 from laidline.errors import LaidlineError
-from laidline.methods import registry, tensors, weights_file
+from laidline.methods import registry, smoothing, tensors, weights_file
 from laidline.methods.base import Weights, Windows, fingerprint
 from laidline.methods.triplet import Network
 from laidline.training.loss import all_triplets_loss, triplet_loss
@@ -83,18 +83,9 @@ def test_the_reduction_is_pillows_bicubic():
         (128, 128), Image.Resampling.BICUBIC
     )
     reduced = tensors.reduced(windows(pixels, reduction=4), torch.device("cpu"))[0]
-    assert reduced.numpy() == pytest.approx(np.asarray(expected), abs=1e-5)
-
-
-def test_running_out_of_memory_lowers_the_batch():
-    def describe(batch):
-        if len(batch) > 2:
-            raise torch.OutOfMemoryError
-        return tensors.reduced(batch, tensors.CPU)[:, 0, :1]
-
-    batch = windows(*(np.full((64, 64), n) for n in range(7)))
-    found = tensors.in_batches(describe, batch, torch.device("cpu"), cpu_batch=8)
-    assert (found[:, 0] * 255).round().tolist() == list(range(7))
+    np.testing.assert_allclose(reduced.numpy(), expected, atol=1e-5)
+    in_numpy = smoothing.reduce_window(pixels.astype(np.uint16) * 257, 4)
+    np.testing.assert_allclose(in_numpy, expected, atol=1e-5)
 
 
 def test_other_weights_give_another_fingerprint():

@@ -24,7 +24,7 @@ def test_training_repeats_and_resumes_exactly(full, quick):
 
     def stop(stage, done, total):
         if stage == "Training" and done > total / 2:
-            raise CancelledError
+            raise CancelledError("Stopped.")
 
     with pytest.raises(CancelledError):
         train.train(full, "papers", "broken", settings, stop)

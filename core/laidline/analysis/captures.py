@@ -56,6 +56,14 @@ def _shadows_along_usual_axis(own: Measures, usual: Measures) -> tuple[float, Ve
     return float((own.shadows * unturning).real), theirs
 
 
+def _beyond_every(own: float, usual: Vectors, margin: float) -> bool:
+    """Say whether a measure exceeds the references', but for one stray in a hundred.
+
+    An odd paper that is among the references must not be refused for looking like itself.
+    """
+    return bool(own > np.quantile(usual, 0.99, method="higher") + margin)
+
+
 def _clipping(own: Measures, usual: Measures | None) -> Fault | None:
     allowed = 2 * np.quantile(usual.clipped, 0.95) if usual else 0
     if own.clipped <= max(_CLIPPED_NAMED, allowed):
@@ -80,7 +88,8 @@ def _picture_content(own: Measures, usual: Measures | None) -> Fault | None:
     if not uneven:
         return None
     text = "The window seems to hold part of the picture, or a shadow. Use an area of even tone."
-    return Fault("picture content", blocks=True, text=text)
+    blocks = not usual or _beyond_every(own.unevenness / 1.3, usual.unevenness, margin=0)
+    return Fault("picture content", blocks=blocks, text=text)
 
 
 def _focus(own: Measures, usual: Measures | None) -> Fault | None:
@@ -90,7 +99,8 @@ def _focus(own: Measures, usual: Measures | None) -> Fault | None:
     text = (
         "Fine detail is missing, as when out of focus. Flatten the sheet, and focus on its surface."
     )
-    return Fault("focus", blocks=True, text=text)
+    blocks = not usual or _beyond_every(-own.sharpness, -usual.sharpness, margin=0.5)
+    return Fault("focus", blocks=blocks, text=text)
 
 
 def _marks(own: Measures) -> Fault | None:
@@ -108,7 +118,7 @@ def _light_direction(own: Measures, usual: Measures | None) -> Fault | None:
     if shadows is None:
         return None
     ours, theirs = shadows
-    if ours >= min(np.quantile(theirs, 0.05) - 0.1, 0.0):
+    if ours >= min(float(np.quantile(theirs, 0.05)) - 0.1, 0.0):
         return None
     text = (
         "The light seems to come from another side than in the references. Light the sheet as "
@@ -169,6 +179,8 @@ def differences(own: Vectors, usual: Vectors, turn: int = 0) -> list[Difference]
         note("sharpness", "It is crisper than any reference, as when a camera sharpens.")
     if ours.graininess > theirs.graininess.max() + 0.25:
         note("noise", "It is grainier than any reference, as with a noisy camera or dim light.")
+    if ours.blockiness > np.quantile(theirs.blockiness, 0.9) + 0.15:
+        note("compression", "It shows the blocks of a strongly compressed JPEG.")
     if ours.tone < theirs.tone.min() / 1.3:
         note("tone", "It is darker than any reference, as when saved linear or exposed less.")
     elif ours.tone > theirs.tone.max() * 1.2:

@@ -15,8 +15,9 @@ UM_PER_PX = 13.0
 
 
 def _lit(height: Field, paper: Paper, rng: np.random.Generator) -> Field:
-    """Brightness, about 1 on a flat sheet, under a lamp at the top of the picture."""
-    elevation, azimuth = ELEVATION + rng.normal(0, 0.015), rng.normal(0, 0.04)
+    """Return the brightness, about 1 on a flat sheet, under a lamp at the top of the picture."""
+    elevation = ELEVATION + rng.normal(0, 0.015)
+    azimuth = rng.normal(0, 0.04)
     down, across = np.gradient(height)
     toward = down * math.cos(azimuth) + across * math.sin(azimuth)
     length = np.sqrt(1 + down**2 + across**2)
@@ -40,10 +41,12 @@ def photograph(
     um_per_px: float = UM_PER_PX,
     turn: int = 0,
 ) -> NDArray[np.uint8]:
-    """A new area of the sheet, with this capture's own fall-off, exposure, focus and noise."""
+    """Return a new area of the sheet, with this capture's own fall-off, exposure, focus and noise.
+
+    `turn` is the number of quarter turns of the sheet under the lamp, which stays at the top.
+    """
     height, colour = surface(paper, Area(shape, um_per_px * rng.normal(1, 0.005), rng))
-    height, colour = np.rot90(height, turn), np.rot90(colour, turn)  # the sheet turns, not the lamp
-    light = _lit(height, paper, rng) * colour
+    light = _lit(np.rot90(height, turn), paper, rng) * np.rot90(colour, turn)
     down = np.linspace(-1, 1, shape[0], dtype=np.float32)[:, None]
     across = np.linspace(-1, 1, shape[1], dtype=np.float32)
     light *= 1 - rng.uniform(0.02, 0.12) * down - rng.uniform(0, 0.06) * (down**2 + across**2)

@@ -9,9 +9,12 @@ import numpy as np
 FINISHES = ("smooth", "matte", "stippled", "silk", "laid", "wove")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Paper:
-    """A `*_slope` is the root mean square slope that its layer adds to the surface."""
+    """The settings of one simulated paper.
+
+    A `*_slope` is the root mean square slope that its layer adds to the surface.
+    """
 
     finish: str
     # Formation: the cloudy undulation of the pulp.
@@ -52,6 +55,8 @@ class Paper:
 
 
 def random_paper(rng: np.random.Generator, finish: str) -> Paper:
+    """Draw a paper with one of `FINISHES`. The order of the draws fixes every seeded paper."""
+
     def span(low: float, high: float) -> float:
         return math.exp(rng.uniform(math.log(low), math.log(high)))
 
@@ -70,6 +75,7 @@ def random_paper(rng: np.random.Generator, finish: str) -> Paper:
     }.get(finish, (300.0, 0.0))
     if finish == "silk":
         roughness *= 0.4
+    share_askew = 0.0 if finish == "laid" else 0.3
     return Paper(
         finish=finish,
         formation_um=span(250, 1600),
@@ -87,7 +93,7 @@ def random_paper(rng: np.random.Generator, finish: str) -> Paper:
         stipple_crease=sometimes(0.45, rng.uniform(-1, 1)),
         pattern_um=pattern_um,
         pattern_slope=pattern_slope,
-        pattern_angle=near_an_axis(0.05) + sometimes(0.3 * (finish != "laid"), rng.uniform(0, 1.6)),
+        pattern_angle=near_an_axis(0.05) + sometimes(share_askew, rng.uniform(0, 1.6)),
         pattern_aspect=span(0.7, 1.45),
         pattern_sharpness=rng.uniform(-0.7, 0.9),
         pattern_wobble=span(0.015, 0.2 if uncoated else 0.06),
@@ -106,10 +112,11 @@ def random_paper(rng: np.random.Generator, finish: str) -> Paper:
 
 
 def varied(paper: Paper, amount: float, rng: np.random.Generator) -> Paper:
-    """Another sheet of the same product: each setting drifts by about `amount` of its value."""
+    """Return another sheet of the product, whose settings drift by about `amount` of each."""
     changes: dict[str, Any] = {}
     for name in (f.name for f in fields(paper) if f.name != "finish"):
-        value, drift = getattr(paper, name), rng.normal(0, amount)
+        value = getattr(paper, name)
+        drift = rng.normal(0, amount)
         if name.endswith("_angle"):
             changes[name] = value + drift / 4
         else:  # a roller or a mould keeps its spacing better than pulp keeps its character

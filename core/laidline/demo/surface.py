@@ -24,7 +24,7 @@ class Area:
     def noise(
         self, wavelength_um: float, octaves: float, stretch: float = 1.0, angle: float = 0.0
     ) -> Field:
-        """Gaussian noise of unit variance around one wavelength, drawn out along `angle`."""
+        """Return Gaussian noise of unit variance about one wavelength, drawn out along `angle`."""
         down = fft.fftfreq(self.shape[0]).astype(np.float32)[:, None]
         across = fft.rfftfreq(self.shape[1]).astype(np.float32)
         along = (across * math.cos(angle) + down * math.sin(angle)) * math.sqrt(stretch)
@@ -36,10 +36,11 @@ class Area:
         return np.asarray(field / field.std(), np.float32)
 
     def count(self, per_mm2: float) -> int:
+        """Draw how many things of this density fall in the area."""
         return int(self.rng.poisson(per_mm2 * math.prod(self.shape) * (self.um_per_px / 1e3) ** 2))
 
     def marks(self, down: Field, across: Field, weights: Field, width_um: float) -> Field:
-        """Soft dots at the given pixel positions, which wrap round the edges."""
+        """Return soft dots at the given pixel positions, which wrap round the edges."""
         rows, columns = self.shape
         flat = down.astype(int) % rows * columns + across.astype(int) % columns
         dots = np.bincount(flat.ravel(), weights.ravel(), rows * columns).reshape(self.shape)
@@ -58,11 +59,11 @@ def _skewed(layer: Field, skew: float) -> Field:
 
 
 def _fibres(paper: Paper, area: Area) -> Field:
-    rng, count = area.rng, area.count(paper.fibres_per_mm2)
+    count = area.count(paper.fibres_per_mm2)
     steps = max(int(paper.fibre_length_um / area.um_per_px), 2)
     spread = 1.6 * max(1 - paper.fibre_alignment, 0.1)
     along = np.linspace(-1, 1, steps, dtype=np.float32)
-    heading, bend, down, across, thickness = rng.standard_normal((5, count, 1), np.float32)
+    heading, bend, down, across, thickness = area.rng.standard_normal((5, count, 1), np.float32)
     headings = paper.machine_angle + spread * heading + 0.45 * bend * along
     return area.marks(
         np.cumsum(np.sin(headings), axis=1) + 1e4 * np.abs(down),
@@ -80,7 +81,8 @@ def _stipple(paper: Paper, area: Area) -> Field:
 
 def _pattern(paper: Paper, area: Area) -> Field:
     down, across = np.indices(area.shape, np.float32) * (area.um_per_px / paper.pattern_um)
-    cos, sin = math.cos(paper.pattern_angle), math.sin(paper.pattern_angle)
+    cos = math.cos(paper.pattern_angle)
+    sin = math.sin(paper.pattern_angle)
 
     def phase(periods: Field) -> Field:
         wobble = paper.pattern_wobble * area.noise(6 * paper.pattern_um, 0.7)
@@ -97,7 +99,7 @@ def _pattern(paper: Paper, area: Area) -> Field:
 
 
 def surface(paper: Paper, area: Area) -> tuple[Field, Field]:
-    """Height in pixels, and the share of light that each point gives back (about 1)."""
+    """Return the height in pixels, and the share of light that each point gives back, about 1."""
     fibres = _fibres(paper, area)
     cloud = area.noise(700, 1.2)
     formation = area.noise(

@@ -61,7 +61,7 @@ def _correlation(first: _Octave, second: _Octave, tiles: _Tiles, angles_apart: i
     """Say how far two bands are strong in the same places."""
     others = np.roll(np.arange(ANGLES), angles_apart)
     covariance = tiles.mean(first.sizes * second.sizes[others]) - first.mean * second.mean[others]
-    return covariance / (first.spread * second.spread[others])
+    return np.asarray(covariance / (first.spread * second.spread[others]))
 
 
 def _within_octave(octave: _Octave, tiles: _Tiles) -> list[ByTile]:

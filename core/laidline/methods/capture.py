@@ -17,6 +17,7 @@ _BLACK = 130
 _RING_EDGES = (0.025, 0.05, 0.1, 0.2, 0.4, 0.75)
 """In cycles a pixel: four octaves, then the corners of the spectrum, where a lens leaves little."""
 _POINTS_IN_RING = 2000
+_JPEG_BLOCK_PX = 8
 _TONE_CELLS = 12
 _TONE_SIGMA_PX = 22
 
@@ -32,6 +33,8 @@ class Measures(NamedTuple):
     """The log power of the two finest octaves over that of the two next. Sharpening raises it."""
     graininess: Any
     """The log power beyond the finest octave over that within it. Noise raises it."""
+    blockiness: Any
+    """By what share the steps at every eighth pixel exceed the others. JPEG raises it from 0."""
     marked: Any
     """The share of the window that marks cover."""
     unevenness: Any
@@ -100,6 +103,17 @@ def _shadows(pattern: Grey) -> complex:
     return complex(down_power - across_power, 2 * both) / (down_power + across_power + 1e-12)
 
 
+def _blockiness(pixels: NDArray[np.uint16], reduction: int) -> float:
+    """A weave may repeat every eight pixels one way. JPEG's blocks do so both ways."""
+    excesses = []
+    for lines in (pixels[:: reduction**2], pixels.T[:: reduction**2]):
+        steps = np.abs(np.diff(lines.astype(np.float32), axis=1)).mean(axis=0)
+        whole_blocks = len(steps) // _JPEG_BLOCK_PX * _JPEG_BLOCK_PX
+        by_phase = np.median(steps[:whole_blocks].reshape(-1, _JPEG_BLOCK_PX), axis=0)
+        excesses.append(float(by_phase.max() / (np.median(by_phase) + 1)) - 1)
+    return min(excesses)
+
+
 def _measures(pixels: NDArray[np.uint16], reduction: int, window: Levelled) -> Measures:
     side = len(window.grey)
     clear = pixels[::reduction, ::reduction][:side, :side][~window.marks]
@@ -110,6 +124,7 @@ def _measures(pixels: NDArray[np.uint16], reduction: int, window: Levelled) -> M
         sharpness=np.diff(octaves).min(),
         fineness=np.mean(octaves[2:]) - np.mean(octaves[:2]),
         graininess=beyond - octaves[-1],
+        blockiness=_blockiness(pixels, reduction),
         marked=window.marks.mean(),
         unevenness=_unevenness(window.grey),
         contrast=window.contrast,
@@ -123,7 +138,7 @@ def _measures(pixels: NDArray[np.uint16], reduction: int, window: Levelled) -> M
 class CaptureMeasures:
     """Gives each window's `Measures` as a row."""
 
-    version = 2
+    version = 3
     weights = Weights("capture")
 
     def describe(self, windows: Windows) -> Vectors:

@@ -4,72 +4,129 @@ The vector is the mean patch token after layers 6, 9 and 12. The last layer alon
 what a thing is than of its texture.
 """
 
-import hashlib
 import os
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from threading import Lock
+from typing import Any, Self
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from laidline.device import best_device
-from laidline.errors import LaidlineError
+from laidline.device import best_device, turn_on
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.download import model_folder
-from laidline.methods.tensors import in_batches, reduced
+from laidline.methods.download import FOLDER_VARIABLE, Pretrained, model_folder
+from laidline.methods.tensors import in_batches, reduced, resized
 from laidline.progress import Progress, silent
 
-MODEL = "facebook/dinov2-small"
-WEIGHTS_SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
-"""Other weights would give other vectors under the same key, so they are refused."""
+DINOV2 = Pretrained(
+    repository="facebook/dinov2-small",
+    revision="ed25f3a31f01632728cabb09d1542f84ab7b0056",
+    sha256_by_file={
+        "config.json": "1809f83e3bdb1609a501a610ad4a742f4fd8ae44d72ca4aa0df52d1f2ac8628d",
+        "model.safetensors": "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+    },
+)
 LAYERS = (6, 9, 12)
 SIDE = 224
-_MEAN, _SD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
+_PATCH_PX = 14
+_CHANNEL_MEANS = (0.485, 0.456, 0.406)
+_CHANNEL_SPREADS = (0.229, 0.224, 0.225)
+_SHRUNK_SIDE = 154
+_FLOOR = 0.5
+"""The variation that every direction is taken to have, as a share of the mean of those seen."""
+
+_loading = Lock()
 
 
 @cache
-def _network(folder: Path) -> Any:
+def _network(folder: Path, device: torch.device) -> Any:
     from transformers import Dinov2Model, logging
 
-    with (folder / "model.safetensors").open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != WEIGHTS_SHA256:
-            raise LaidlineError(
-                f"{folder} does not hold the weights of {MODEL}. Download them again."
-            )
     quiet: Any = logging
     quiet.disable_progress_bar()
     network: Any = Dinov2Model.from_pretrained(folder, use_safetensors=True, local_files_only=True)
-    return network.to(best_device()).eval()
+    with turn_on(device):
+        return network.to(device).eval()
+
+
+def _patch_tokens(network: Any, images: Tensor, side: int) -> list[Tensor]:
+    """Return each layer's (n, patches, 384) tokens for images from 0 to 1, seen at `side`."""
+    means = torch.tensor(_CHANNEL_MEANS, device=images.device)[:, None, None]
+    spreads = torch.tensor(_CHANNEL_SPREADS, device=images.device)[:, None, None]
+    colour = (resized(images, side)[:, None] - means) / spreads
+    states = network(pixel_values=colour, output_hidden_states=True).hidden_states
+    return [network.layernorm(states[layer])[:, 1:] for layer in LAYERS]
+
+
+def _joined(by_layer: list[Tensor]) -> Tensor:
+    return torch.cat([functional.normalize(vectors) for vectors in by_layer], dim=1)
+
+
+def _as_photographed(network: Any, windows: Windows, device: torch.device) -> Tensor:
+    layers = _patch_tokens(network, reduced(windows, device), SIDE)
+    return _joined([tokens.mean(1) for tokens in layers])
+
+
+def _without_marks(network: Any, windows: Windows, device: torch.device, side: int) -> Tensor:
+    """Paint the marks out, and leave out the patches that they touch."""
+    levelled = windows.levelled()
+    images = torch.from_numpy(np.stack([window.grey for window in levelled])).to(device)
+    marks = torch.from_numpy(np.stack([window.marks for window in levelled]))
+    marked = functional.adaptive_max_pool2d(marks.float(), side // _PATCH_PX).flatten(1)
+    shares = (1.001 - marked).to(device)[..., None]
+    return _joined([(tokens * shares).sum(1) for tokens in _patch_tokens(network, images, side)])
 
 
 class Cnn:
+    """A general vision network.
+
+    Once it is fitted, as it is inside `combined`, it leaves marks out as relief does, and counts
+    for less the directions in which magnification moves a collection's vectors.
+    """
+
     version = 1
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
     def fetch(self, progress: Progress) -> Path:
-        return model_folder(MODEL, os.environ.get("LAIDLINE_CNN"), progress)
+        """Return the folder of the network's files, downloading them if need be."""
+        return model_folder(DINOV2, os.environ.get(FOLDER_VARIABLE), progress)
+
+    def _run(
+        self, pooled: Callable[[Any, Windows, torch.device], Tensor], windows: Windows
+    ) -> Vectors:
+        device = best_device()
+        folder = self.fetch(silent)
+        with _loading:  # transformers changes PyTorch's global state while it loads
+            network = _network(folder, device)
+        return in_batches(
+            lambda batch: pooled(network, batch, device), windows, device, cpu_batch=4
+        )
+
+    def fit(self, windows: Windows) -> Self:
+        """Return the method, whitened by how these windows' vectors move when they are shrunk."""
+        usual = self._run(partial(_without_marks, side=SIDE), windows)
+        shrunk = self._run(partial(_without_marks, side=_SHRUNK_SIDE), windows)
+        _, lengths, directions = np.linalg.svd(usual - shrunk, full_matrices=False)
+        variances = lengths**2
+        gains = 1 / np.sqrt(1 + variances / (_FLOOR * variances.mean() + 1e-12))
+        return type(self)(Weights("cnn", {"directions": directions, "gains": gains}))
 
     def describe(self, windows: Windows) -> Vectors:
-        network, device = _network(self.fetch(silent)), best_device()
-        mean, sd = torch.tensor([_MEAN, _SD], device=device)[..., None, None]
-
-        def vectors(batch: Windows) -> Tensor:
-            images = reduced(batch, device)
-            grey = functional.interpolate(
-                images[:, None], (SIDE, SIDE), mode="bicubic", antialias=True
-            )
-            states = network(
-                pixel_values=(grey - mean) / sd, output_hidden_states=True
-            ).hidden_states
-            means = [network.layernorm(states[layer])[:, 1:].mean(1) for layer in LAYERS]
-            return torch.cat([functional.normalize(each) for each in means], dim=1)
-
-        return in_batches(vectors, windows, device, cpu_batch=4)
+        """Return (windows, 1152) vectors. Until it is fitted, each third has unit length."""
+        arrays = self.weights.arrays
+        if not arrays:
+            return self._run(_as_photographed, windows)
+        vectors = self._run(partial(_without_marks, side=SIDE), windows)
+        along = vectors @ arrays["directions"].T
+        return np.asarray(vectors - (along * (1 - arrays["gains"])) @ arrays["directions"])
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
-        return metrics.euclidean(a, b)
+        """Return Euclidean distances."""
+        return metrics.in_blocks(metrics.euclidean_by_product, a, b, rows=256, columns=256)

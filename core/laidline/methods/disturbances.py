@@ -36,7 +36,8 @@ def _gamma_encoded(image: Grey, _: Generator) -> Grey:
 
 def _auto_contrasted(image: Grey, _: Generator) -> Grey:
     darkest, brightest = np.percentile(image, [1, 99]).tolist()
-    return np.clip((image - darkest) / (brightest - darkest + 1e-6), 0, 1, dtype=np.float32)
+    stretched = (image - darkest) / (brightest - darkest + 1e-6)
+    return np.asarray(np.clip(stretched, 0, 1), np.float32)
 
 
 def _sharpened(image: Grey, rng: Generator) -> Grey:
@@ -72,7 +73,7 @@ def _askew(image: Grey, rng: Generator) -> Grey:
 def _compressed(image: Grey, _: Generator) -> Grey:
     file = io.BytesIO()
     Image.fromarray(np.rint(255 * image).astype(np.uint8)).save(file, "JPEG", quality=70)
-    return np.asarray(Image.open(file), np.float32) / 255
+    return (np.asarray(Image.open(file)) / 255).astype(np.float32)
 
 
 DISTURBANCES = (

@@ -1,28 +1,64 @@
 """Find a pretrained model: in a folder that the user names, in the cache, or on Hugging Face."""
 
+import hashlib
 import io
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from tqdm import tqdm
 
+from laidline.cache import derived
 from laidline.errors import CancelledError, LaidlineError
 from laidline.progress import Progress
 
-FILES = ("config.json", "model.safetensors")
+FOLDER_VARIABLE = "LAIDLINE_CNN"
+_MEGABYTE = 10**6
 
 
-def model_folder(model: str, named_folder: str | None, progress: Progress) -> Path:
-    if named_folder:
-        if not all((Path(named_folder) / file).is_file() for file in FILES):
+@dataclass(frozen=True, kw_only=True)
+class Pretrained:
+    """One revision of a published model. Another would give other vectors under the same key."""
+
+    repository: str
+    revision: str
+    sha256_by_file: Mapping[str, str]
+
+    @property
+    def file_names(self) -> str:
+        """The names of its files, in words."""
+        return " and ".join(self.sha256_by_file)
+
+
+@derived
+def _sha256(path: Path, _size: int, _changed_ns: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_whole(path: Path, sha256: str) -> bool:
+    try:
+        status = path.stat()
+        return _sha256(path, status.st_size, status.st_mtime_ns) == sha256
+    except OSError:
+        return False
+
+
+def _named_folder(model: Pretrained, folder: Path) -> Path:
+    for name, sha256 in model.sha256_by_file.items():
+        if not _is_whole(folder / name, sha256):
             raise LaidlineError(
-                f"LAIDLINE_CNN must name a folder with {' and '.join(FILES)} of {model}."
+                f"{FOLDER_VARIABLE} must name a folder with the {model.file_names} of "
+                f"{model.repository}, revision {model.revision[:7]}. In {folder}, {name} is "
+                "missing or is another file. Download it again."
             )
-        return Path(named_folder)
-    cached = [try_to_load_from_cache(model, file) for file in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[-1])).parent
+    return folder
+
+
+def _reporting_bar(model: Pretrained, progress: Progress) -> Any:
+    """Return a class of progress bar that prints nothing, and tells `progress` instead."""
 
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **settings: Any) -> None:
@@ -30,16 +66,57 @@ def model_folder(model: str, named_folder: str | None, progress: Progress) -> Pa
 
         def update(self, n: float | None = 1) -> None:
             super().update(n)
-            progress(f"Downloading {model}, MB", int(self.n // 1e6), int((self.total or 0) // 1e6))
+            total = int(self.total or 0) // _MEGABYTE
+            progress(f"Downloading {model.repository}, MB", int(self.n) // _MEGABYTE, total)
 
+    return Bar
+
+
+def _download(model: Pretrained, name: str, progress: Progress, *, afresh: bool) -> Path:
     try:
-        paths = [hf_hub_download(model, file, tqdm_class=Bar) for file in FILES]
+        path = hf_hub_download(
+            model.repository,
+            name,
+            revision=model.revision,
+            force_download=afresh,
+            tqdm_class=_reporting_bar(model, progress),
+        )
     except CancelledError:
         raise
     except Exception as error:  # the hub's client has no common base for its failures
         raise LaidlineError(
-            f"The cnn method needs {model}, which could not be downloaded. This computer may be "
-            f"offline. Connect and try again, or put its {' and '.join(FILES)} in a folder and set "
-            "LAIDLINE_CNN to that. The other methods need no download."
+            f"The cnn and combined methods need {model.repository}, which could not be "
+            "downloaded. This computer may be offline. Connect and try again, or put its "
+            f"{model.file_names} in a folder and set {FOLDER_VARIABLE} to that. The other methods "
+            "need no download."
         ) from error
-    return Path(paths[-1]).parent
+    return Path(path)
+
+
+def _whole_file(model: Pretrained, name: str, progress: Progress) -> Path:
+    sha256 = model.sha256_by_file[name]
+    cached = try_to_load_from_cache(model.repository, name, revision=model.revision)
+    if isinstance(cached, str):
+        path = Path(cached)
+    else:
+        path = _download(model, name, progress, afresh=False)
+    if not _is_whole(path, sha256):
+        path = _download(model, name, progress, afresh=True)
+    if not _is_whole(path, sha256):
+        raise LaidlineError(
+            f"The download of {model.repository} arrived damaged. Try again later, or on another "
+            "network."
+        )
+    return path
+
+
+def model_folder(model: Pretrained, named_folder: str | None, progress: Progress) -> Path:
+    """Return a folder that holds the model's files, checked by their hashes.
+
+    A file that is missing from the cache, or is damaged there, is downloaded. A folder that the
+    user has named is never written to.
+    """
+    if named_folder:
+        return _named_folder(model, Path(named_folder))
+    paths = [_whole_file(model, name, progress) for name in model.sha256_by_file]
+    return paths[0].parent

@@ -17,25 +17,30 @@ _BORDER = 2
 
 
 def energy_shares(grey: NDArray[np.float32]) -> NDArray[np.float64]:
-    """(levels, levels), coarsest first: the log of each detail block's share of mean energy."""
+    """Return the log of each detail block's share of energy: (levels, levels), coarsest first."""
     levels = min(MAX_LEVELS, int(math.log2(len(grey) / 8)))
     transform = pywt.fswavedecn(grey - grey.mean(), "db2", "periodization", levels)
-    inner, details = slice(_BORDER, -_BORDER), range(1, levels + 1)
-    energy = np.array(
-        [[np.square(transform[i, j][inner, inner]).mean() for j in details] for i in details], float
-    )
-    return np.asarray(np.log((energy + 1e-12) / (energy + 1e-12).sum()))
+    inner = slice(_BORDER, -_BORDER)
+    energy = np.full((levels, levels), 1e-12)
+    for down, across in np.ndindex(energy.shape):
+        details = transform[down + 1, across + 1]  # level 0 is the approximation
+        energy[down, across] += np.square(details[inner, inner]).mean()
+    return np.asarray(np.log(energy / energy.sum()))
 
 
 class Hwt:
+    """Energy by scale down the image, against scale across it."""
+
     version = 1
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
     def describe(self, windows: Windows) -> Vectors:
+        """Return (windows, levels²) log shares of energy."""
         rows = [energy_shares(window.astype(np.float32)).ravel() for window in windows.pixels]
         return np.array(rows, np.float32)
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
+        """Return L1 distances."""
         return metrics.city_block(a, b)

@@ -19,19 +19,20 @@ _LAYERS = {
 
 
 def read_keras(data: bytes) -> Weights:
-    """Layers are known by their shapes, since Keras numbers their names anew at every run."""
+    """Return the network in an HDF5 file. Layers are known by shape, since their names vary."""
     arrays = {}
 
     def visit(name: str, node: h5py.HLObject) -> None:
         if not name.endswith("kernel:0") or "optimizer" in name:
             return
-        layer, bias = _LAYERS[node.shape], node.parent["bias:0"]
+        layer = _LAYERS[node.shape]
+        bias = node.parent["bias:0"]
         if node.external or bias.external or bias.shape != node.shape[-1:]:
             raise KeyError(name)
         kernel = np.asarray(node, np.float32)
-        arrays[f"{layer}.weight"] = (
-            kernel.transpose(3, 2, 0, 1) if kernel.ndim == 4 else kernel.T
-        ).copy()
+        # Keras has (height, width, in, out), and PyTorch (out, in, height, width).
+        order = (3, 2, 0, 1) if kernel.ndim == 4 else (1, 0)
+        arrays[f"{layer}.weight"] = kernel.transpose(order).copy()
         arrays[f"{layer}.bias"] = np.asarray(bias, np.float32)
 
     try:

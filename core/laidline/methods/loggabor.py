@@ -21,7 +21,7 @@ _FINE_OCTAVES = 2
 def _low_half(spectrum: NDArray[Any]) -> NDArray[Any]:
     quarter = spectrum.shape[-1] // 4
     kept = np.r_[:quarter, -quarter:0]
-    return spectrum.take(kept, axis=-2).take(kept, axis=-1)
+    return np.asarray(spectrum.take(kept, axis=-2).take(kept, axis=-1))
 
 
 @lru_cache(maxsize=32)

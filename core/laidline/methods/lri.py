@@ -9,15 +9,19 @@ from laidline.methods.tensors import reduced_arrays
 
 LONGEST_RUN = 4
 DIRECTIONS = ((0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1), (1, 0), (1, 1))
-_INDEX, _PATTERNS, _SPREADS = slice(0, 72), slice(72, 328), slice(328, 332)
+_RUNS = slice(0, 72)
+_PATTERNS = slice(72, 328)
+_SPREADS = slice(328, 332)
 
 
 def _difference(
     grey: NDArray[np.float32], direction: tuple[int, int], step: int
 ) -> NDArray[np.float32]:
-    """x(p + step·d) − x(p), for every p that is a whole run away from the edge."""
-    margin, (rows, columns) = LONGEST_RUN, grey.shape
-    down, across = margin + step * direction[0], margin + step * direction[1]
+    """Return x(p + step·d) − x(p), for every p that is a whole run away from the edge."""
+    margin = LONGEST_RUN
+    rows, columns = grey.shape
+    down = margin + step * direction[0]
+    across = margin + step * direction[1]
     there = grey[down : down + rows - 2 * margin, across : across + columns - 2 * margin]
     return there - grey[margin:-margin, margin:-margin]
 
@@ -25,7 +29,7 @@ def _difference(
 def radius_index(
     grey: NDArray[np.float32], direction: tuple[int, int], threshold: float
 ) -> NDArray[np.int8]:
-    """The signed length of the unbroken run of pixels that differ by the threshold or more."""
+    """Return, at each pixel, the signed length of the run that differs by `threshold` or more."""
     steps = np.stack([_difference(grey, direction, step) for step in range(1, LONGEST_RUN + 1)])
     above = np.logical_and.accumulate(steps >= threshold).sum(0, dtype=np.int8)
     below = np.logical_and.accumulate(steps <= -threshold).sum(0, dtype=np.int8)
@@ -48,16 +52,19 @@ def _contrast_penalty(a: Distances, b: Distances) -> Distances:
 
 
 class Lri:
+    """How far apart edges lie. It depends on contrast, scale and the light's direction."""
+
     version = 1
 
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
 
     def describe(self, windows: Windows) -> Vectors:
-        """8×9 run lengths, 256 binary patterns, and the spreads of four difference images."""
+        """Return (windows, 332): 8×9 run lengths, 256 binary patterns and four spreads."""
         return np.stack([_vector(255 * grey) for grey in reduced_arrays(windows)])
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
-        runs = metrics.jensen_shannon(a[:, _INDEX], b[:, _INDEX])
+        """Return the product of two divergences and a penalty for unequal contrast."""
+        runs = metrics.jensen_shannon(a[:, _RUNS], b[:, _RUNS])
         patterns = metrics.jensen_shannon(a[:, _PATTERNS], b[:, _PATTERNS])
         return runs * patterns * metrics.pairwise(_contrast_penalty, a[:, _SPREADS], b[:, _SPREADS])

@@ -10,18 +10,23 @@ from laidline.perception import forest
 
 
 class Perceived:
+    """Projects another method's vectors, and asks a random forest how alike two of them look."""
+
     def __init__(self, weights: Weights) -> None:
         self.weights = weights
         self.parts = [registry.build(part_of(weights, 0))]
         self.version = self.parts[0].version
 
     def assemble(self, vectors: Sequence[Vectors]) -> Vectors:
+        """Return the projection of the one part's vectors, which is what the forest reads."""
         return forest.project(self.weights.arrays, vectors[0])
 
     def describe(self, windows: Windows) -> Vectors:
+        """Return one projected row a window."""
         return self.assemble([self.parts[0].describe(windows)])
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
+        """Return distances from 0 to 1. Only equal vectors lie at 0."""
         result = np.empty((len(a), len(b)))
         for row, vector in zip(result, a, strict=True):
             own = np.broadcast_to(vector, b.shape)

@@ -11,14 +11,16 @@ from laidline.methods.base import Method, Weights
 
 FITTED = Path(__file__).with_name("fitted")
 DEFAULT = "relief"
-SIMULATED_NOTE = "Fitted on simulations, not yet checked on your papers."
+DOWNLOAD_MB = 88
+"""The size of the network that `cnn` and `combined` download on first use."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Kind:
-    """`where` is the class, under `laidline.methods`."""
+    """A way to compare textures."""
 
-    where: str
+    builder: str
+    """What makes the method from its weights, as `module:name` under `laidline.methods`."""
     about: str
     shipped: bool = False
     """Comes with weights that were fitted on simulated papers."""
@@ -32,42 +34,79 @@ class Kind:
 
 
 KINDS = {
-    "relief": Kind("relief:from_weights", "Relief at five scales and six angles.", shipped=True),
-    "triplet": Kind("triplet:Triplet", "The network of Lackey, Grootveld and Klein.", shipped=True),
-    "lri": Kind("lri:Lri", "Local radius index: how far apart edges lie.", largest=1500),
-    "hwt": Kind("hwt:Hwt", "Hyperbolic wavelets: energy by scale, down and across."),
-    "pasfa": Kind("pasfa:Pasfa", "Area-scale analysis: roughness at eight scales."),
-    "gabor": Kind("gabor:Gabor", "Gabor filters: contrast by scale and angle."),
-    "lbp": Kind("lbp:Lbp", "Local binary patterns. Ignores the sheet's orientation.", largest=5000),
+    "relief": Kind(
+        builder="relief:from_weights",
+        about="The pattern of the surface's relief, from fine to coarse. The usual choice.",
+        shipped=True,
+    ),
+    "triplet": Kind(
+        builder="triplet:Triplet",
+        about="The neural network of Lackey, Grootveld and Klein (2020).",
+        shipped=True,
+    ),
+    "lri": Kind(
+        builder="lri:Lri",
+        about="How far apart the edges in the texture lie (local radius index).",
+        largest=1500,
+    ),
+    "hwt": Kind(
+        builder="hwt:Hwt",
+        about="How coarse the texture is, down and across (hyperbolic wavelets).",
+    ),
+    "pasfa": Kind(
+        builder="pasfa:Pasfa",
+        about="How rough the surface is, at eight scales (area-scale analysis).",
+    ),
+    "gabor": Kind(
+        builder="gabor:Gabor",
+        about="The strength of stripes of each width and direction (Gabor filters).",
+    ),
+    "lbp": Kind(
+        builder="lbp:Lbp",
+        about="The smallest patterns of light and dark, whichever way the sheet lies (local binary "
+        "patterns).",
+        largest=5000,
+    ),
     "pcanet": Kind(
-        "pcanet:PcaNet",
-        "Filters learned from this collection.",
+        builder="pcanet:PcaNet",
+        about="Small patterns that it learns from this collection (PCANet).",
         largest=800,
         slow=True,
         fits_itself=True,
     ),
     "cnn": Kind(
-        "cnn:Cnn",
-        "DINOv2, a general vision network. Downloads 88 MB on first use.",
+        builder="cnn:Cnn",
+        about="A general image-recognition network (DINOv2). "
+        f"Downloads {DOWNLOAD_MB} MB on first use.",
         largest=4000,
         slow=True,
     ),
     "combined": Kind(
-        "combined:Combined", "Relief and cnn together.", largest=4000, slow=True, fits_itself=True
+        builder="combined:Combined",
+        about="Relief and an image-recognition network together. "
+        f"Downloads {DOWNLOAD_MB} MB on first use.",
+        largest=4000,
+        slow=True,
+        fits_itself=True,
     ),
-    "perceived": Kind("perceived:Perceived", "Learned from judgements.", largest=500, listed=False),
+    "perceived": Kind(
+        builder="perceived:Perceived", about="Learned from judgements.", largest=500, listed=False
+    ),
 }
 
 
 @cache
 def built_in(name: str) -> Weights:
-    if KINDS[name].shipped:
-        return weights_file.loads((FITTED / f"{name}.safetensors").read_bytes())[0]
-    return Weights(name)
+    """Return the weights that a method has before anything is fitted to a collection."""
+    if not KINDS[name].shipped:
+        return Weights(name)
+    weights, _ = weights_file.loads((FITTED / f"{name}.safetensors").read_bytes())
+    return weights
 
 
 @derived
 def build(weights: Weights) -> Method:
     """Return the method that these weights belong to. Equal weights give one object."""
-    method: Method = pkgutil.resolve_name(f"laidline.methods.{KINDS[weights.kind].where}")(weights)
+    builder = pkgutil.resolve_name(f"laidline.methods.{KINDS[weights.kind].builder}")
+    method: Method = builder(weights)
     return method

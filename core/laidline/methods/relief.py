@@ -58,7 +58,8 @@ def _contrast_factors(a: Vectors, b: Vectors) -> NDArray[np.float32]:
     gap = a[:, _LOG_CONTRAST, None] - b[:, _LOG_CONTRAST].copy()
     explained = a[:, _CURVE, None] / _CURVE_UNIT - b[:, _CURVE] / _CURVE_UNIT
     unexplained = np.minimum(np.abs(gap), np.abs(gap - explained) + _CURVE_DOUBT)
-    return 1 + CONTRAST_WEIGHT / CONTRAST_RANGE * np.minimum(unexplained, CONTRAST_RANGE)
+    share_of_range = np.minimum(unexplained / CONTRAST_RANGE, 1)
+    return np.asarray(1 + CONTRAST_WEIGHT * share_of_range, np.float32)
 
 
 class Relief:

@@ -44,7 +44,7 @@ def smoothing_matrix(side: int, sigma: float, degree: int = 0) -> Grey:
 def blurred(image: Grey, sigma: float) -> Grey:
     """Return the Gaussian mean around each pixel."""
     matrix = smoothing_matrix(len(image), sigma)
-    return matrix @ image @ matrix.T
+    return np.asarray(matrix @ image @ matrix.T, np.float32)
 
 
 def flat_field(image: Grey) -> Grey:
@@ -60,7 +60,8 @@ def without_shading(image: Grey) -> Grey:
     """
     matrix = smoothing_matrix(len(image), _SHADING_SIGMA, degree=2)
     shading = matrix @ image @ matrix.T
-    return (image - shading) / np.maximum(shading, max(0.5 * float(image.mean()), 1e-5))
+    least = max(0.5 * float(image.mean()), 1e-5)
+    return np.asarray((image - shading) / np.maximum(shading, least), np.float32)
 
 
 def middle_and_spread(image: Grey) -> tuple[float, float]:
@@ -74,4 +75,5 @@ def tile_means(maps: NDArray[np.float32], across: int) -> NDArray[np.float32]:
     """Average (..., side, side) maps over `across`² tiles, giving (..., tiles) row by row."""
     size = maps.shape[-1] // across
     pooling = np.eye(across, dtype=np.float32).repeat(size, axis=1) / size
-    return (pooling @ maps @ pooling.T).reshape(*maps.shape[:-2], across**2)
+    means: NDArray[np.float32] = pooling @ maps @ pooling.T
+    return means.reshape(*maps.shape[:-2], across**2)

@@ -15,13 +15,14 @@ _ABOUT = "laidline.json"
 
 
 def dumps(weights: Weights, card: Mapping[str, Any]) -> bytes:
-    """`card` says what the weights were fitted on, how, and with what result."""
+    """Return the file. `card` says what the weights were fitted on, how, and with what result."""
     about = json.dumps({"kind": weights.kind, "settings": weights.settings, "card": card})
     arrays: dict[str, Any] = {name: np.ascontiguousarray(a) for name, a in weights.arrays.items()}
     return safetensors.save({**arrays, _ABOUT: np.frombuffer(about.encode(), np.uint8)})
 
 
 def loads(data: bytes) -> tuple[Weights, dict[str, Any]]:
+    """Return the weights and the card in a file, or raise `LaidlineError`."""
     try:
         arrays = safetensors.load(data)
         about = json.loads(arrays.pop(_ABOUT).tobytes())

@@ -9,8 +9,8 @@ SHRINKAGE = 0.4
 """How far the covariance is drawn toward that of unrelated statistics."""
 NOISE = 0.7
 """What two captures of one paper differ by, in squared units of the variation between tiles."""
-_HALF_TRUSTED_AT = 30
-"""With few images, a direction in which they happen to agree may still tell other papers apart."""
+_HALF_TRUSTED_AT = 135
+"""Fewer images than statistics cannot show all the directions in which papers differ."""
 
 
 def _second_moment(rows: Floats) -> Floats:
@@ -35,6 +35,6 @@ def whitening(by_tile: Floats, shifts: Floats) -> Floats:
     # Wiener's gain: a direction in which papers hardly differ adds only noise to a distance.
     values, axes = np.linalg.eigh(_second_moment((means - means.mean(axis=0)) @ matrix))
     signal = np.maximum(values, 0)
-    trust = count / (count + _HALF_TRUSTED_AT)
+    trust = count**2 / (count**2 + _HALF_TRUSTED_AT**2)
     gains = np.sqrt(trust * signal / (signal + NOISE) + 1 - trust)
     return np.asarray(matrix @ (axes * gains) @ axes.T)

@@ -7,14 +7,20 @@ from torch import Tensor, nn
 from laidline.methods.tensors import flat_field, reduced, tiles
 from laidline.methods.triplet import Network, compressed
 from laidline.training.loss import all_triplets_loss
-from laidline.training.recipe import Data, embed, renumbered
+from laidline.training.recipe import Data, embed, initialised, renumbered
 from laidline.training.sampling import Jitter, Members, jittered
 
-PAPERS, TILES = 48, 4
-VALIDATION_SHARE, VALIDATION_LABELS, VALIDATION_TILES = 0.12, 128, 8
+PAPERS = 48
+TILES = 4
+"""A batch has so many tiles from each of so many papers."""
+VALIDATION_SHARE = 0.12
+VALIDATION_LABELS = 128
+VALIDATION_TILES = 8
 
 
 class Fast:
+    """Holds the flat-fielded images on the device, and validates on whole held-out families."""
+
     flat_fielded = True
     steps_per_check = 40
     patience = 12
@@ -25,7 +31,8 @@ class Fast:
         families = np.random.default_rng(seed).permutation(np.unique(data.families))
         count = min(max(round(VALIDATION_SHARE * len(families)), 3), VALIDATION_LABELS)
         held = np.isin(data.families, families[:count])
-        self.trained_on, self._length = np.flatnonzero(~held), length
+        self.trained_on = np.flatnonzero(~held)
+        self._length = length
         self._contrast = torch.cat([flat_field(reduced(w, device)).half() for w in data.windows])
         self._rows = torch.from_numpy(self.trained_on).to(device)
         self._members = Members(renumbered(data.labels[~held], device))
@@ -41,16 +48,15 @@ class Fast:
         self._validation = compressed(grid[members.nth(labels, places), spread].float())
 
     def new_network(self) -> Network:
-        network = Network(self._length)
-        for name, parameter in network.named_parameters():
-            # He's start keeps the signal alive through four layers, and learns sooner.
-            (nn.init.zeros_ if name.endswith("bias") else nn.init.kaiming_normal_)(parameter)
-        return network
+        """Return a network with He's start, which keeps the signal alive and so learns sooner."""
+        return initialised(Network(self._length), nn.init.kaiming_normal_)
 
     def optimiser(self, network: Network) -> torch.optim.Optimizer:
+        """Return Adam."""
         return torch.optim.Adam(network.parameters(), 1e-3)
 
     def backward(self, network: Network, generator: torch.Generator) -> Tensor:
+        """Leave the gradients of a batch of fresh tiles in the network, and return its loss."""
         labels = torch.randperm(len(self._members), generator=generator, device=generator.device)
         chosen = self._rows[self._members.draw(labels[:PAPERS].repeat_interleave(TILES), generator)]
         vectors = embed(network, compressed(jittered(self._contrast, chosen, Jitter(), generator)))
@@ -59,7 +65,7 @@ class Fast:
         return loss.detach()
 
     def validation_mrr(self, network: Network) -> float:
-        """A tile seeks one other tile of its paper, among one tile of every held-out paper."""
+        """Score how a tile finds another of its paper, among one of every held-out paper."""
         batches = torch.split(self._validation.flatten(0, 1), 256)
         vectors = torch.cat([embed(network, batch) for batch in batches])
         vectors = torch.unflatten(vectors, 0, self._validation.shape[:2])

@@ -10,15 +10,19 @@ from laidline.methods.smoothing import TILE
 from laidline.methods.tensors import reduced
 from laidline.methods.triplet import Network
 from laidline.training.loss import triplet_loss
-from laidline.training.recipe import Data, embed, renumbered
+from laidline.training.recipe import Data, embed, initialised, renumbered
 from laidline.training.sampling import Members, integers, squares
 
-RANDOM_TILES, HELD_TILES, TRIPLETS = 16, 3, 512
+RANDOM_TILES = 16
+HELD_TILES = 3
+TRIPLETS = 512
 _PIECES = 8
 """A batch is taken in pieces whose gradients add up to the whole's, to bound memory."""
 
 
 class Paper:
+    """Fixes each image's tiles once, and validates on three of them."""
+
     flat_fielded = False
     tiles_per_step = 3 * TRIPLETS
     patience = 50
@@ -50,15 +54,16 @@ class Paper:
         return torch.lerp(tiles.mean((1, 2), keepdim=True), tiles, contrast).clamp(0, 1)
 
     def new_network(self) -> Network:
-        network = Network()
-        for name, parameter in network.named_parameters():  # as Keras starts them
-            (nn.init.zeros_ if name.endswith("bias") else nn.init.xavier_uniform_)(parameter)
-        return network
+        """Return a network with the start that Keras gives it."""
+        return initialised(Network(), nn.init.xavier_uniform_)
 
     def optimiser(self, network: Network) -> torch.optim.Optimizer:
+        """Return Adam, with the settings of Keras."""
         return torch.optim.Adam(network.parameters(), 1e-3, eps=1e-7)
 
     def backward(self, network: Network, generator: torch.Generator) -> Tensor:
+        """Leave the gradients of 512 random triplets in the network, and return their loss."""
+
         def another(than: Tensor, of: int) -> Tensor:
             return (than + 1 + integers(of - 1, than.shape, generator)) % of
 
@@ -66,9 +71,10 @@ class Paper:
         labels = self._labels[anchors]
         positives = self._members.draw(labels, generator)
         negatives = self._members.draw(another(labels, len(self._members)), generator)
-        first, third = integers(self._training_tiles, [2, TRIPLETS], generator)
+        anchor_tiles, negative_tiles = integers(self._training_tiles, [2, TRIPLETS], generator)
+        positive_tiles = another(anchor_tiles, self._training_tiles)
         images = torch.stack([anchors, positives, negatives])
-        numbers = torch.stack([first, another(first, self._training_tiles), third])
+        numbers = torch.stack([anchor_tiles, positive_tiles, negative_tiles])
         total = torch.zeros((), device=anchors.device)
         for some, which in zip(images.chunk(_PIECES, 1), numbers.chunk(_PIECES, 1), strict=True):
             vectors = embed(network, self._tiles(some.flatten(), which.flatten()))
@@ -78,14 +84,18 @@ class Paper:
         return total
 
     def validation_mrr(self, network: Network) -> float:
-        """Each held tile seeks the others of its image, among all held tiles."""
+        """Score how each held tile finds the others of its image, among all held tiles."""
         held = torch.arange(len(self._images) * HELD_TILES, device=self._images.device)
-        images, numbers = held // HELD_TILES, held % HELD_TILES + self._training_tiles
+        images = held // HELD_TILES
+        numbers = held % HELD_TILES + self._training_tiles
         pieces = torch.split(held, 256)
         vectors = torch.cat([embed(network, self._tiles(images[p], numbers[p])) for p in pieces])
-        labels, total = self._labels[images], 0.0
+        labels = self._labels[images]
+        total = 0.0
         for piece in pieces:
-            likeness, same = vectors[piece] @ vectors.T, labels[piece, None] == labels
+            likeness = vectors[piece] @ vectors.T
+            same = labels[piece, None] == labels
             best = likeness.where(same & (piece[:, None] != held), -2).amax(1, keepdim=True)
-            total += float((1 / (1 + ((likeness >= best) & ~same).sum(1))).sum())
+            ranks = 1 + ((likeness >= best) & ~same).sum(1)
+            total += float((1 / ranks).sum())
         return total / len(held)

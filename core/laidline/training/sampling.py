@@ -34,35 +34,43 @@ class Members:
         return len(self._counts)
 
     def nth(self, labels: Tensor, numbers: Tensor) -> Tensor:
+        """Return the nth image of each label, starting again where it has fewer."""
         return self._order[self._starts[labels] + numbers % self._counts[labels]]
 
     def draw(self, labels: Tensor, generator: torch.Generator) -> Tensor:
+        """Return a random image of each label."""
         return self.nth(labels, integers(2**30, labels.shape, generator))
 
 
 def integers(below: int, shape: Sequence[int], generator: torch.Generator) -> Tensor:
+    """Return random integers from 0, on the generator's device."""
     return torch.randint(below, tuple(shape), generator=generator, device=generator.device)
 
 
 def squares(images: Tensor, chosen: Tensor, corners: Tensor, side: int) -> Tensor:
-    """One square from each chosen image. `corners` holds the tops, then the lefts."""
+    """Cut one square from each chosen image. `corners` holds the tops, then the lefts."""
     return images.unfold(1, side, 1).unfold(2, side, 1)[chosen, corners[0], corners[1]].float()
 
 
 def jittered(
     contrast: Tensor, chosen: Tensor, jitter: Jitter, generator: torch.Generator
 ) -> Tensor:
-    """One tile from each chosen flat-fielded image."""
-    side, device = TILE * 5 // 4, contrast.device
+    """Cut one random (64, 64) tile from each chosen flat-fielded image, and jitter it."""
+    side = TILE * 5 // 4  # room to zoom and turn
+    device = contrast.device
     corners = integers(contrast.shape[-1] - side + 1, (2, len(chosen)), generator)
     patches = squares(contrast, chosen, corners, side)
     draws = torch.rand((5, len(chosen)), generator=generator, device=device)
     zoom, angle, gain, blur, noise = 2 * draws - 1
     size = torch.exp(zoom * jitter.log_zoom) * TILE / side
-    cos, sin = size * torch.cos(angle * jitter.radians), size * torch.sin(angle * jitter.radians)
-    warp = torch.stack([cos, -sin, 0 * cos, sin, cos, 0 * cos], dim=1).view(-1, 2, 3)
+    cos = size * torch.cos(angle * jitter.radians)
+    sin = size * torch.sin(angle * jitter.radians)
+    no_shift = torch.zeros_like(cos)
+    warp = torch.stack([cos, -sin, no_shift, sin, cos, no_shift], dim=1).view(-1, 2, 3)
     grid = functional.affine_grid(warp, [len(chosen), 1, TILE, TILE], align_corners=False)
-    tiles = functional.grid_sample(patches[:, None], grid, "bicubic", "reflection", False)[:, 0]
+    tiles = functional.grid_sample(
+        patches[:, None], grid, mode="bicubic", padding_mode="reflection", align_corners=False
+    )[:, 0]
     # Below zero this sharpens, which makes up for the softening of resampling.
     tiles = torch.lerp(tiles, blurred(tiles, 0.8), (blur * jitter.blur)[:, None, None])
     grain = torch.randn(tiles.shape, generator=generator, device=device)

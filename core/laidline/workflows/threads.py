@@ -16,7 +16,7 @@ WORKERS = min((os.cpu_count() or 1) + 1, 5)
 def in_threads(
     work: Callable[[A], B], things: Iterable[A], ahead: int = 2 * WORKERS
 ) -> Generator[B, None, None]:
-    """`map`, in order, running at most `ahead` things ahead of the reader."""
+    """Yield what `map` would, in order, working at most `ahead` things ahead of the reader."""
     pool = ThreadPoolExecutor(WORKERS)
     running: deque[Future[B]] = deque()
     try:

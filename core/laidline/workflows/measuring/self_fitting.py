@@ -1,6 +1,6 @@
 """Fit a method to a collection, as some methods do on their first use."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,27 @@ from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.errors import LaidlineError
 from laidline.methods import combined, registry
-from laidline.methods.base import Fittable, Method, Weights
+from laidline.methods.base import Downloaded, Fittable, Method, Weights
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import known_groups, methods, model_cards, vectors
 
 MIN_IMAGES = 8
-
-
 MIN_GROUPS = 5
-
-
 DEFAULT_PARTS = ("relief", "cnn")
 
+_LEAST_TO_COMBINE = 3
+_MOST_WINDOWS = {"relief": 400, "pcanet": 64, "cnn": 128}
+_MOST_COMBINED_ON = 1200
+_LEAST_WEIGHT = 1e-3
 
-_FITTED_ON = {"relief": 400, "pcanet": 64}
-
-
-_COMBINED_ON = 1200
+Card = dict[str, Any]
 
 
 def require_images(listing: Listing, to: str, least: int = MIN_IMAGES) -> None:
-    if (count := len(set(listing.windows))) < least:
+    """Refuse a collection with too few different images. `to` says what for, as "train"."""
+    count = len(set(listing.windows))
+    if count < least:
         raise LaidlineError(
             f'It takes at least {least} different images to {to}, and "{listing.collection.name}" '
             f"has {count}. Add {least - count} more."
@@ -39,86 +38,132 @@ def require_images(listing: Listing, to: str, least: int = MIN_IMAGES) -> None:
 
 
 def fit_on_windows(ctx: Context, listing: Listing, kind: str, progress: Progress) -> Weights:
+    """Return the weights of a method that learns without labels, from a draw of the images."""
+    method = registry.build(Weights(kind))
+    if isinstance(method, Downloaded):
+        method.fetch(progress)
     progress(f"Fitting {kind}", 0, 1)
-    keys = sorted(set(listing.windows))[: _FITTED_ON.get(kind, 64)]  # hashes: a fair draw
-    frame, method = vectors.frame_of(listing), registry.build(Weights(kind))
+    keys = sorted(set(listing.windows))[: _MOST_WINDOWS[kind]]  # keys are hashes: a fair draw
     assert isinstance(method, Fittable)
-    weights = method.fit(vectors.load_windows(ctx, frame, keys)).weights
+    weights = method.fit(vectors.load_windows(ctx, vectors.frame_of(listing), keys)).weights
     progress(f"Fitting {kind}", 1, 1)
     return weights
 
 
-def _whole_groups(known: Positions) -> Positions:
-    """Up to `_COMBINED_ON` positions, taking one group after another at random."""
-    order = np.random.default_rng(0).permutation(len(known))[known]
-    return np.argsort(order, kind="stable")[:_COMBINED_ON]
+def _whole_groups(groups: Positions) -> Positions:
+    """Return the positions of as many samples as are combined on, a random group at a time."""
+    lots = np.random.default_rng(0).permutation(len(groups))[groups]
+    return np.argsort(lots, kind="stable")[:_MOST_COMBINED_ON]
 
 
-def combination(
-    ctx: Context, listing: Listing, names: Sequence[str], group_by: str | None, progress: Progress
-) -> tuple[Weights, dict[str, Any]]:
-    from laidline.analysis import mixing
-
-    require_images(listing, "combine methods", 3)
-    chosen = list({c.name: c for c in (methods.choice(ctx, name) for name in names)}.values())
-    if len(chosen) < 2:
-        raise LaidlineError("Choose at least two methods to combine.")
-    known = (
-        known_groups.known_groups(listing, group_by)
-        if group_by
-        else np.arange(len(listing.samples))
-    )
-    at, records = _whole_groups(known), codes([sample.record for sample in listing.samples])
-    usable = int((np.bincount(known[np.unique(records[at])]) > 1).sum())
-    if group_by and usable < MIN_GROUPS:
+def _require_groups(groups: Positions, records: Positions, group_by: str) -> None:
+    _, one_a_record = np.unique(records, return_index=True)
+    usable = int((np.bincount(groups[one_a_record]) > 1).sum())
+    if usable < MIN_GROUPS:
         raise LaidlineError(
             f"Learning weights takes at least {MIN_GROUPS} groups of two or more records; "
             f'"{group_by}" has {usable}.'
         )
-    parts = [fitted(ctx, listing, choice, progress) for choice in chosen]
-    matrices = [vectors.matrix_of(ctx, listing, part, progress)[at] for part in parts]
-    logs = [mixing.standardised(p.distances(m, m)) for p, m in zip(parts, matrices, strict=True)]
-    labelled = {mark for choice in chosen for mark in choice.labelled}
-    weights, card = np.full(len(parts), 1 / len(parts)), {}
+
+
+def _combination_of(
+    ctx: Context,
+    listing: Listing,
+    parts: Mapping[str, Method],
+    group_by: str | None,
+    progress: Progress,
+) -> tuple[Weights, Card]:
+    """Weigh the named methods by the known groups of a field, or else equally."""
+    from laidline.analysis import mixing  # SciPy's optimiser is slow to import
+
+    groups = np.arange(len(listing.samples))
     if group_by:
-        mix = mixing.mix([each[0] for each in logs], known[at], records[at])
-        labelled |= {methods.image_mark(listing.samples[n]) for n in at}
-        alone = {choice.name: score for choice, score in zip(chosen, mix.alone_map, strict=True)}
-        weights, card = mix.weights, {"held_out_map": mix.held_out_map, "map_alone": alone}
-    used = np.flatnonzero(weights > 1e-3)
-    shares = [
-        combined.Share(chosen[n].name, matrices[n].shape[1], float(weights[n]), *logs[n][1:])
-        for n in used
-    ]
-    about = ", ".join(f"{share.name} {share.weight:.0%}" for share in shares) + "."
+        groups = known_groups.known_groups(listing, group_by)
+    drawn = _whole_groups(groups)
+    records = codes([listing.samples[at].record for at in drawn])
     if group_by:
-        about += (
-            f" MAP {mix.held_out_map:.1%} on groups held out; the best part alone has "
-            f"{max(mix.alone_map):.1%}."
+        _require_groups(groups[drawn], records, group_by)
+
+    lengths = []
+    standardised = []
+    for part in parts.values():
+        matrix = vectors.matrix_of(ctx, listing, part, progress)[drawn]
+        lengths.append(matrix.shape[1])
+        standardised.append(mixing.standardised(part.distances(matrix, matrix)))
+
+    weights = np.full(len(parts), 1 / len(parts))
+    card: Card = {"group_by": group_by, "labelled": []}
+    scores = ""
+    if group_by:
+        mix = mixing.mix([each.logs for each in standardised], groups[drawn], records)
+        weights = mix.weights
+        card["held_out_map"] = mix.held_out_map
+        card["map_alone"] = dict(zip(parts, mix.alone_map, strict=True))
+        card["labelled"] = [methods.image_mark(listing.samples[at]) for at in drawn]
+        scores = (
+            f" On known groups that it had not seen it scores {mix.held_out_map:.1%}, where 100% "
+            f"puts the right papers first; the best method alone scores {max(mix.alone_map):.1%}."
         )
-    return combined.combine([parts[n] for n in used], shares), {
-        **model_cards.data_card(listing, about),
-        **card,
-        "group_by": group_by,
+
+    shares = [
+        combined.Share(
+            name=name, length=length, weight=float(weight), log_mean=logs.mean, log_sd=logs.sd
+        )
+        for name, length, weight, logs in zip(parts, lengths, weights, standardised, strict=True)
+        if weight > _LEAST_WEIGHT
+    ]
+    about = ", ".join(f"{share.name} {share.weight:.0%}" for share in shares) + "." + scores
+    model = combined.combine([parts[share.name] for share in shares], shares)
+    return model, model_cards.data_card(listing, about) | card
+
+
+def combination(
+    ctx: Context, listing: Listing, names: Sequence[str], group_by: str | None, progress: Progress
+) -> tuple[Weights, Card]:
+    """Return the weights and the card of a model that combines methods or models by name."""
+    require_images(listing, "combine methods", _LEAST_TO_COMBINE)
+    choices = (methods.choice(ctx, name) for name in names)
+    chosen = {choice.name: choice for choice in choices}
+    if len(chosen) < 2:
+        raise LaidlineError("Choose at least two methods to combine.")
+    parts = {name: fitted(ctx, listing, choice, progress) for name, choice in chosen.items()}
+    weights, card = _combination_of(ctx, listing, parts, group_by, progress)
+
+    used = [chosen[share["name"]] for share in weights.settings["shares"]]
+    labelled = set(card["labelled"]).union(*(choice.labelled for choice in chosen.values()))
+    return weights, card | {
         "labelled": sorted(labelled),
-        "largest": min(chosen[n].largest for n in used),
-        "slow": any(chosen[n].slow for n in used),
+        "largest": min(choice.largest for choice in used),
+        "slow": any(choice.slow for choice in used),
     }
+
+
+def _fit(
+    ctx: Context, listing: Listing, chosen: methods.Choice, progress: Progress
+) -> tuple[Weights, Card]:
+    if chosen.kind != "combined":
+        weights = fit_on_windows(ctx, listing, chosen.kind, progress)
+        return weights, model_cards.data_card(listing, chosen.about)
+    require_images(listing, "combine methods", _LEAST_TO_COMBINE)
+    parts = {
+        "relief": registry.build(registry.built_in("relief")),
+        "cnn": registry.build(fit_on_windows(ctx, listing, "cnn", progress)),
+    }
+    return _combination_of(ctx, listing, parts, None, progress)
 
 
 def fitted(
     ctx: Context, listing: Listing, chosen: methods.Choice, progress: Progress = silent
 ) -> Method:
-    """The method, fitted to the collection first if it is of the kind that fits itself."""
+    """Return the method, fitted to the collection first if it is of a kind that fits itself."""
     key = listing.collection.key
-    while (method := methods.method_for(ctx, chosen, key)) is None:
+    method = methods.method_for(ctx, chosen, key)
+    if method is None:
         with ctx.workspace.lock(f"fitting-{chosen.kind}", wait_s=-1):
-            if methods.method_for(ctx, chosen, key):
-                continue
-            if chosen.kind == "combined":
-                weights, card = combination(ctx, listing, DEFAULT_PARTS, None, progress)
-            else:
-                weights = fit_on_windows(ctx, listing, chosen.kind, progress)
-                card = model_cards.data_card(listing, chosen.about)
-            model_cards.keep(ctx, chosen.name, weights, card, home=key)
+            # Another process may have fitted it while this one waited for the lock.
+            if methods.method_for(ctx, chosen, key) is None:
+                weights, card = _fit(ctx, listing, chosen, progress)
+                model_cards.keep(ctx, chosen.name, weights, card, home=key)
+            method = methods.method_for(ctx, chosen, key)
+    assert method is not None
     return method

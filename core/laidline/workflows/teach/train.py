@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from laidline.analysis.retrieval import codes
+from laidline.device import best_device, is_out_of_memory, turn_on
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.errors import LaidlineError
@@ -19,11 +20,16 @@ from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import known_groups, methods, model_cards, self_fitting, vectors
 
+if TYPE_CHECKING:
+    import torch
+
 RECIPES = ("fast", "paper")
 
 
 @dataclass(frozen=True)
 class Settings:
+    """What the user chooses about a run."""
+
     recipe: str = "fast"
     minutes: float | None = None
     """With neither this nor `steps`, training runs until it stops improving."""
@@ -33,27 +39,35 @@ class Settings:
     seed: int = 0
 
 
-def _start(ctx: Context, settings: Settings) -> Weights | None:
+def _check(settings: Settings) -> None:
+    budgets = [budget for budget in (settings.minutes, settings.steps) if budget is not None]
+    if settings.recipe not in RECIPES or not all(budget > 0 for budget in budgets):
+        raise LaidlineError("The recipe must be fast or paper, and a budget must be above 0.")
+
+
+def _starting_weights(ctx: Context, settings: Settings) -> Weights | None:
     if settings.start_from is None:
         return None
     chosen = methods.choice(ctx, settings.start_from)
-    if chosen.kind != "triplet" or (method := methods.method_for(ctx, chosen)) is None:
+    method = methods.method_for(ctx, chosen) if chosen.kind == "triplet" else None
+    if method is None:
         raise LaidlineError(
             f'"{chosen.name}" is not a triplet network, so training cannot start from it.'
         )
-    own = "fast" if method.weights.settings["flat_fielded"] else "paper"
-    if own != settings.recipe:
+    its_recipe = "fast" if method.weights.settings["flat_fielded"] else "paper"
+    if its_recipe != settings.recipe:
         raise LaidlineError(
-            f'"{chosen.name}" expects images prepared by the {own} recipe. Choose that one.'
+            f'"{chosen.name}" expects images prepared by the {its_recipe} recipe. Choose that one.'
         )
     return method.weights
 
 
 def labels(listing: Listing, group_by: str | None) -> tuple[Positions, Positions]:
-    """Labels and families. Two views of one paper look unalike, so they get two labels."""
+    """Return each sample's label and family. Two views of a paper look unalike, so they differ."""
     self_fitting.require_images(listing, "train")
     families = known_groups.families(listing, group_by)
-    if (count := len(np.unique(families))) < self_fitting.MIN_IMAGES:
+    count = len(np.unique(families))
+    if count < self_fitting.MIN_IMAGES:
         what = f'groups by "{group_by}"' if group_by else "records with images"
         raise LaidlineError(
             f"It takes at least {self_fitting.MIN_IMAGES} {what} to train, since some are held out "
@@ -61,75 +75,63 @@ def labels(listing: Listing, group_by: str | None) -> tuple[Positions, Positions
         )
     if group_by is None:
         return codes(listing.windows), families
-    known = known_groups.known_groups(listing, group_by).tolist()
-    return codes(
-        [(group, s.view) for group, s in zip(known, listing.samples, strict=True)]
-    ), families
+    groups = known_groups.known_groups(listing, group_by).tolist()
+    views = [sample.view for sample in listing.samples]
+    return codes(list(zip(groups, views, strict=True))), families
 
 
-def train(
-    ctx: Context, collection: str, name: str, settings: Settings, progress: Progress = silent
-) -> dict[str, Any]:
-    """Gives the new model's card. Called again after a stop, it goes on from its last check."""
-    from laidline.device import best_device
+def _windows_in_pieces(ctx: Context, listing: Listing, progress: Progress) -> Iterator[Windows]:
+    frame = vectors.frame_of(listing)
+    keys = listing.windows
+    for start in range(0, len(keys), vectors.BATCH):
+        end = min(start + vectors.BATCH, len(keys))
+        yield vectors.load_windows(ctx, frame, keys[start:end])
+        progress("Loading windows", end, len(keys))
+
+
+def _run(
+    ctx: Context,
+    listing: Listing,
+    settings: Settings,
+    checkpoints: Checkpoints,
+    device: "torch.device",
+    progress: Progress,
+) -> tuple[Weights, dict[str, Any]]:
+    """Train from the last checkpoint of the same run, and return the weights and how it went."""
     from laidline.training import fast, loop, paper, recipe
 
-    name, listing = model_cards.free_name(ctx, name), ctx.listing(collection)
-    if settings.recipe not in RECIPES or not all(
-        n is None or n > 0 for n in (settings.minutes, settings.steps)
-    ):
-        raise LaidlineError("The recipe must be fast or paper, and a budget must be above 0.")
-    label, family = labels(listing, settings.group_by)
-    start, frame, device = _start(ctx, settings), vectors.frame_of(listing), best_device()
+    numbers, families = labels(listing, settings.group_by)
+    start = _starting_weights(ctx, settings)
+    data = recipe.Data(_windows_in_pieces(ctx, listing, progress), numbers, families)
+    make_recipe = fast.Fast if settings.recipe == "fast" else paper.Paper
+    trainer = loop.Trainer(make_recipe(data, device, settings.seed), device, settings.seed, start)
 
-    def pieces() -> Iterator[Windows]:
-        for at in range(0, len(label), vectors.BATCH):
-            yield vectors.load_windows(ctx, frame, listing.windows[at : at + vectors.BATCH])
-            progress("Loading windows", min(at + vectors.BATCH, len(label)), len(label))
-
-    make = fast.Fast if settings.recipe == "fast" else paper.Paper
-    trainer = loop.Trainer(
-        make(recipe.Data(pieces(), label, family), device, settings.seed),
-        device,
-        settings.seed,
-        start,
-    )
-    same_run = (
+    what_makes_the_run = (
         listing.digest,
-        label.tolist(),
-        family.tolist(),
+        numbers.tolist(),
+        families.tolist(),
         settings.recipe,
         settings.seed,
-        start and start.digest,
+        start.digest if start else None,
         device.type,
     )
-    signature, kept = (
-        hashlib.sha256(repr(same_run).encode()).hexdigest()[:24],
-        Checkpoints(ctx.workspace.files, name),
-    )
-    if (state := kept.load(signature)) is not None:
-        trainer.resume(state)
+    signature = hashlib.sha256(repr(what_makes_the_run).encode()).hexdigest()[:24]
+    state = checkpoints.load(signature)
+    if state is None:
+        checkpoints.clear()
     else:
-        kept.clear()
-    limits = loop.Limits(60 * (settings.minutes or np.inf), settings.steps or loop.Limits.steps)
-    with explained(ctx.workspace.root):
-        weights = trainer.run(
-            limits,
-            progress,
-            lambda: kept.save(signature, trainer.checkpoint(), trainer.course.curve),
-        )
+        trainer.resume(state)
 
+    def keep_checkpoint() -> None:
+        checkpoints.save(signature, trainer.checkpoint(), trainer.course.curve)
+
+    limits = loop.Limits(
+        seconds=60 * (settings.minutes or np.inf), steps=settings.steps or loop.Limits.steps
+    )
+    with explained(ctx.workspace.root):
+        weights = trainer.run(limits, progress, keep_checkpoint)
     course = trainer.course
-    labelled = set(methods.choice(ctx, settings.start_from).labelled if start else ())
-    if settings.group_by:  # validation chose the weights, so its labels count too
-        labelled |= set(map(methods.image_mark, listing.samples))
-    told = f'with the groups in "{settings.group_by}"' if settings.group_by else "without labels"
-    card = {
-        **model_cards.data_card(
-            listing,
-            f'Trained on "{listing.collection.name}" by the {settings.recipe} recipe, {told}.',
-        ),
-        "settings": asdict(settings),
+    return weights, {
         "device": device.type,
         "steps": course.steps,
         "tiles": course.steps * trainer.recipe.tiles_per_step,
@@ -137,15 +139,51 @@ def train(
         "validation_mrr": course.best_mrr,
         "stopped": trainer.reason_to_stop(limits),
         "curve": course.curve,
+    }
+
+
+def _card(ctx: Context, listing: Listing, settings: Settings) -> dict[str, Any]:
+    labelled: set[str] = set()
+    told = "from its images alone"
+    if settings.start_from:
+        labelled |= methods.choice(ctx, settings.start_from).labelled
+    if settings.group_by:  # validation chose the weights, so its labels count too
+        labelled |= {methods.image_mark(sample) for sample in listing.samples}
+        told = f'with the groups in "{settings.group_by}"'
+    about = f'Trained on "{listing.collection.name}" by the {settings.recipe} recipe, {told}.'
+    return {
+        **model_cards.data_card(listing, about),
+        "settings": asdict(settings),
         "labelled": sorted(labelled),
     }
-    card = model_cards.keep(ctx, name, weights, card)
-    kept.clear()
+
+
+def train(
+    ctx: Context, collection: str, name: str, settings: Settings, progress: Progress = silent
+) -> dict[str, Any]:
+    """Train a new model, and return its card. After a stop, it goes on from its last check."""
+    name = model_cards.free_name(ctx, name)
+    listing = ctx.listing(collection)
+    _check(settings)
+    checkpoints = Checkpoints(ctx.workspace.files, name)
+    device = best_device()
+    try:
+        with turn_on(device):
+            weights, course = _run(ctx, listing, settings, checkpoints, device, progress)
+    except RuntimeError as error:
+        if not is_out_of_memory(error):
+            raise
+        raise LaidlineError(
+            "There is not enough memory to train on this collection. Close other programs, or "
+            "train on a smaller one."
+        ) from error
+    card = model_cards.keep(ctx, name, weights, _card(ctx, listing, settings) | course)
+    checkpoints.clear()
     return card
 
 
 def curve(ctx: Context, name: str) -> list[list[float]]:
-    """Step, seconds, loss and validation MRR at each check, of a model or of a run under way."""
+    """Return the step, seconds, loss and validation MRR at each check of a model or of a run."""
     with suppress(LaidlineError):
         return list(methods.choice(ctx, name).card.get("curve", []))
     return Checkpoints(ctx.workspace.files, name).curve()

@@ -1,0 +1,43 @@
+"""How far captures of one sheet lie apart, beside how far different papers do."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from plotly import graph_objects as go
+
+from laidline.figures.style import BLUE, ORANGE, figure
+
+CAPTURES = "Your captures"
+PAPERS = "Different papers"
+
+
+def spread(between_captures: Sequence[float], between_papers: Sequence[float]) -> go.Figure:
+    """Return two rows of dots on one axis of distance."""
+    drawn = figure(
+        230,
+        showlegend=False,
+        xaxis={"title": {"text": "Distance (to the closest, for papers)"}, "rangemode": "tozero"},
+        yaxis={"tickvals": [0, 1], "ticktext": [PAPERS, CAPTURES], "range": [-0.6, 1.6]},
+    )
+    rng = np.random.default_rng(0)
+    rows = ((PAPERS, between_papers, ORANGE), (CAPTURES, between_captures, BLUE))
+    for height, (name, distances, colour) in enumerate(rows):
+        drawn.add_scatter(
+            x=list(distances),
+            y=height + rng.uniform(-0.25, 0.25, len(distances)),
+            name=name,
+            mode="markers",
+            marker={"color": colour, "size": 9, "opacity": 0.7},
+            hovertemplate="%{x:.2f}<extra></extra>",
+        )
+    return drawn
+
+
+def numbers(
+    between_captures: Sequence[float], between_papers: Sequence[float]
+) -> list[list[object]]:
+    """Return the figure's distances as rows under a header."""
+    rows: list[list[object]] = [["between", "distance"]]
+    rows += [[CAPTURES, distance] for distance in between_captures]
+    rows += [[PAPERS, distance] for distance in between_papers]
+    return rows

@@ -1,0 +1,16 @@
+"""The job that gets `combined` ready for a collection."""
+
+from laidline.jobs.tasks import Run, task
+from laidline.workflows.admin.better_method import BETTER
+from laidline.workflows.measuring import methods, spaces
+
+
+@task("better_method")
+def _better_method(run: Run, collection: str, other: str, as_default: bool) -> list[str]:
+    """The default changes only once the download and the measuring are done."""
+    for name in (BETTER, other):
+        spaces.space(run.ctx, collection, name, run.progress)
+    if as_default:
+        methods.set_default(run.ctx, collection, BETTER)
+        return [f"{BETTER} is now the default."]
+    return [f"{BETTER} is ready."]
