@@ -157,8 +157,10 @@ def test_a_member_that_only_just_belongs_is_doubtful(ctx):
     just_in = grouped(ctx, replace(ASKED, cut=1.01 * between_the_bs))
     just_out = grouped(ctx, replace(ASKED, cut=0.99 * between_the_bs))
     assert find(just_in, "b1")[1].doubt == "Only just belongs."
-    assert find(just_out, "b1")[1].doubt == f"Nearly in {find(just_out, 'b2')[0].name}."
+    assert find(just_out, "b1")[1].doubt == "Nearly with b2."
     assert find(just_in, "c1")[1].doubt == ""
+    changes.move(ctx, just_in, find(just_in, "b2")[1], None)
+    assert find(grouped(ctx), "b1")[1].doubt == ""  # a person has settled it
 
 
 def test_changes_are_kept_as_the_persons_and_outlive_new_prints(ctx, tmp_path):
@@ -222,7 +224,7 @@ def test_saved_groups_never_pass_for_known_ones_even_through_an_export(ctx):
     changes.move(ctx, grouping, find(grouping, "a2")[1], None)
     changes.save(ctx, grouped(ctx), "sheet")
     decided = saved(ctx, "sheet decided by")
-    assert (decided["a1"], decided["a2"]) == ("computed (relief)", ctx.actor.name)
+    assert (decided["a1"], decided["a2"]) == ("(computed)", ctx.actor.name)
     assert not known_groups.candidate_fields(ctx.listing("prints"))
     with pytest.raises(LaidlineError, match="was computed"):
         evaluate.evaluate(panels.panel(ctx, ["prints"]), "Sheet")

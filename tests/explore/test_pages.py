@@ -137,4 +137,4 @@ def test_evaluate_gives_scores_limits_and_chance(page, measured):
     assert table[0] == ["relief", "all", "18", *["100.0% (100–100)"] * 3]
     assert table[2][:4] == ["guessing", "all", "18", "11.8%"]
     assert [row[1] for row in table[3:]] == ["Maker A"] * 2 + ["Maker B"] * 2
-    assert "the closest paper has the same sheet in 18 of 18 searches" in text(app)
+    assert 'the closest paper has the same "sheet" in 18 of 18 searches' in text(app)

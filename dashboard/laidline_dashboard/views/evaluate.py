@@ -74,7 +74,7 @@ def _answer(results: Sequence[Evaluation], first: Summary, field_label: str) -> 
     ways = " ".join(dict.fromkeys(result.way for result in results))
     right = round(first.means[0] * first.queries)
     st.markdown(
-        f"**With {plain(_name(results[0]))}, the closest paper has the same {plain(field_label)} "
+        f'**With {plain(_name(results[0]))}, the closest paper has the same "{plain(field_label)}" '
         f"in {right:,} of {first.queries:,} searches.** {ways}"
     )
 

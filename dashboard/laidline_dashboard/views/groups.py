@@ -27,6 +27,7 @@ from laidline_dashboard.widgets.explore.group_rows import ACROSS, GroupRows
 ROWS_A_PAGE = 8
 NOTES_SHOWN = 3
 SLIDER_STEPS = 200
+TREE_HEIGHT = 210
 
 Row = Sequence[Group]
 """One group, or several prints that stand alone."""
@@ -66,10 +67,8 @@ def _cut_slider(tree: PrintTree) -> None:
 
 
 def _draw_tree(tree: PrintTree, *, movable: bool) -> None:
-    linkage = tree.distances.tree
-    ids = tree.prints.pictured_ids
-    labels = [ids[at] for at in trees.leaves(linkage)]
-    figure = cut_tree(trees.branches(linkage), labels, tree.cut.height, 210)
+    brackets = trees.branches(tree.distances.tree)
+    figure = cut_tree(brackets, _ids_by_likeness(tree), tree.cut.height, TREE_HEIGHT)
     left, right = st.columns([4, 1])
     with left:
         chart(figure, "tree", None, config=ONLY_DOWNLOAD)
@@ -81,12 +80,19 @@ def _draw_tree(tree: PrintTree, *, movable: bool) -> None:
         download_menu(figure, "tree")
 
 
-def _rows(groups: Sequence[Group], *, with_references: bool) -> list[Row]:
-    """Give each group a row. Unnamed prints that stand alone share rows."""
+def _ids_by_likeness(tree: PrintTree) -> list[str]:
+    ids = tree.prints.pictured_ids
+    return [ids[at] for at in trees.leaves(tree.distances.tree)]
+
+
+def _rows(tree: PrintTree, groups: Sequence[Group]) -> list[Row]:
+    """Give each group a row. Unnamed prints that stand alone share rows, like beside like."""
     alone = [group for group in groups if len(group.members) == 1 and not group.given_name]
+    place = {id: at for at, id in enumerate(_ids_by_likeness(tree))}
+    alone.sort(key=lambda group: place[group.ids[0]])
     alone_numbers = {group.number for group in alone}
     rows: list[Row] = [[group] for group in groups if group.number not in alone_numbers]
-    per_row = ACROSS // 2 if with_references else ACROSS
+    per_row = ACROSS // 2 if tree.references else ACROSS
     return rows + [alone[start : start + per_row] for start in range(0, len(alone), per_row)]
 
 
@@ -161,7 +167,7 @@ def show(ctx: Context) -> None:
             return
         drawer = GroupRows(ctx=ctx, tree=tree, width=common_width(tree), passing=passing)
         groups = [group for group in grouping.groups if drawer.members(group)]
-        rows = _rows(groups, with_references=tree.references is not None)
+        rows = _rows(tree, groups)
         page, page_count = _current_page(rows)
         shown: list[Group] = []
         for row in rows[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]:

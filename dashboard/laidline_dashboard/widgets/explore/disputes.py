@@ -75,7 +75,7 @@ def stray_papers(panel: Panel, drawn: Heatmap, field: str) -> None:
         return
     label = plain(panel.label(field))
     verb = "looks" if len(found) == 1 else "look"
-    st.markdown(f"**{counted(len(found), 'paper')} {verb} more like another {label}**")
+    st.markdown(f'**{counted(len(found), "paper")} {verb} more like another "{label}"**')
     cards = [
         unit_card(panel, stray.unit, lines=[f"like {stray.nearer_value}"])
         for stray in found[:SHOWN_STRAYS]

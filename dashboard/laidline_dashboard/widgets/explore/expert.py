@@ -27,7 +27,7 @@ class Side:
 
 def _by_fields(listing: Listing) -> Side:
     fields = url.several(
-        "Same paper if equal in",
+        "Alike if equal in",
         "levels",
         known_groups.candidate_fields(listing),
         experts.implied_fields(listing),

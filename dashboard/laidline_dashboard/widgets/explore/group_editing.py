@@ -77,13 +77,15 @@ def undo_button(ctx: Context, prints: str) -> None:
 
 def save_menu(ctx: Context, grouping: Grouping, ids: Collection[str]) -> None:
     """Draw the menu that writes the groups of the prints with these ids to the catalogue."""
-    with st.popover("Save the groups", type="primary"), st.form("groups.save", border=False):
+    key = f"groups.save.{ctx.collection(grouping.prints).revision}"  # so that saving closes it
+    menu = st.popover("Save the groups", type="primary", key=key)
+    with menu, st.form("groups.save", border=False, width=320):
         st.caption(
-            f"Writes the group of {counted(len(ids), 'print')} to the catalogue, where it can be "
-            "filtered by and exported. A second field says who decided it."
+            f"Writes the groups of {counted(len(ids), 'print')} to the catalogue, to be "
+            "filtered by and exported. A second field says who decided each."
         )
         field = st.text_input("To a field called", changes.DEFAULT_FIELD)
         if st.form_submit_button("Save", type="primary"):
             with explained():
                 count = changes.save(ctx, grouping, field, ids)
-                done(f'Saved the group of {counted(count, "print")} to "{field.strip()}".')
+                done(f'Saved the groups of {counted(count, "print")} to "{field.strip()}".')

@@ -118,7 +118,7 @@ class GroupRows:
                 pictures.append(self._picture(self.tree.prints, member.sample_key, caption))
             if group.reference and self.tree.references:
                 closest = group.reference
-                caption = f"Reference {closest.id}, {closest.standing}"
+                caption = f"Reference, {closest.standing}: {closest.id}"
                 references = self.tree.references.listing
                 pictures.append(self._picture(references, closest.sample_key, caption))
         return pictures

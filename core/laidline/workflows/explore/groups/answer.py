@@ -14,7 +14,6 @@ from laidline.domain.listing import Listing
 from laidline.domain.question import Question
 from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
-from laidline.methods.base import Distances
 from laidline.progress import Progress, silent
 from laidline.store import group_changes
 from laidline.workflows.context import Context
@@ -48,57 +47,80 @@ def _poor_captures(ctx: Context, prints: Listing) -> dict[str, str]:
     return found
 
 
-def _doubt(to_groups: Distances, own: int, is_alone: bool, cut: float, names: Membership) -> str:
-    """Return why a print's place is doubtful, from its mean distance to each group, or nothing."""
-    to_others = np.nan_to_num(to_groups, nan=np.inf)
-    to_others[own] = np.inf
-    rival = int(to_others.argmin())
-    if is_alone:
-        if np.isnan(to_groups).all() and len(names.numbers) > 1:
+class _Members:
+    """Describes each print as a member of its group."""
+
+    def __init__(self, ctx: Context, tree: PrintTree, membership: Membership) -> None:
+        self._cut = tree.cut.height
+        self._membership = membership
+        self._samples = _shown_samples(tree.prints)
+        self._poor = _poor_captures(ctx, tree.prints)
+        self._sizes = np.bincount(membership.numbers)
+        self._to_groups = matrices.group_means(tree.distances.matrix, membership.numbers)
+        moved = membership.numbers[list(membership.moved_by)]
+        self._set_apart = moved[self._sizes[moved] == 1]
+
+    def _name(self, group: int) -> str:
+        """Return what a group is called. An unnamed print that stands alone goes by its id."""
+        if group in self._membership.namings:
+            return self._membership.namings[group].name
+        if self._sizes[group] > 1:
+            return f"Group {group}"
+        return self._samples[int(np.argmax(self._membership.numbers == group))].record
+
+    def _doubt(self, place: int) -> str:
+        """Return why a print's place is doubtful, or nothing. What a person decided is not."""
+        own = self._membership.numbers[place]
+        to_groups = self._to_groups[place]
+        if place in self._membership.moved_by:
+            return ""
+        if self._samples[place].record in self._poor:
+            return self._poor[self._samples[place].record]
+        if np.isnan(to_groups).all() and len(self._samples) > 1:
             return "Not compared."
-        if to_others[rival] < NEARLY * cut:
-            return f"Nearly in {names.name_of(rival)}."
-    elif to_others[rival] < NEARLY * to_groups[own]:
-        return f"Also like {names.name_of(rival)}."
-    elif not to_groups[own] < cut / NEARLY:
-        return "Only just belongs."
-    return ""
+        to_others = np.nan_to_num(to_groups, nan=np.inf)
+        to_others[[own, *self._set_apart]] = np.inf
+        rival = int(to_others.argmin())
+        if self._sizes[own] == 1:
+            is_near = to_others[rival] < NEARLY * self._cut
+            return f"Nearly with {self._name(rival)}." if is_near else ""
+        if to_others[rival] < NEARLY * to_groups[own]:
+            return f"Also like {self._name(rival)}."
+        return "" if NEARLY * to_groups[own] < self._cut else "Only just belongs."
+
+    def of(self, group: int) -> list[Member]:
+        """Return a group's prints, the most typical first."""
+        places = np.flatnonzero(self._membership.numbers == group)
+        typical_first = places[np.argsort(self._to_groups[places, group], kind="stable")]
+        return [
+            Member(
+                id=self._samples[place].record,
+                sample_key=self._samples[place].key,
+                doubt=self._doubt(place),
+                moved_by=self._membership.moved_by.get(place, ""),
+            )
+            for place in typical_first.tolist()
+        ]
 
 
 def groups_of(ctx: Context, tree: PrintTree) -> Grouping:
     """Return the groups, with what people have changed, but without their closest references."""
-    prints = tree.prints
     membership = Membership(tree)
-    for change in group_changes.every(ctx.workspace, prints.collection.key):
+    for change in group_changes.every(ctx.workspace, tree.prints.collection.key):
         membership.apply(change)
-    to_groups = matrices.group_means(tree.distances.matrix, membership.numbers)
-    samples = _shown_samples(prints)
-    poor = _poor_captures(ctx, prints)
-
-    def member(place: int, group: int, is_alone: bool) -> Member:
-        sample = samples[place]
-        moved_by = membership.moved_by.get(place, "")
-        doubt = ""
-        if not moved_by:
-            doubt = poor.get(sample.record) or _doubt(
-                to_groups[place], group, is_alone, tree.cut.height, membership
-            )
-        return Member(id=sample.record, sample_key=sample.key, doubt=doubt, moved_by=moved_by)
-
+    members = _Members(ctx, tree, membership)
     groups = []
     for number in np.unique(membership.numbers).tolist():
-        places = np.flatnonzero(membership.numbers == number)
-        typical_first = places[np.argsort(to_groups[places, number], kind="stable")]
         naming = membership.namings.get(number)
         group = Group(
             number=number,
-            members=[member(place, number, len(places) == 1) for place in typical_first.tolist()],
+            members=members.of(number),
             given_name=naming.name if naming else "",
             named_by=naming.who if naming else "",
         )
         groups.append(group)
     return Grouping(
-        prints=prints.collection.name,
+        prints=tree.prints.collection.name,
         references=tree.references.listing.collection.name if tree.references else None,
         method=tree.method,
         cut=tree.cut.height,

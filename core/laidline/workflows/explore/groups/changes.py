@@ -75,9 +75,9 @@ def undo(ctx: Context, prints: str, change_key: int) -> str:
     return f"Undid: {what}"
 
 
-def decided_by(grouping: Grouping, member: Member) -> str:
-    """Return who put a print in its group: a person, or else the method."""
-    return member.moved_by or f"computed ({grouping.method})"
+def decided_by(member: Member) -> str:
+    """Return who put a print in its group. No model is named: not everyone may know of it."""
+    return member.moved_by or "(computed)"
 
 
 def _value_for(group: Group, listing: Listing, field: str, ids: Container[str]) -> str:
@@ -105,7 +105,7 @@ def save(ctx: Context, grouping: Grouping, field: str, only: Container[str] | No
         value = _value_for(group, listing, name, ids)
         for member in group.members:
             if member.id in ids and member.id in listing.records:
-                cells = {name: value, f"{name} decided by": decided_by(grouping, member)}
+                cells = {name: value, f"{name} decided by": decided_by(member)}
                 edits.append((listing.records[member.id], cells))
     if not edits:
         raise LaidlineError("No print passes these filters, so there is nothing to save.")

@@ -64,7 +64,3 @@ class Membership:
                 self._name(group, change)
         elif change.moved in self._print_of:
             self._move(self._print_of[change.moved], group, change.who)
-
-    def name_of(self, group: int) -> str:
-        """Return the name that a person gave a group, or else its number."""
-        return self.namings[group].name if group in self.namings else f"Group {group}"

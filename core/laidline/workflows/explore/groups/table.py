@@ -20,5 +20,5 @@ def rows(grouping: Grouping) -> Rows:
             of_reference = [""] * len(_REFERENCE_HEADER)
         for member in group.members:
             of_group = [group.number, group.name, len(group.members)]
-            of_member = [member.doubt, decided_by(grouping, member), group.named_by]
+            of_member = [member.doubt, decided_by(member), group.named_by]
             yield [member.id, *of_group, *of_member, *of_reference]
