@@ -15,6 +15,7 @@ from laidline_dashboard.widgets.collections import (
     field_settings,
     history,
     importing,
+    rig_check,
     settings,
     view_check,
 )
@@ -29,6 +30,7 @@ SECTIONS: dict[str, Callable[[Context, Listing], None]] = {
     ADD: importing.add_to,
     SETTINGS: settings.show,
     "Fields": field_settings.show,
+    "Check the rig": rig_check.show,
     "Calibrate": calibrating.calibrate,
     "Check views": view_check.check_views,
     "Export": exporting.show,

@@ -11,6 +11,7 @@ from laidline.workflows.collections import deleting, manage
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline_dashboard import pages
+from laidline_dashboard.widgets.collections import better_method
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.scale import scale_input
@@ -126,7 +127,14 @@ def _delete(ctx: Context, listing: Listing) -> None:
 def show(ctx: Context, listing: Listing) -> None:
     """Draw the settings. Each widget's key holds the collection's, so none acts on another."""
     left, right = st.columns(2, gap="large")
-    layout = ((left, _name), (left, _roles), (left, _delete), (right, _frame), (right, _method))
+    layout = (
+        (left, _name),
+        (left, _roles),
+        (left, _delete),
+        (right, _frame),
+        (right, better_method.show),
+        (right, _method),
+    )
     for column, draw in layout:
         with column, explained():
             draw(ctx, listing)
