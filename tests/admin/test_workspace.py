@@ -8,11 +8,11 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 import released
-from laidline.errors import NotAllowedError
+from laidline.errors import LaidlineError, NotAllowedError
 from laidline.jobs import control
 from laidline.store import files, location, schema
 from laidline.store.jobs import JobFolder
-from laidline.workflows.admin import backups, checking
+from laidline.workflows.admin import backups, checking, team
 from laidline.workflows.collections import manage
 from laidline.workflows.context import Context
 from support import contents
@@ -36,6 +36,13 @@ def test_a_migration_first_saves_a_copy_and_a_failed_one_changes_nothing(full, m
     monkeypatch.setattr(schema, "MIGRATIONS", (*present, "ALTER TABLE history ADD more TEXT"))
     assert contents(Context.open()) == before
     assert (full.workspace.root / f"laidline.format-{len(present)}.duckdb").is_file()
+
+
+def test_a_damaged_file_of_links_lets_nobody_in_and_says_why(ctx):
+    token = team.every(ctx)[0].token
+    os.truncate(ctx.workspace.root / "links.json", 50)
+    with pytest.raises(LaidlineError, match="make the links again"):
+        team.actor_for(ctx, token)
 
 
 def test_a_workspace_can_be_moved(full, tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from laidline.domain.actors import Actor, Role
+from laidline.errors import LaidlineError
 from laidline.store.files import patiently, replacing
 from laidline.store.workspace import Folder, explained
 
@@ -32,7 +33,13 @@ def every(folder: Folder) -> list[Link]:
     if not path.exists():
         return []
     with explained(folder.root):
-        rows = json.loads(patiently(path.read_bytes))
+        stored = patiently(path.read_bytes)
+    try:
+        rows = json.loads(stored)
+    except ValueError as error:
+        raise LaidlineError(
+            f"The workspace's {FILE} is damaged. Delete it, and make the links again."
+        ) from error
     links = []
     for token, name, role, keys in rows:
         collections = None if keys is None else frozenset(keys)
