@@ -23,7 +23,9 @@ def need(present, reason):
 
 def shared(name):
     path = ROOT.parent / "shared" / "data" / name
-    need(path.exists(), f"needs the real data in ../shared/data/{name}")
+    if not (ROOT.parent / "shared").is_dir():
+        pytest.skip(f"needs the real data in ../shared/data/{name}")
+    assert path.exists(), f"../shared has no data/{name}"
     return path
 
 
