@@ -2,6 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
+from laidline.jobs import control
 from serving import settled, titles, upload
 from support import paper, write_files
 
@@ -36,3 +37,4 @@ def test_from_an_empty_workspace_to_a_searchable_collection(ctx, site, tab, six_
     page.get_by_role("button", name="Undo this import").click()
     expect(page.get_by_text("Undid the import").first).to_be_visible()
     assert "gloss" not in ctx.collection("My papers").fields
+    assert not any("2 records" in job.message for job in control.every(ctx))

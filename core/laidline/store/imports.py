@@ -18,6 +18,8 @@ class Import(NamedTuple):
     label: str
     who: str
     time: str
+    job: str
+    """The id of the job that made it. Empty for a command or a notebook."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +110,7 @@ def add_step(db: Connection, collection: int, import_key: int, step: Step) -> No
 def every(workspace: Workspace, collection: int) -> list[Import]:
     """Return the imports that changed a collection and have not been undone, newest first."""
     rows = workspace.fetch(
-        """SELECT key, label, who, time FROM imports
+        """SELECT key, label, who, time, job FROM imports
            WHERE collection = ? AND key IN (SELECT import_key FROM import_steps)
            ORDER BY key DESC""",
         collection,

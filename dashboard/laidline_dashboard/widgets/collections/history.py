@@ -1,8 +1,12 @@
 """A collection's history, and the undoing of an import."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from laidline.domain.listing import Listing
+from laidline.errors import NotAllowedError
+from laidline.jobs import control
 from laidline.workflows.collections import manage, undoing
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common.messages import done, explained, plain
@@ -13,6 +17,13 @@ IMPORTS_WITHOUT_SCROLLING = 5
 
 def _when(time: str) -> str:
     return time[:16].replace("T", " ")
+
+
+def _undo(ctx: Context, name: str, key: int, job: str) -> None:
+    sentence = undoing.undo(ctx, name, key)
+    with suppress(NotAllowedError):  # it had no job, or that is gone or is someone else's
+        control.dismiss(ctx, job)
+    done(sentence)
 
 
 def _imports(ctx: Context, name: str) -> None:
@@ -35,7 +46,7 @@ def _imports(ctx: Context, name: str) -> None:
                     is_pressed = st.button("Undo this import", f"undo.{each.key}", type="primary")
             if is_pressed:
                 with refusal, explained():
-                    done(undoing.undo(ctx, name, each.key))
+                    _undo(ctx, name, each.key, each.job)
 
 
 def show(ctx: Context, listing: Listing) -> None:
