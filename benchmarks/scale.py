@@ -5,6 +5,7 @@ python benchmarks/scale.py [COUNT...]      (default: 120 1000 7000 10000 100000)
 The map of more than 10,000 is not fitted: its places are generated too.
 """
 
+import re
 import sys
 import time
 import tracemalloc
@@ -32,8 +33,9 @@ def seconds(page, act, locator):
 
 
 def by_menu(page, section, name, locator):
-    settled(page).get_by_text(section, exact=True).click()
-    link = page.locator(f'a[href*="/{name.lower()}"]').last
+    if section:
+        settled(page).get_by_text(section, exact=True).click()
+    link = page.locator(f'a[href*="/{name.lower()}"]').first
     return seconds(page, lambda: link.dispatch_event("click"), locator)
 
 
@@ -62,7 +64,8 @@ def browsing(page, times):
             )
         )
         page.keyboard.press("Escape")
-    times["Turn a page"], times["Change a filter"] = median(turns), median(changes)
+    times["Turn a page"] = median(turns)
+    times["Change a filter"] = median(changes)
 
 
 def searching(page, folder, times):
@@ -80,12 +83,11 @@ def searching(page, folder, times):
                 shown,
             )
         )
+        assert page.get_by_text(re.compile("^(Match|Possible match)$")).count()
         settled(page).get_by_role("button", name=f"Remove {path.name}").click()
         until(page.get_by_text("Choose an image"))
-    times["First upload to results"], times["Upload to results, warm"] = (
-        uploads[0],
-        median(uploads[1:]),
-    )
+    times["First upload to verdict"] = uploads[0]
+    times["Upload to verdict, warm"] = median(uploads[1:])
 
 
 def measure(count, browser):
@@ -108,10 +110,9 @@ def measure(count, browser):
                 ctx,
                 panel,
                 maps.Map(
-                    panel.vectors[:, :2].astype(float),
-                    np.ones(count, int),
-                    np.ones(count, bool),
-                    0.0,
+                    places=panel.texture.points.vectors[:, :2].astype(float),
+                    fitted=np.ones(count, bool),
+                    kept=0.0,
                 ),
             )
         began = time.perf_counter()
@@ -122,9 +123,9 @@ def measure(count, browser):
             browsing(page, times)
             searching(page, ctx.workspace.root.parent, times)
             times["Map from cache"] = by_menu(
-                page, "Group", "Map", page.locator(".js-plotly-plot .legend")
+                page, "", "Map", page.locator(".js-plotly-plot .legend")
             )
-            times["Heatmaps"] = by_menu(page, "Group", "Heatmaps", page.locator(".hm image"))
+            times["Heatmaps"] = by_menu(page, "More", "Heatmaps", page.locator(".hm image"))
             times["Server memory, MB"] = max(memory)
             page.context.close()
     return times

@@ -1,7 +1,7 @@
-"""Ten browser windows browse and search 7,000 generated samples for three minutes, on loopback,
-while an import runs and the command line writes.
+"""Ten browser windows browse and search 7,000 generated samples, on loopback, while an import runs
+and the command line writes. They begin with one search all together, on a server just started.
 
-python benchmarks/soak.py [SECONDS]
+python benchmarks/soak.py [SECONDS]      (default: 600)
 """
 
 import asyncio
@@ -19,45 +19,45 @@ from laidline.jobs import control
 from laidline.workflows.collections.adding.request import Options
 from serving import SERVE, running
 
-WINDOWS, PAUSE_S = 10, (3, 9)
+WINDOWS = 10
+PAUSE_S = (3, 9)
 """A person looks at each result for a few seconds."""
-SECONDS = int(sys.argv[1]) if sys.argv[1:] else 180
+SECONDS = int(sys.argv[1]) if sys.argv[1:] else 600
+IMPORTED = SECONDS * 3 // 2
+PARTS = 5
+
+
+async def search(page, query):
+    """Upload an image, and return the seconds until its closest papers show."""
+    began = time.monotonic()
+    await page.locator("input[type=file]").set_input_files(query)
+    await page.locator('[class*="st-key-matches"] .card').first.wait_for()
+    return time.monotonic() - began
 
 
 async def person(page, query, end, searches):
-    rng = random.Random(id(page))
-    await asyncio.sleep(rng.uniform(0, 2 * PAUSE_S[1]))  # or all ten would move in step
+    rng = random.Random(query.name)
+    await asyncio.sleep(rng.uniform(0, 2 * PAUSE_S[1]))  # or all ten would stay in step
     while time.monotonic() < end:
+        faults = page.locator("[data-testid=stException], [data-testid=stAlertContentError]")
+        assert not await faults.count()
+        await page.get_by_role("button", name=f"Remove {query.name}").click()
         await asyncio.sleep(rng.uniform(*PAUSE_S))
         await page.get_by_role("link", name="Browse").first.click()
         await page.get_by_role("button", name=f"Page {rng.randint(2, 4)}", exact=True).click()
         await asyncio.sleep(rng.uniform(*PAUSE_S))
         await page.get_by_role("link", name="Search").first.click()
         await page.get_by_text("Choose an image").wait_for()
-        began = time.monotonic()
-        await page.locator("input[type=file]").set_input_files(query)
-        await page.locator('[class*="st-key-matches"] .card').first.wait_for()
-        searches.append(time.monotonic() - began)
+        searches.append(await search(page, query))
         await asyncio.sleep(rng.uniform(*PAUSE_S))
-        assert not await page.locator(
-            "[data-testid=stException], [data-testid=stAlertContentError]"
-        ).count()
-        await page.get_by_role("button", name=f"Remove {query.name}").click()
 
 
 async def writer(ctx, end):
-    table, count = ctx.workspace.root.parent / "notes.csv", 0
+    table = ctx.workspace.root.parent / "notes.csv"
+    command = (*SERVE[:3], "add", table, "-c", "large", "--workspace", ctx.workspace.root)
+    count = 0
     while time.monotonic() < end:
         table.write_text(f"id,note\ng{count},written {count}")
-        command = (
-            *SERVE[:3],
-            "add",
-            str(table),
-            "-c",
-            "large",
-            "--workspace",
-            str(ctx.workspace.root),
-        )
         process = await asyncio.create_subprocess_exec(
             *command, stdout=asyncio.subprocess.DEVNULL, stderr=asyncio.subprocess.DEVNULL
         )
@@ -67,54 +67,60 @@ async def writer(ctx, end):
     return count
 
 
-async def main(ctx, server, folder, query):
+async def window_on_search(browser, server):
+    page = await (await browser.new_context()).new_page()
+    page.set_default_timeout(120_000)
+    await page.goto(server.links["view"].replace("?", "search?c=large&"))
+    await page.get_by_text("Choose an image").wait_for()
+    return page
+
+
+def start_import(ctx, folder):
+    adding = {
+        "collection": "large",
+        "key": ctx.collection("large").key,
+        "paths": [str(folder)],
+        "uploads": [],
+        "catalogue": None,
+        "options": asdict(Options()),
+    }
+    return control.start(ctx, "add", "Adding", adding)
+
+
+def percentiles(seconds):
+    return "{:.1f} s, {:.1f} s".format(*np.percentile(seconds, [50, 95]))
+
+
+async def main(ctx, server, folder, queries):
+    searches = []
     async with async_playwright() as playwright:
-        browser, pages, searches = (
-            await playwright.chromium.launch(executable_path=shutil.which("chromium")),
-            [],
-            [],
-        )
-        for _ in range(WINDOWS):
-            pages.append(page := await (await browser.new_context()).new_page())
-            await page.goto(server.links["view"].replace("?", "browse?c=large&"))
-            await page.locator(".card").first.wait_for()
-            await page.get_by_role("link", name="Search").first.click()
-            await page.get_by_text("Choose an image").wait_for()
-        adding = {
-            "collection": "large",
-            "paths": [str(folder)],
-            "uploads": [],
-            "catalogue": None,
-            "options": asdict(Options()),
-        }
-        control.start(ctx, "add", "Adding", adding)
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        pages = [await window_on_search(browser, server) for _ in range(WINDOWS)]
+        job_id = start_import(ctx, folder)
+        people = list(zip(pages, queries, strict=True))
+        together = await asyncio.gather(*(search(page, query) for page, query in people))
         end = time.monotonic() + SECONDS
         with peak_memory(server.pid) as memory:
             writes, *_ = await asyncio.gather(
-                writer(ctx, end), *(person(page, query, end, searches) for page in pages)
+                writer(ctx, end), *(person(page, query, end, searches) for page, query in people)
             )
-    (job,) = control.every(ctx)
+    (job,) = [job for job in control.every(ctx) if job.id == job_id]
     control.cancel(ctx, job.id)
     assert job.state != "failed"
-    row("Searches", len(searches))
-    row(
-        "Search, median and 95th percentile",
-        "{:.1f} s, {:.1f} s".format(*np.percentile(searches, [50, 95])),
-    )
-    row(
-        "Server memory in each third, MB",
-        ", ".join(f"{part.max():.0f}" for part in np.array_split(np.array(memory), 3)),
-    )
-    row(
-        "Images imported, and writes from the command line",
-        f"{len(ctx.listing('large').samples) - 7000}, {writes}",
-    )
+    peaks = [f"{part.max():.0f}" for part in np.array_split(np.array(memory), PARTS)]
+    row("First searches, all together: median and 95th percentile", percentiles(together))
+    row(f"{len(searches)} later searches: median and 95th percentile", percentiles(searches))
+    row("Server memory in each fifth, MB", ", ".join(peaks))
+    imported = len(ctx.listing("large").samples) - 7000
+    row("Images imported, and writes from the command line", f"{imported}, {writes}")
 
 
 with scratch() as ctx:
     large(ctx, 7000)
-    (folder := ctx.workspace.root.parent / "more").mkdir()
-    for number in range(8, 308):
+    folder = ctx.workspace.root.parent / "more"
+    folder.mkdir()
+    for number in range(8, 8 + IMPORTED):
         capture(folder / f"{number}.png", number)
+    queries = [capture(folder.parent / f"query{n}.png", 9000 + n) for n in range(WINDOWS)]
     with running(ctx.workspace.root, *SERVE, "--share") as server:
-        asyncio.run(main(ctx, server, folder, capture(folder.parent / "query.png", 999)))
+        asyncio.run(main(ctx, server, folder, queries))
