@@ -11,6 +11,8 @@ from laidline.methods.base import fingerprint
 from laidline.methods.signature import SIGNATURE
 from laidline.store import collections, contents, vectors
 from laidline.workflows.collections import manage
+from laidline.workflows.measuring import captures
+from laidline.workflows.measuring.vectors import matrix_of
 
 
 def _twin(files, sample, name, id, view):
@@ -41,7 +43,10 @@ def generated(ctx, name, like, rows, by_method):
     ]
     windows = [sample.window for sample in samples]
     signatures = np.random.default_rng(key).integers(2**16, size=(len(samples), 12))
+    measures = matrix_of(ctx, source, captures.measurer())
     with ctx.workspace.writing() as db:
+        repeated = measures[np.arange(len(samples)) % len(measures)]
+        vectors.save(db, fingerprint(captures.measurer()), windows, repeated)
         contents.put_records(db, key, list(records.values()))
         contents.put_samples(db, key, samples)
         columns = replace(source.collection.columns, date="date")

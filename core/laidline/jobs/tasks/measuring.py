@@ -1,12 +1,13 @@
 """Jobs that measure a collection with a method."""
 
 from laidline.jobs.tasks import Run, task
-from laidline.workflows.measuring import panels, spaces
+from laidline.workflows.measuring import captures, panels, spaces
 
 
 @task("vectors")
 def _vectors(run: Run, collection: str, method: str, fitted_to: str | None = None) -> list[str]:
-    spaces.space(run.ctx, collection, method, run.progress, fitted_to=fitted_to)
+    space = spaces.space(run.ctx, collection, method, run.progress, fitted_to=fitted_to)
+    captures.usual_measures(run.ctx, space.listing)  # so that the first search need not wait
     return [f"{method} is ready."]
 
 
