@@ -50,6 +50,13 @@ def landmark_places(to_landmarks: Floats, landmarks: Positions) -> Floats:
     return np.asarray(-centred @ np.linalg.pinv(anchors, 1e-6).T / 2)
 
 
+def _lying_flat(places: Floats) -> Floats:
+    """Return the places turned so that they spread most from left to right, as a screen does."""
+    centred = places - places.mean(0)
+    _, _, axes = np.linalg.svd(centred, full_matrices=False)
+    return np.asarray(centred @ axes.T)
+
+
 def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> Floats:
     """Return (items, 2) places by a seeded UMAP.
 
@@ -74,7 +81,8 @@ def umap_places(nearest: Positions, distances: Floats, to_landmarks: Floats) -> 
     )
     jitter = np.random.default_rng(0).normal(0, 1e-9, to_landmarks.shape)
     with warnings.catch_warnings(action="ignore"):
-        return np.asarray(reducer.fit_transform(filled(to_landmarks) + jitter), np.float64)
+        places = reducer.fit_transform(filled(to_landmarks) + jitter)
+    return _lying_flat(np.asarray(places, np.float64))
 
 
 def kept_share(places: Floats, nearest: Positions) -> float:

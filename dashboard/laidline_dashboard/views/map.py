@@ -127,7 +127,7 @@ def _caption(made: maps.Map) -> str:
         return "This is a quick sketch. A clearer map takes its place when it is ready."
     caption = (
         "Nearness on a map is not evidence. This one keeps "
-        f"{made.kept:.0%} of each paper's closest papers beside it; open a paper to see them all."
+        f"{made.kept:.0%} of a paper's closest beside it."
     )
     later = int((~made.fitted).sum())
     if later:

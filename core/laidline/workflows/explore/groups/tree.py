@@ -78,11 +78,13 @@ def _by_references(references: Space, prints: Listing) -> Cut:
         raise _UnusableError(error.cause) from error
     collection = references.listing.collection
     simulated = " (simulated)" if collection.simulated else ""
+    rate = round(100 * limits.false_match.value)
+    most = max(round(100 * limits.false_match.high), 1)
+    how_many = f"about {rate} in 100 papers" if rate else "few papers"
     basis = (
         f'Prints are grouped where they are as alike as a match in "{collection.name}"'
-        f"{simulated}. There, about {100 * limits.false_match.value:.0f} in 100 papers (at most "
-        f"{100 * limits.false_match.high:.0f}) come that close to a different paper. A print that "
-        "stands alone may still share its paper with another."
+        f"{simulated}. There, {how_many} (at most {most} in 100) come that close to a different "
+        "paper. A print that stands alone may still share its paper with another."
     )
     return Cut(height=limits.match_below, source=CutSource.REFERENCES, basis=basis)
 
