@@ -229,6 +229,17 @@ def test_no_text_crashes_a_report(text):
     assert unspaced(printable(text)) in unspaced(word_text(word(document)))
 
 
+def test_an_endless_id_label_and_value_cost_page_one_nothing(made):
+    endless = "a long\ntext " * 150
+    (finding,) = made.findings
+    closest = replace(finding.closest, id=endless, fields={"maker": endless + "the end"})
+    searched = replace(finding.searched, labels={"maker": endless})
+    finding = replace(finding, matches=[closest], judged=closest, searched=searched)
+    pages = pdf_pages(report_file(replace(made, findings=[finding]), ".pdf"))
+    assert pages[0].count("a long") < 20
+    assert "the end" in " ".join(pages)
+
+
 @pytest.mark.parametrize("cell", ["word " * 3000, "x" * 15_000, "紙" * 5000, "line\n" * 200])
 def test_a_cell_longer_than_a_page_runs_on(cell):
     table = Table(header=["Paper", "Record"], rows=[["17a", cell + " end"]], widths=(1, 4))

@@ -72,6 +72,7 @@ def test_notes_reach_the_file_at_once_and_stay_with_their_sheet(full, site, tab,
 
     def report_on(name, closest):
         page.keyboard.press("Escape")
+        expect(page.get_by_test_id("stPopoverBody")).to_be_hidden()
         for remove in settled(page).get_by_test_id("stFileChipDeleteBtn").all():
             remove.click()
         upload(page, files / name)
@@ -93,9 +94,10 @@ def test_notes_reach_the_file_at_once_and_stay_with_their_sheet(full, site, tab,
     notes.fill("Typed at the last moment, and more")
     assert "moment, and more" in word_text(downloaded("Word"))
 
+    notes.fill("Left by Escape")
     expect(report_on("two.png", "p2-")).to_have_value("")
     expect(page.get_by_label("Institution")).to_have_value("Museum of Paper")
-    expect(report_on("one.png", "p1-")).to_have_value("Typed at the last moment, and more")
+    expect(report_on("one.png", "p1-")).to_have_value("Left by Escape")
 
     page.get_by_role("button", name="Save it under Reports").dblclick()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()

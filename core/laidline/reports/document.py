@@ -103,3 +103,9 @@ def titled(heading: str, blocks: Sequence[Block], style: Style = Style.SUBHEADIN
     if not blocks:
         return []
     return [Text(heading, style), *blocks]
+
+
+def shortened(text: str, most: int = 100) -> str:
+    """Return a user's text on one short line, since no caption or header can run over a page."""
+    line = " ".join(text.split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"

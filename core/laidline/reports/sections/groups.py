@@ -6,7 +6,7 @@ from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
 from laidline.domain.grouping import Group, Member
 from laidline.figures.plates import Picture
-from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
+from laidline.reports.document import Block, Plate, Style, Text, paragraphs, shortened, titled
 from laidline.reports.sections import pictures
 
 MOST_PICTURED = 200
@@ -56,7 +56,7 @@ def _group_plate(group: Group, finding_of: dict[str, Finding]) -> list[Block]:
         shown.append(
             Picture(
                 jpeg=(pictured or finding.captures)[0].picture,
-                caption=_member_caption(member),
+                caption=shortened(_member_caption(member)),
                 width_mm=None if shown else finding.searched.window_mm,
             )
         )
@@ -64,7 +64,7 @@ def _group_plate(group: Group, finding_of: dict[str, Finding]) -> list[Block]:
         return []
     closest = finding_of[members[0].id].closest
     if group.reference and closest and closest.id == group.reference.id:
-        caption = f"Reference {closest.id} ({group.reference.standing})"
+        caption = f"Reference {shortened(closest.id)} ({group.reference.standing})"
         shown.append(Picture(jpeg=closest.picture, caption=caption))
     doubts = [f"{member.id}: {member.doubt}" for member in group.members if member.doubt]
     caption = " ".join([pictures.scale_sentence(finding_of[members[0].id]), *doubts])

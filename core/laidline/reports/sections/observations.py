@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from laidline.domain.finding import Finding, Neighbour, distance_text
 from laidline.figures.plates import Picture
-from laidline.reports.document import Block, Plate, Style, Table, paragraphs, titled
+from laidline.reports.document import Block, Plate, Style, Table, paragraphs, shortened, titled
 from laidline.reports.sections import pictures
 
 _MEASUREMENTS_A_TABLE = 4
@@ -52,7 +52,7 @@ def captures(finding: Finding) -> list[Block]:
 
 def _neighbour_plate(finding: Finding) -> list[Block]:
     shown = [
-        Picture(jpeg=neighbour.picture, caption=f"{rank}. {neighbour.id}")
+        Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}")
         for rank, neighbour in enumerate(finding.matches, 1)
         if neighbour.picture
     ]
@@ -96,7 +96,12 @@ def _neighbour_table(finding: Finding) -> Table:
         for rank, neighbour in enumerate(finding.matches, 1)
     ]
     return Table(
-        header=["", "Paper", *map(finding.searched.label, names), "Distance"],
+        header=[
+            "",
+            "Paper",
+            *(shortened(finding.searched.label(name)) for name in names),
+            "Distance",
+        ],
         rows=rows,
         widths=[0.5, 2, *(2 for _ in names), 1.4],
     )
@@ -129,7 +134,7 @@ def agreement_table(finding: Finding, neighbours: Sequence[Neighbour]) -> list[B
         for neighbour in neighbours:
             words = {each.field: each.words for each in neighbour.agreements}
             rows.append([neighbour.id, *(words.get(each.field, "") for each in measured)])
-        header = ["Paper", *(each.label for each in measured)]
+        header = ["Paper", *(shortened(each.label) for each in measured)]
         tables.append(Table(header=header, rows=rows, widths=[0.7, *(1 for _ in measured)]))
     return tables
 

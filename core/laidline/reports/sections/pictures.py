@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from laidline.domain.finding import Finding, Neighbour, QueryImage
 from laidline.figures.plates import Picture
+from laidline.reports.document import shortened
 
 
 def named_with_view(name: str, view: str) -> str:
     """Return the name of an image or a record, with its view if it has one."""
-    return f"{name} ({view})" if view else name
+    return shortened(f"{name} ({view})" if view else name)
 
 
 def headline_values(finding: Finding, neighbour: Neighbour) -> str:
     """Return the few values that say what a reference is, such as its maker and date."""
     values = [neighbour.fields.get(name, "") for name in finding.searched.headline]
-    return " · ".join(value for value in values if value)
+    return shortened(" · ".join(value for value in values if value))
 
 
 def evenly_across(count: int) -> int:
@@ -61,7 +62,7 @@ def whole_capture(capture: QueryImage) -> Picture:
     outline = (box.left / capture.width, box.top / capture.width, box.side / capture.width)
     return Picture(
         jpeg=capture.overview,
-        caption=f"The whole of {capture.name}, with its window outlined",
+        caption=f"The whole of {shortened(capture.name)}, with its window outlined",
         width_mm=capture.um_per_px * capture.width / 1000 if capture.um_per_px else None,
         squares=[outline],
     )

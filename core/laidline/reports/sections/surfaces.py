@@ -5,7 +5,7 @@ from dataclasses import replace
 from laidline.domain.finding import Finding
 from laidline.domain.surface import SurfaceComparison
 from laidline.figures.relief import relief_chart
-from laidline.reports.document import Block, Chart, Plate, Table, Text, titled
+from laidline.reports.document import Block, Chart, Plate, Table, Text, shortened, titled
 from laidline.reports.sections import pictures
 
 
@@ -31,7 +31,7 @@ def side_by_side(finding: Finding) -> list[Block]:
     if comparison is None:
         return []
     table = Table(
-        header=["", "This sheet", comparison.second_name, ""],
+        header=["", "This sheet", shortened(comparison.second_name), ""],
         rows=[[row.label, row.first, row.second, row.agreement] for row in comparison.rows],
         widths=(2, 3, 3, 1),
     )
