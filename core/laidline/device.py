@@ -4,10 +4,9 @@ PyTorch takes a second to import, so nothing here imports it before it is needed
 """
 
 import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from threading import RLock
+from threading import Event, RLock
 from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     import torch
 
 _gpu_turn = RLock()
+_one_thread_wanted = Event()
 
 
 def best_device() -> "torch.device":
@@ -47,6 +47,8 @@ def turn_on(device: "torch.device", *, allow_tf32: bool = False) -> Iterator[Non
     """
     import torch
 
+    if _one_thread_wanted.is_set():
+        torch.set_num_threads(1)
     if device.type == "cpu":
         yield
         return
@@ -81,8 +83,7 @@ def one_thread() -> None:
     """Give each computation one thread, for a server, whose visitors are its parallelism."""
     share_the_cores()
     threadpool_limits(1, "blas")
-    if "torch" in sys.modules:
-        sys.modules["torch"].set_num_threads(1)
+    _one_thread_wanted.set()  # PyTorch may never be imported, so it is told when it is used
 
 
 @contextmanager

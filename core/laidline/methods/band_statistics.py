@@ -59,7 +59,7 @@ def _octave(responses: Responses, tiles: _Tiles) -> _Octave:
 
 def _correlation(first: _Octave, second: _Octave, tiles: _Tiles, angles_apart: int = 0) -> ByTile:
     """Say how far two bands are strong in the same places."""
-    others = np.roll(np.arange(ANGLES), angles_apart)
+    others = (np.arange(ANGLES) - angles_apart) % ANGLES
     covariance = tiles.mean(first.sizes * second.sizes[others]) - first.mean * second.mean[others]
     return np.asarray(covariance / (first.spread * second.spread[others]))
 

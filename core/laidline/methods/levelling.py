@@ -49,6 +49,6 @@ def levelled(image: Grey) -> Levelled:
         grey=grey,
         marks=marks,
         pattern=_SOFT_LIMIT * np.arcsinh(pattern / _SOFT_LIMIT),
-        contrast=mean_deviation(blurred(texture, _CONTRAST_BLUR_PX)),
+        contrast=mean_deviation(blurred(texture, _CONTRAST_BLUR_PX, step=2)),
         tone=float(grey.mean()),
     )

@@ -13,15 +13,34 @@ Grey: TypeAlias = NDArray[np.float32]
 TILE = 64
 FLAT_FIELD_SIGMA = 16.0
 _SHADING_SIGMA = 24.0
+_BAND_ROWS = 16
+
+
+@lru_cache(maxsize=8)
+def _bicubic_bands(side: int, reduction: int) -> list[tuple[slice, NDArray[np.float32]]]:
+    """Return Pillow's bicubic reduction of a line, in bands: the pixels read, and their weights."""
+    identity = Image.fromarray(np.eye(side, dtype=np.float32))
+    matrix = np.asarray(identity.resize((side, side // reduction), Image.Resampling.BICUBIC))
+    bands = []
+    for start in range(0, len(matrix), _BAND_ROWS):
+        weights = matrix[start : start + _BAND_ROWS]
+        used = np.flatnonzero(weights.any(axis=0))
+        read = slice(used[0], used[-1] + 1)
+        bands.append((read, weights[:, read].copy()))
+    return bands
 
 
 def reduce_window(pixels: NDArray[np.uint16], reduction: int) -> Grey:
-    """Return a window from 0 to 1, made `reduction` times smaller by Pillow's bicubic filter."""
-    grey = np.ascontiguousarray(pixels, np.float32)
-    if reduction > 1:
-        side = len(grey) // reduction
-        grey = np.asarray(Image.fromarray(grey).resize((side, side), Image.Resampling.BICUBIC))
-    return grey / np.float32(65535)
+    """Return a window from 0 to 1, made `reduction` times smaller by Pillow's bicubic filter.
+
+    The filter is applied as small matrix products, which is several times faster than Pillow.
+    """
+    if reduction == 1:
+        return np.ascontiguousarray(pixels, np.float32) / np.float32(65535)
+    bands = _bicubic_bands(len(pixels), reduction)
+    lower = np.vstack([weights @ pixels[read].astype(np.float32) for read, weights in bands])
+    smaller = np.hstack([lower[:, read] @ weights.T for read, weights in bands])
+    return np.asarray(smaller / 65535, np.float32)
 
 
 @lru_cache(maxsize=32)
@@ -41,9 +60,9 @@ def smoothing_matrix(side: int, sigma: float, degree: int = 0) -> Grey:
     return matrix.astype(np.float32)
 
 
-def blurred(image: Grey, sigma: float) -> Grey:
-    """Return the Gaussian mean around each pixel."""
-    matrix = smoothing_matrix(len(image), sigma)
+def blurred(image: Grey, sigma: float, step: int = 1) -> Grey:
+    """Return the Gaussian mean around every `step`th pixel of every `step`th row."""
+    matrix = smoothing_matrix(len(image), sigma)[::step]
     return np.asarray(matrix @ image @ matrix.T, np.float32)
 
 
@@ -66,14 +85,19 @@ def without_shading(image: Grey) -> Grey:
 
 def middle_and_spread(image: Grey) -> tuple[float, float]:
     """Return the median, and a standard deviation that a mark does not disturb."""
-    some = image[::2, ::2]
+    some = image[::3, ::3]
     middle = float(np.median(some))
     return middle, 1.48 * float(np.median(np.abs(some - middle)))
 
 
+@lru_cache(maxsize=16)
+def _pooling_matrix(side: int, across: int) -> NDArray[np.float32]:
+    size = side // across
+    return np.eye(across, dtype=np.float32).repeat(size, axis=1) / np.float32(size)
+
+
 def tile_means(maps: NDArray[np.float32], across: int) -> NDArray[np.float32]:
     """Average (..., side, side) maps over `across`² tiles, giving (..., tiles) row by row."""
-    size = maps.shape[-1] // across
-    pooling = np.eye(across, dtype=np.float32).repeat(size, axis=1) / size
+    pooling = _pooling_matrix(maps.shape[-1], across)
     means: NDArray[np.float32] = pooling @ maps @ pooling.T
     return means.reshape(*maps.shape[:-2], across**2)
