@@ -1,6 +1,8 @@
 """P@1 / MAP of every method by `sheet`, with its time for a 1024 window. No labels are used.
 
-python benchmarks/methods.py [--training]     (training adds 17 minutes)
+python benchmarks/methods.py [NAME...] [--training]
+
+With no name it takes every method, in some five minutes. Training adds 17 minutes.
 """
 
 import sys
@@ -15,31 +17,56 @@ from laidline.workflows.explore import evaluate
 from laidline.workflows.measuring import panels, spaces
 from laidline.workflows.teach import fitting, models, train
 
+TRAINING_RUNS = (("fast", 1), ("fast", 5), ("paper", 10))
+PIXELS = np.stack([np.tile(fitting_window(number), (2, 2)) for number in range(8)])
+
 
 def scores(ctx, collection, method):
-    found = evaluate.evaluate(panels.panel(ctx, [collection], method), "sheet").overall().means
-    return f"{100 * found[0]:.1f} / {100 * found[2]:.1f}"
+    panel = panels.panel(ctx, [collection], method)
+    p_at_1, _, mean_ap = evaluate.evaluate(panel, "sheet").overall().means
+    return f"{100 * p_at_1:.1f} / {100 * mean_ap:.1f}"
+
+
+def ms_a_window(ctx, method):
+    describe = spaces.space(ctx, "surfaces", method).method.describe
+    # New windows each time, since they remember having been levelled.
+    seconds = min(timed(describe, Windows(PIXELS, reduction=4))[1] for _ in range(3))
+    return f"{1000 * seconds / len(PIXELS):.0f}"
 
 
 def line(ctx, label, on_surfaces, on_papers=None):
-    cells = [scores(ctx, "surfaces", on_surfaces), scores(ctx, "papers", on_papers or on_surfaces)]
-    windows = Windows(np.stack([np.tile(fitting_window(n), (2, 2)) for n in range(8)]), 4)
-    describe = spaces.space(ctx, "surfaces", on_surfaces).method.describe
-    row(label, *cells, f"{1000 * min(timed(describe, windows)[1] for _ in range(3)) / 8:.0f}")
+    surfaces = scores(ctx, "surfaces", on_surfaces)
+    papers = scores(ctx, "papers", on_papers or on_surfaces)
+    row(label, surfaces, papers, ms_a_window(ctx, on_surfaces))
 
 
-with scratch(surfaces=DATA / "surfaces", papers=DATA / "papers") as ctx:
-    row("Method", "surfaces", "papers", "ms a window")
-    for name, kind in KINDS.items():
-        if kind.listed:
-            line(ctx, f"`{name}`", name)
-    seconds = [timed(fitting.adapt, ctx, name, f"on {name}")[1] for name in ("surfaces", "papers")]
-    line(ctx, f"`relief`, adapted to the set (in {seconds[0]:.0f} s)", "on surfaces", "on papers")
-    models.import_model(
-        ctx, "authors", "", (DATA / "published" / "asil20_weights.hdf5").read_bytes()
-    )
+def models_without_training(ctx):
+    _, seconds = timed(fitting.adapt, ctx, "surfaces", "on surfaces")
+    fitting.adapt(ctx, "papers", "on papers")
+    line(ctx, f"`relief`, adapted to the set (in {seconds:.0f} s)", "on surfaces", "on papers")
+    published = DATA / "published" / "asil20_weights.hdf5"
+    models.import_model(ctx, "authors", published.name, published.read_bytes())
     line(ctx, "The authors' weights", "authors")
-    for recipe, minutes in (("fast", 1), ("fast", 5), ("paper", 10)) * ("--training" in sys.argv):
+
+
+def trained_models(ctx):
+    for recipe, minutes in TRAINING_RUNS:
         name = f"{recipe} {minutes}"
-        card = train.train(ctx, "surfaces", name, train.Settings(recipe, minutes))
+        card = train.train(ctx, "surfaces", name, train.Settings(recipe=recipe, minutes=minutes))
         line(ctx, f"Recipe `{recipe}`, {minutes} min on surfaces ({card['steps']} steps)", name)
+
+
+def main(arguments):
+    named = [argument for argument in arguments if argument in KINDS]
+    with scratch(surfaces=DATA / "surfaces", papers=DATA / "papers") as ctx:
+        row("Method", "surfaces", "papers", "ms a window")
+        for name in named or [name for name, kind in KINDS.items() if kind.listed]:
+            line(ctx, f"`{name}`", name)
+        if not named:
+            models_without_training(ctx)
+        if "--training" in arguments:
+            trained_models(ctx)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

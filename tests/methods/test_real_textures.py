@@ -17,9 +17,9 @@ def test_the_demo_stays_apart_and_the_methods_disagree_on_it(cli, ctx, six_sheet
 @pytest.mark.parametrize(
     ("folder", "method", "p_at_1", "mean_ap"),
     [
-        ("surfaces", "relief", 0.91, 0.73),
+        ("surfaces", "relief", 0.93, 0.80),
         ("surfaces", "triplet", 0, 0.57),
-        ("papers", "relief", 1, 0.98),
+        ("papers", "relief", 1, 0.987),
     ],
 )
 def test_real_textures(cli, folder, method, p_at_1, mean_ap):
