@@ -18,6 +18,7 @@ from common import DATA, add, row, scratch
 from laidline.domain.grouping import GroupQuestion
 from laidline.workflows.collections import edit
 from laidline.workflows.explore.groups import answer, tree
+from laidline.workflows.identify import calibration
 
 SPLITS = 4
 
@@ -51,26 +52,43 @@ def count_pairs(ctx, question, sheet_of):
     return counts
 
 
+def added(ctx, sheets, references, name):
+    """Add some images as references and all the others as prints, and return the question."""
+    prints = [path for paths in sheets.values() for path in paths if path not in references]
+    question = GroupQuestion(prints=f"prints {name}", references=f"references {name}")
+    add_alone(ctx, references, question.references)
+    add_alone(ctx, prints, question.prints)
+    return question
+
+
+def name_sheets(ctx, collection, sheet_of):
+    records = ctx.listing(collection).records.values()
+    edits = [(record, {"sheet": sheet_of.get(record.id, "")}) for record in records]
+    edit.write_fields(ctx, collection, edits, "Named the sheets")
+
+
 def with_references(ctx, sheets, sheet_of, split, count=None):
     """One image of each sheet, or of `count` sheets, is a reference. All the others are prints."""
     chosen = np.random.default_rng(split).permutation(list(sheets))[:count]
     references = [sheets[sheet][split % len(sheets[sheet])] for sheet in chosen]
-    prints = [path for paths in sheets.values() for path in paths if path not in references]
-    name = f"{split} {count}"
-    question = GroupQuestion(prints=f"prints {name}", references=f"references {name}")
-    add_alone(ctx, references, question.references)
-    add_alone(ctx, prints, question.prints)
+    return count_pairs(ctx, added(ctx, sheets, references, f"{split} {count}"), sheet_of)
+
+
+def with_repeats(ctx, sheets, sheet_of, split):
+    """Two images of each of 22 sheets are calibrated references. All the others are prints."""
+    rng = np.random.default_rng(split)
+    chosen = rng.permutation(list(sheets))[:22]
+    references = [path for sheet in chosen for path in rng.permutation(sheets[sheet])[:2]]
+    question = added(ctx, sheets, references, f"{split} with repeats")
+    name_sheets(ctx, question.references, sheet_of)
+    calibration.calibrate(ctx, question.references, "sheet")
     return count_pairs(ctx, question, sheet_of)
 
 
 def with_known_groups(ctx, sheets, sheet_of, split):
     """Half of the sheets are named in the catalogue, and only the other half are scored."""
     known = set(np.random.default_rng(split).permutation(list(sheets))[: len(sheets) // 2])
-    edits = [
-        (record, {"sheet": sheet_of[id] if sheet_of[id] in known else ""})
-        for id, record in ctx.listing("all").records.items()
-    ]
-    edit.write_fields(ctx, "all", edits, "Named half of the sheets")
+    name_sheets(ctx, "all", {id: sheet for id, sheet in sheet_of.items() if sheet in known})
     held_out = {id: sheet for id, sheet in sheet_of.items() if sheet not in known}
     return count_pairs(ctx, GroupQuestion(prints="all"), held_out)
 
@@ -90,6 +108,7 @@ def measure(name):
         for case, trial in (
             ("References, one image a sheet", with_references),
             ("References of 20 sheets only", partial(with_references, count=20)),
+            ("References of 22 sheets, captured twice", with_repeats),
             ("Half of the sheets known", with_known_groups),
         ):
             counts = Counter()

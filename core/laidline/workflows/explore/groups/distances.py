@@ -1,5 +1,6 @@
 """The distance between every two prints, by the rules of a search."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,11 +11,15 @@ from laidline.analysis import crowding, matching, trees
 from laidline.analysis.sheets import Layout
 from laidline.cache import derived
 from laidline.domain.listing import Listing
+from laidline.domain.positions import Positions
 from laidline.domain.verdict import SECOND_CHANCE
 from laidline.methods.base import Distances
 from laidline.workflows.explore.groups.measuring import PrintVectors, identity
+from laidline.workflows.measuring import known_groups, neighbourhood
 from laidline.workflows.measuring.ranking import QUARTER_TURNS, rank_points
 from laidline.workflows.measuring.spaces import Points, Space
+
+_REFERENCES_TRIED = 200
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,11 +55,27 @@ def _closest_record(space: Space, placed: _Print) -> int:
     return int(np.nanargmin(to_records)) if np.isfinite(to_records).any() else -1
 
 
-def _placed(space: Space, prints: Listing, id: str, known: PrintVectors) -> _Print:
-    """Return a print as points, with a neighbourhood that leaves its own paper out.
+@derived
+def _papers(space: Space) -> Positions:
+    """Return a number for each sample, which is equal where the paper is known to be the same."""
+    level = space.listing.collection.level
+    if level is None or level not in space.listing.collection.fields:
+        return space.layout.sheets
+    return known_groups.known_groups(space.listing, level)
 
-    That is how the trials that set the limit saw each reference. Among references, the print's own
-    paper can only be the closest.
+
+def _records_of_paper(space: Space, record: int) -> Positions:
+    """Return the numbers of a reference and of all that are known to be of its paper."""
+    papers = _papers(space)
+    sheets = space.layout.sheets
+    return np.unique(sheets[np.isin(papers, papers[sheets == record])])
+
+
+def _placed(space: Space, prints: Listing, id: str, known: PrintVectors) -> _Print:
+    """Return a print as points, with a neighbourhood like those of the trials that set the limit.
+
+    A trial leaves out the query's own record, and keeps any repeats of its paper. So the closest
+    reference, which may be the print's own paper, is left out unless it has known repeats.
     """
     samples = [each for each in prints.samples_of[id] if identity(prints, each) in known.rows]
     if not samples:
@@ -63,12 +84,29 @@ def _placed(space: Space, prints: Listing, id: str, known: PrintVectors) -> _Pri
     vectors = np.concatenate(known.vectors[rows])
     signatures = np.concatenate(known.signatures[rows])
     views = [sample.view for sample in samples]
-    own = -1
     if space.listing.has(samples[0].key):
         own = int(space.layout.sheets[space.listing.position(samples[0].key)])
-    elif space.is_scaled:
-        own = _closest_record(space, _Print(space.place(vectors, signatures), views))
-    return _Print(space.place(vectors, signatures, own), views)
+        return _Print(space.place(vectors, signatures, own), views)
+    if not space.is_scaled:
+        return _Print(space.place(vectors, signatures), views)
+    nearest = neighbourhood.nearest_to(space.measured, vectors, signatures)
+    closest = _closest_record(space, _Print(Points(vectors, nearest.radii()), views))
+    is_captured_once = len(_records_of_paper(space, closest)) == 1
+    radii = nearest.radii(without=np.array([closest]) if is_captured_once else None)
+    return _Print(Points(vectors, radii), views)
+
+
+def _usual_radius(space: Space) -> float:
+    """Return the references' median radius, each without the rest of its own paper."""
+    if not space.is_scaled:
+        return 1.0
+    nearest = neighbourhood.own_nearest(space.measured)
+    sheets = space.layout.sheets
+    spread = range(0, len(sheets), math.ceil(len(sheets) / _REFERENCES_TRIED))
+    radii = [
+        nearest[np.array([at])].radii(without=_records_of_paper(space, sheets[at])) for at in spread
+    ]
+    return float(np.median(radii))
 
 
 def _matrix(space: Space, placed: Sequence[_Print], upright: Points, layout: Layout) -> Distances:
@@ -100,7 +138,7 @@ def between_prints(
     owners = np.repeat(np.arange(len(placed)), [len(each.views) for each in placed])
     views = np.array([view for each in placed for view in each.views], np.str_)
     matrix = _matrix(space, placed, upright, Layout(owners, views, len(placed)))
-    remoteness = float(np.median(upright.radii) / np.median(space.points.radii))
+    remoteness = float(np.median(upright.radii)) / _usual_radius(space)
     if limit is not None and space.is_scaled:
         radii = np.array([each.radius for each in placed])
         matrix = crowding.tightened(matrix, radii, remoteness=remoteness, cut=limit)
