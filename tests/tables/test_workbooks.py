@@ -97,6 +97,9 @@ def replaced(workbook, old, new):
         (12, "[$-407]0.0", "12.0"),
         (0.25, "0%", "25%"),
         (1.5, "# ?/?", "1 1/2"),
+        (2.5, "# ?/4", "2 2/4"),
+        (1500, '0,"k"', "2k"),
+        (1234567, "#,##0.0,", "1,234.6"),
         (12000, "0.00E+00", "1.20E+04"),
         (5, '[<10]"A"0;"B"0', "A5"),
         (50, '[<10]"A"0;"B"0', "B50"),
@@ -204,6 +207,27 @@ def test_links_give_their_targets():
     assert rows_of(table) == [["see"], ["look"]]
     assert table.links == {"file": {2: "file:///C:/scans/a%20b.tif", 3: "c.tif"}}
     assert "A3 were never calculated" in table.notes[0]
+
+
+def test_a_link_that_a_formula_strings_together_gives_its_target():
+    first = '<f t="shared" si="0" ref="A2:A3">HYPERLINK($C$2&amp;B2&amp;".tif","open")</f>'
+    data = xlsx([["file", "id", "folder"], ["=1", "a", "scans/"], ["=2", 17]])
+    for number, formula in ((1, first), (2, '<f t="shared" si="0"/>')):
+        data = replaced(
+            data, f"><f>{number}</f><v></v>".encode(), f' t="str">{formula}<v>open</v>'.encode()
+        )
+    assert read_table(data, is_key).links == {"file": {2: "scans/a.tif", 3: "scans/17.tif"}}
+
+    link = ods_cell("open", """t:formula='of:=HYPERLINK([.B2]&amp;".tif";"open")'""")
+    data = ods(ods_cell("file") + ods_cell("id"), link + ods_cell("a"))
+    assert read_table(data, is_key).links == {"file": {2: "a.tif"}}
+
+
+@pytest.mark.parametrize("workbook", [xlsx, xls])
+def test_days_before_1900_and_lengths_of_time_are_read_as_they_are_shown(workbook):
+    cells = [(-3646, "dd/mm/yyyy"), (1.25, "[h]:mm"), (90 / 86_400, "mm:ss")]
+    table = read_table(workbook([["id", "exposure", "wash"], cells]), is_key)
+    assert rows_of(table) == [["1890-01-05", "30:00", "01:30"]]
 
 
 def test_formulas_without_results_are_refused_and_those_with_results_are_read():

@@ -63,6 +63,7 @@ def read_sheets(data: bytes) -> dict[str, Sheet]:
     if data.startswith((_ZIP_START, _XLS_START)):
         sheets = _workbook(data)
         for sheet in sheets.values():
+            sheet.join_links()
             sheet.pad()
     else:
         sheets = {"": delimited.read(data)}

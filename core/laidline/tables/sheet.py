@@ -51,6 +51,8 @@ class Sheet:
     shown: dict[Place, str] = field(default_factory=dict)
     """The text that a number or a date is shown as, where that is not its text in `grid`."""
     links: dict[Place, str] = field(default_factory=dict)
+    link_parts: dict[Place, list[str | Place]] = field(default_factory=dict)
+    """For each link that a formula makes, the texts and the cells that it strings together."""
     years_in_date_cells: dict[Place, str] = field(default_factory=dict)
     """Cells left blank because they could be a year or a day, with both readings in words."""
     uncalculated: list[Place] = field(default_factory=list)
@@ -87,6 +89,13 @@ class Sheet:
                 self.put((below, column), self.text_at(place))
                 if place in self.shown:
                     self.shown[below, column] = self.shown[place]
+
+    def join_links(self) -> None:
+        """Work out the targets of the links that formulas make, once every cell is read."""
+        for place, parts in self.link_parts.items():
+            texts = [part if isinstance(part, str) else self.text_at(part) for part in parts]
+            if sum(map(len, texts)) <= MAX_CELL_CHARACTERS:
+                self.links[place] = "".join(texts)
 
     def pad(self) -> None:
         """Give every filled row the sheet's whole width, as it has on the screen."""

@@ -5,15 +5,18 @@ The libraries that read workbooks give a cell's code, but do not apply it.
 
 import calendar
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from itertools import takewhile
 
 _TOKEN = re.compile(
     r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|general|am/pm|e[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL
 )
 _PLACEHOLDERS = ("0", "#", "?")
 _CONDITION = re.compile(r"\[([<>=]+)(-?[\d.]+)\]")
+_ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.IGNORECASE)
+_SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
@@ -97,10 +100,21 @@ def _decimal_part(digits: str, tokens: list[str]) -> str:
 
 def _as_fraction(number: float, code: re.Match[str]) -> str:
     whole = int(number) if code[1] else 0
-    part = Fraction(number - whole).limit_denominator(10 ** len(code[2]) - 1)
-    if not part:
+    if code[2].isdecimal():
+        denominator = int(code[2])
+        numerator = round((number - whole) * denominator)
+    else:
+        nearest = Fraction(number - whole).limit_denominator(10 ** len(code[2]) - 1)
+        numerator, denominator = nearest.as_integer_ratio()
+    if not numerator:
         return str(whole)
-    return f"{whole or ''} {part.numerator}/{part.denominator}"
+    return f"{whole or ''} {numerator}/{denominator}"
+
+
+def _thousands_dropped(tokens: list[str]) -> int:
+    """Return how many commas follow the last digit. Each divides the number by a thousand."""
+    last = max(at for at, token in enumerate(tokens) if token in _PLACEHOLDERS)
+    return len(list(takewhile(lambda token: token == ",", tokens[last + 1 :])))
 
 
 def shown_number(number: float, code: str) -> str:
@@ -111,7 +125,7 @@ def shown_number(number: float, code: str) -> str:
     if not set(tokens) & set(_PLACEHOLDERS):
         parts = [general(size) if t.lower() in ("general", "@") else _literal(t) for t in tokens]
         return (sign + "".join(parts)).strip()
-    fraction = re.fullmatch(r"(#\\? )?\?+/(\?+)", "".join(tokens))
+    fraction = re.fullmatch(r"(#+(?:\\? |\" \"))?[?#]+/([?#]+|[1-9]\d*)", "".join(tokens))
     if fraction:
         return sign + _as_fraction(size, fraction).strip()
 
@@ -122,6 +136,7 @@ def shown_number(number: float, code: str) -> str:
     if end < len(tokens):
         return f"{number:.{decimals}E}"
     value = Decimal(f"{size:.15g}") * 100 ** tokens.count("%")
+    value /= 1000 ** _thousands_dropped(tokens)
     rounded = _ROUNDING.quantize(value, Decimal(1).scaleb(-decimals))
     whole_digits, _, decimal_digits = f"{rounded:f}".partition(".")
     text = _whole_part(whole_digits.lstrip("0"), tokens[:point])
@@ -150,14 +165,39 @@ def _date_token(moment: datetime, token: str, *, is_minute: bool, twelve_hours: 
     return f"{numbers[kind]:0{length}}" if kind in numbers else _literal(token)
 
 
+def _is_in_a_time(tokens: list[str], at: int) -> bool:
+    """Return whether a token follows hours or comes before seconds, where `mm` means minutes."""
+    before = [token[0].lower() for token in tokens[:at] if token.isalpha()]
+    after = [token[0].lower() for token in tokens[at + 1 :] if token.isalpha()]
+    return before[-1:] == ["h"] or after[:1] == ["s"]
+
+
 def shown_date(moment: datetime, code: str) -> str:
     """Return the text that a cell with this format code shows for a date."""
     tokens = _sections(code)[0]
     twelve_hours = "am/pm" in code.lower()
     parts = []
-    after_hour = False
-    for token in tokens:
-        parts.append(_date_token(moment, token, is_minute=after_hour, twelve_hours=twelve_hours))
-        if token.isalpha():
-            after_hour = token[0] in "hH"
+    for at, token in enumerate(tokens):
+        is_minute = _is_in_a_time(tokens, at)
+        parts.append(_date_token(moment, token, is_minute=is_minute, twelve_hours=twelve_hours))
+    return "".join(parts).strip()
+
+
+def is_duration(code: str) -> bool:
+    """Return whether a format code counts hours, minutes or seconds without end, as `[h]:mm`."""
+    return any(map(_ELAPSED.fullmatch, _sections(code)[0]))
+
+
+def shown_duration(days: float, code: str) -> str:
+    """Return the text that a cell with this format code shows for a length of time."""
+    seconds = round(abs(days) * 86_400)
+    clock = datetime.min + timedelta(seconds=seconds)
+    parts = ["-" if days < 0 else ""]
+    for token in _sections(code)[0]:
+        elapsed = _ELAPSED.fullmatch(token)
+        if elapsed:
+            count = seconds // _SECONDS_IN[elapsed[1][0].lower()]
+            parts.append(str(count).zfill(len(elapsed[1])))
+        else:
+            parts.append(_date_token(clock, token, is_minute=True, twelve_hours=False))
     return "".join(parts).strip()

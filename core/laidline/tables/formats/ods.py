@@ -3,7 +3,7 @@
 from datetime import datetime
 from zipfile import ZipFile
 
-from laidline.tables.formats import values, xml
+from laidline.tables.formats import link_formulas, values, xml
 from laidline.tables.sheet import MAX_CELL_CHARACTERS, Place, Sheet, check_shape
 
 _NUMBERS = ("float", "percentage", "currency")
@@ -26,7 +26,9 @@ def _put_cell(sheet: Sheet, place: Place, cell: xml.Element, stated: dict[str, s
     shown = "\n".join(_text_in(paragraph) for paragraph in cell.iterchildren("{*}p"))
     kind = stated.get("value-type")
     if "formula" in stated:
-        values.note_formula(sheet, place, stated["formula"], calculated=bool(kind or len(cell)))
+        link_formulas.note_formula(
+            sheet, place, stated["formula"], calculated=bool(kind or len(cell))
+        )
     for link in cell.iterfind("{*}p//{*}a"):
         # A relative link counts from inside the workbook, as if that were a folder.
         sheet.links[place] = xml.attributes(link).get("href", "").removeprefix("../")

@@ -1,21 +1,26 @@
-"""Put a workbook's numbers, dates and formulas into a sheet, as text."""
+"""Put a workbook's numbers and dates into a sheet, as text."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from openpyxl.styles.numbers import is_date_format
 from openpyxl.utils.datetime import WINDOWS_EPOCH, from_excel
 
-from laidline.tables.formats.number_formats import general, shown_date, shown_number
+from laidline.tables.formats.number_formats import (
+    general,
+    is_duration,
+    shown_date,
+    shown_duration,
+    shown_number,
+)
 from laidline.tables.sheet import Place, Sheet
 
 YEAR_LIKE_DAYS = range(1500, 2101)
 """Day numbers that were as likely typed as years. As days they all fall in 1904 and 1905."""
+_FIRST_DAY = -328_716
 _LAST_DAY = 2_958_465
-"""The day number of the last day of 9999."""
+"""The day numbers of 1000-01-01 and 9999-12-31. LibreOffice counts back for days before 1900."""
 _PADDED = re.compile(r"-?\d+(?:\.\d+)?")
-_TEXT = r'"((?:[^"]|"")*)"'
-_HYPERLINK = re.compile(rf"(?:of:)?=?\s*HYPERLINK\(\s*{_TEXT}\s*(?:[,;]\s*(.*?))?\s*\)", re.I)
 
 
 def put_number(sheet: Sheet, place: Place, number: float, shown: str) -> None:
@@ -46,25 +51,16 @@ def put_formatted(sheet: Sheet, place: Place, number: float, code: str, epoch: d
         sheet.put(place, general(number))
     elif not is_date_format(code):
         put_number(sheet, place, number, shown_number(number, code))
-    elif not 0 <= number <= _LAST_DAY:
+    elif not _FIRST_DAY <= number <= _LAST_DAY:
         sheet.put(place, general(number))
+    elif is_duration(code):
+        sheet.put(place, shown_duration(number, code))
+    elif number < 0:
+        moment = epoch + timedelta(days=number)
+        put_date(sheet, place, moment, shown_date(moment, code), epoch)
     elif number < 1:
         moment = datetime.combine(epoch, from_excel(min(number, 0.99999)))
         sheet.put(place, shown_date(moment, code))
     else:
         moment = from_excel(number, epoch)
         put_date(sheet, place, moment, shown_date(moment, code), epoch)
-
-
-def note_formula(sheet: Sheet, place: Place, formula: str, *, calculated: bool) -> None:
-    """Keep the link that a formula makes, and remember a formula that has no result."""
-    link = _HYPERLINK.fullmatch(formula)
-    label = None
-    if link:
-        sheet.links[place] = link[1].replace('""', '"')
-        label = re.fullmatch(_TEXT, link[2] or f'"{link[1]}"')
-    if calculated:
-        return
-    sheet.uncalculated.append(place)
-    if label:  # written out in the formula, so there is nothing to calculate
-        sheet.put(place, label[1].replace('""', '"'))

@@ -6,16 +6,19 @@ which a merged column makes a million. So the sheets are read here, in one pass 
 
 import posixpath
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from zipfile import ZipFile
 
+from openpyxl.formula.tokenizer import TokenizerError
+from openpyxl.formula.translate import Translator, TranslatorError
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 from openpyxl.utils import column_index_from_string, range_boundaries
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_ISO8601, to_excel
 
-from laidline.tables.formats import values, xml
-from laidline.tables.sheet import Place, Sheet, check_shape
+from laidline.tables.formats import link_formulas, values, xml
+from laidline.tables.sheet import Place, Sheet, cell_name, check_shape
 
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_", re.IGNORECASE)
 """What writers escape: control characters, and the underscore. `x_x1000_.tif` is a file's name."""
@@ -87,7 +90,25 @@ def _shared(archive: ZipFile, book: xml.Element, parts: dict[str, str]) -> _Work
     )
 
 
-def _put_cell(sheet: Sheet, place: Place, cell: xml.Element, workbook: _Workbook) -> None:
+def _formula(element: xml.Element, place: Place, filled_down: dict[str, Translator]) -> str:
+    """Return a cell's formula. Of a link that was filled down, Excel stores only the first."""
+    text: str = element.text or ""
+    group = element.get("si")
+    with suppress(TokenizerError, TranslatorError):  # then it is no link, and its value stands
+        if group is not None and text.startswith("HYPERLINK("):
+            filled_down[group] = Translator(f"={text}", cell_name(place))
+        elif group in filled_down:
+            text = filled_down[group].translate_formula(cell_name(place))
+    return text
+
+
+def _put_cell(
+    sheet: Sheet,
+    place: Place,
+    cell: xml.Element,
+    workbook: _Workbook,
+    filled_down: dict[str, Translator],
+) -> None:
     children = {xml.name_of(child): child for child in cell}
     kind = cell.get("t", "n")
     value = (children["v"].text or "") if "v" in children else ""
@@ -95,7 +116,8 @@ def _put_cell(sheet: Sheet, place: Place, cell: xml.Element, workbook: _Workbook
         # Scripts leave a formula's result out, or write 0 and ask Excel to calculate on opening.
         stand_in = value == "0" and workbook.awaits_calculation
         calculated = kind == "str" or (bool(value) and not stand_in)
-        values.note_formula(sheet, place, children["f"].text or "", calculated=calculated)
+        formula = _formula(children["f"], place, filled_down)
+        link_formulas.note_formula(sheet, place, formula, calculated=calculated)
         if not calculated:
             return
     if "is" in children:
@@ -126,6 +148,7 @@ def _last_filled_row(content: bytes) -> int:
 def _sheet(content: bytes, links: dict[str, str], workbook: _Workbook) -> Sheet:
     sheet = Sheet()
     last_row = _last_filled_row(content)
+    filled_down: dict[str, Translator] = {}
     row = 0
     for element in xml.elements(content, "row", "mergeCell", "hyperlink"):
         name = xml.name_of(element)
@@ -136,7 +159,7 @@ def _sheet(content: bytes, links: dict[str, str], workbook: _Workbook) -> Sheet:
                 letters = cell.get("r", "").rstrip("0123456789")
                 column = column_index_from_string(letters) if letters else column + 1
                 if len(cell):
-                    _put_cell(sheet, (row, column), cell, workbook)
+                    _put_cell(sheet, (row, column), cell, workbook, filled_down)
             check_shape(last_row, sheet.width)
             continue
         left, top, _, bottom = range_boundaries(element.get("ref"))
