@@ -24,7 +24,8 @@ _PRINTING = re.compile(r"\b(?:(?:re)?print(?:ed|ing)?|abzug|abgezogen|gedruckt|t
 _NEGATIVE = re.compile(r"\b(?:neg|negative?|negatif|image|taken|photographed|aufnahme)\b\.?:?")
 _LATER = re.compile(r"\b(?:later|modern|posthumous(?:ly)?|spater(?:er)?|posterieur|ulterieur)\b")
 _EXPIRY = re.compile(
-    r"(?:exp|expiry|expire[sd]|expiration)(?: date)?[.: ]+(.+)|(?:use|develop) (?:by|before) (.+)"
+    r"(?:exp|expiry|expire[sd]|expiration)(?:\.? date)?[.: ]+(.+)"
+    r"|(?:use|develop) (?:by|before) (.+)"
     r"|(.+) (?:exp\.?|expiry|expiration)"
 )
 _NOT_BEFORE = re.compile(
@@ -35,8 +36,12 @@ _NOT_AFTER = re.compile(
     r"(?:not? (?:after|later than)|by|until|up to|nicht nach|bis|<=|≤|\.\./?|/) ?(.+)"
     r"|(.+?) (?:(?:or|and) (?:earlier|before)|oder fruher|ou avant)"
 )
-_BEFORE = re.compile(r"(?:before|pre|prior to|earlier than|ante|vor|avant|<)[ .-]*(.+)")
-_AFTER = re.compile(r"(?:after|post|later than|nach|apres|>)[ .-]*(.+)")
+_BEFORE_WORD = r"(?:before|pre|prior to|earlier than|ante|vor|avant|<)[ .-]*"
+_AFTER_WORD = r"(?:after|post|later than|nach|apres|>)[ .-]*"
+_BEFORE = re.compile(rf"{_BEFORE_WORD}(.+)")
+_AFTER = re.compile(rf"{_AFTER_WORD}(.+)")
+_AFTER_AND_BEFORE = re.compile(rf"({_AFTER_WORD}.+?)[,;]?(?: and| but)? ({_BEFORE_WORD}.+)")
+_PAST_A_WHOLE_YEAR = re.compile(rf"(?:{_BEFORE_WORD}|{_AFTER_WORD})\d{{4}}\.?")
 _DAY_NUMBER = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 
 
@@ -80,6 +85,12 @@ def _period_in(form: re.Pattern[str], text: str) -> tuple[int, int] | None:
     return period(next(filter(None, found.groups()))) if found else None
 
 
+def _step_past(bound: tuple[int, int], text: str) -> int:
+    """Return 1 for `after 1930`, but 0 for `after June 1930`, which leaves a part of that year."""
+    is_part_of_a_year = bound[0] == bound[1] and not _PAST_A_WHOLE_YEAR.fullmatch(text)
+    return 0 if is_part_of_a_year else 1
+
+
 def _bounds(text: str) -> Years | None:
     whole = period(text)
     if whole:
@@ -93,12 +104,18 @@ def _bounds(text: str) -> Years | None:
     end = _period_in(_NOT_AFTER, text)
     if end:
         return Years(None, end[1])
+    between = _AFTER_AND_BEFORE.fullmatch(text)
+    if between:
+        opening = _bounds(between[1])
+        closing = _bounds(between[2])
+        if opening and closing and opening.overlaps(closing):
+            return Years(opening.first, closing.last)
     following = _period_in(_BEFORE, text)
     if following:
-        return Years(None, following[0] - 1)
+        return Years(None, following[0] - _step_past(following, text))
     preceding = _period_in(_AFTER, text)
     if preceding:
-        return Years(preceding[1] + 1, None)
+        return Years(preceding[1] + _step_past(preceding, text), None)
     return None
 
 
