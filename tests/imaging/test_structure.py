@@ -7,7 +7,19 @@ import numpy as np
 import pytest
 import tifffile
 
-from image_files import DEEP, GREY, RGB, converted, cut, ome, preview_first, tiff, turned, whole
+from image_files import (
+    DEEP,
+    GREY,
+    RGB,
+    converted,
+    cut,
+    ome,
+    png_with,
+    preview_first,
+    tiff,
+    turned,
+    whole,
+)
 from laidline.errors import ImageError
 from support import encoded
 
@@ -152,3 +164,8 @@ def test_a_heic_gives_the_waves_that_were_saved_in_it(name):
     assert np.abs(whole(data) - waves).max() < 0.01
     with pytest.raises(ImageError, match="damaged or cut short"):
         whole(data[: len(data) // 2])
+
+
+def test_a_png_that_says_it_has_14_bits_is_never_taken_for_12():
+    assert np.abs(whole(png_with(DIM, sBIT=b"\x0e")) - DIM / 65535).max() < 1e-6
+    assert np.abs(whole(png_with(DEEP, sBIT=b"\x0e")) - DEEP / 65535).max() < 1e-6

@@ -51,7 +51,7 @@ def _still_pixels(source: Source) -> Pixels:
     return vips.grey_or_rgb(image)
 
 
-def _png_tone_chunks(source: Source) -> dict[bytes, bytes]:
+def _png_chunks(source: Source) -> dict[bytes, bytes]:
     """Return the first four bytes of each chunk before a PNG's pixels, by the chunk's name.
 
     libvips reports no `gAMA`, and Pillow no `cICP`.
@@ -66,10 +66,21 @@ def _png_tone_chunks(source: Source) -> dict[bytes, bytes]:
     return chunks
 
 
+def _is_deep_png(chunks: dict[bytes, bytes]) -> bool:
+    """Return whether a PNG says that it has 13 to 15 bits, so that it is never one of 12."""
+    return b"sBIT" in chunks and 12 < chunks[b"sBIT"][0] < 16
+
+
+def _png_pixels(source: Source) -> Pixels:
+    """By the standard, fewer bits are stretched to fill 16. Where they are not, it only dims."""
+    pixels = _still_pixels(source)
+    return _filled(pixels.image) if _is_deep_png(_png_chunks(source)) else pixels
+
+
 def _png_header(source: Source) -> Header:
     """Read a PNG's tone from the chunk that the standard puts first."""
-    header = _still_header(source)
-    chunks = _png_tone_chunks(source)
+    chunks = _png_chunks(source)
+    header = replace(_still_header(source), plain_layout=not _is_deep_png(chunks))
     if b"cICP" in chunks:
         return replace(header, curve=tone.of_transfer_code(chunks[b"cICP"][1]))
     if b"gAMA" in chunks and b"iCCP" not in chunks and b"sRGB" not in chunks:
@@ -161,7 +172,7 @@ def reader_for(source: Source) -> Reader:
     if start.startswith((b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")):
         return Reader(tiff.header, tiff.pixels)
     if start.startswith(b"\x89PNG"):
-        return Reader(_png_header, _still_pixels, png_stream.pixels)
+        return Reader(_png_header, _png_pixels, png_stream.pixels)
     if start.startswith((b"\xff\xd8\xff", b"RIFF")):
         return Reader(_still_header, _still_pixels)
     if start.startswith(b"BM"):
