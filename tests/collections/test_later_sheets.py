@@ -247,3 +247,43 @@ def test_a_workspace_of_the_release_takes_later_sheets(tmp_path):
     assert fields(ctx, name) == wanted
     assert homes(ctx, name) == {sample.file: sample.record for sample in listing.samples}
     assert ctx.collection(name).columns.date == listing.collection.columns.date
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,Date,gloss\n3,2024-03-05,30\n1,2024-03-06 14:05,10",
+        "id,maker,date,gloss\n3,Agfa,5 March 2024,30",
+        "File,DATE,gloss\n1.png,5.3.24,30",
+    ],
+)
+def test_a_day_of_measuring_under_the_plain_title_leaves_the_papers_date(box, text):
+    outcome = sheet(box, text)
+    assert "holds recent days" in outcome.notes[0]
+    after = fields(box)
+    assert [after["3"]["date"], after["1"]["date"]] == ["1930", "1940"]
+    (kept,) = (name for name in after["3"] if name.endswith("(second.csv)"))
+    assert after["3"][kept] in text
+    assert sheet(box, text).records == 0
+
+
+def test_a_day_of_measuring_does_not_become_the_date_of_undated_papers(ctx):
+    sheet(ctx, "id,maker\n1,Agfa", "first.csv")
+    sheet(ctx, "id,Date,gloss\n1,2024-03-05,30")
+    assert not ctx.collection("papers").columns.date
+    sheet(ctx, "id,date\n1,1930", "third.csv")
+    assert ctx.collection("papers").columns.date == "date"
+    assert fields(ctx)["1"]["Date (second.csv)"] == "2024-03-05"
+
+
+@pytest.mark.parametrize(
+    ("text", "id", "options"),
+    [
+        ("id,date\n3,2004-03-05", "3", {}),
+        ("id,maker,date\nnew,Epson,2004-03-05", "new", {}),
+        ("id,Date,gloss\n3,2004-03-05,30", "3", {"columns": Columns(date="Date")}),
+    ],
+)
+def test_a_paper_may_still_be_dated_to_a_recent_day(box, text, id, options):
+    sheet(box, text, **options)
+    assert fields(box)[id]["date"] == "2004-03-05"

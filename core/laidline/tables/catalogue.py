@@ -36,6 +36,8 @@ class Catalogue:
     table: Table
     columns: Columns
     known_fields: Sequence[str] = ()
+    lab_date: str = ""
+    """The column that is titled like the papers' date, but holds the days of a lab's work."""
 
     @property
     def file_name(self) -> str:
@@ -51,6 +53,8 @@ class Catalogue:
         for title in self.table.header:
             if title not in keys:
                 name = title.removesuffix(COMPUTED)
+                if title == self.lab_date:
+                    name = f"{title} ({self.file_name})"
                 fields[title] = spellings.get(folded(name), name)
         return fields
 

@@ -12,6 +12,7 @@ from laidline.errors import LaidlineError, Remedy, TableError
 from laidline.progress import Progress, silent
 from laidline.store import statements
 from laidline.tables.catalogue import Catalogue, read_catalogue, sheets_in
+from laidline.workflows.collections.adding import lab_dates
 from laidline.workflows.collections.adding.images import ImagePlan, PlannedImage, plan_images
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.record_plan import RecordPlan
@@ -135,8 +136,9 @@ def catalogue_of(ctx: Context, name: str, batch: Batch, options: Options) -> Cat
     """Return the batch's catalogue with its columns' roles, which a page lets the user correct."""
     if batch.catalogue is None:
         return None
-    collection = _listing(ctx, name).collection
-    return read_catalogue(
+    listing = _listing(ctx, name)
+    collection = listing.collection
+    catalogue = read_catalogue(
         batch.catalogue.name,
         batch.catalogue.read_table,
         options.columns,
@@ -144,6 +146,7 @@ def catalogue_of(ctx: Context, name: str, batch: Batch, options: Options) -> Cat
         options.sheet,
         collection.fields,
     )
+    return catalogue if options.columns.date else lab_dates.set_aside(catalogue, listing)
 
 
 def _source(ctx: Context, key: int, batch: Batch, catalogue: Catalogue) -> Source:

@@ -11,7 +11,6 @@ from laidline.tables.merging import Change, Effect
 from laidline.workflows.collections.adding.outcome import Note
 from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures
 
 
 def _changes(plan: Plan, effect: Effect) -> list[Change]:
@@ -51,7 +50,14 @@ def _about_the_date(plan: Plan) -> Iterator[Note]:
     old = collection.columns.date
     new = plan.columns.date
     added = list(plan.fields[len(collection.fields) :])
-    if old and new != old:
+    if plan.catalogue and plan.catalogue.lab_date:
+        title = plan.catalogue.lab_date
+        yield Note(
+            f'"{title}" holds recent days, as of measuring, so it is kept as the field '
+            f'"{plan.catalogue.fields[title]}" and is not the papers\' date.',
+            Remedy.CHOOSE_DATE_COLUMN,
+        )
+    elif old and new != old:
         yield Note(f'The papers\' date is now read from "{new}", and no longer from "{old}".')
     elif new != old and new and collection.fields:
         yield Note(f'The papers\' date is read from "{new}".')
@@ -91,6 +97,8 @@ def on_plan(plan: Plan) -> list[Note]:
 
 def on_images(ctx: Context, listing: Listing, added: set[str]) -> list[Note]:
     """Return notes on identical files, and on captures that differ from the rest."""
+    from laidline.workflows.measuring import captures  # SciPy, which a spreadsheet does without
+
     new = [sample for sample in listing.samples if sample.file in added]
     if not new:
         return []

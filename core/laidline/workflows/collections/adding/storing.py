@@ -1,4 +1,7 @@
-"""Store one image's files, and measure it. No row is written here."""
+"""Store one image's files, and measure it. No row is written here.
+
+The methods are imported on first use, so that adding a spreadsheet does not wait for SciPy.
+"""
 
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -18,7 +21,6 @@ from laidline.workflows.collections.adding.images import PlannedImage
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures, methods
 
 LARGE_PIXELS = 30_000_000
 _LARGEST_BLOCK_BYTES = 30_000_000
@@ -51,6 +53,8 @@ def is_whole(ctx: Context, plan: Plan, image: PlannedImage) -> bool:
 
 def _quick_methods(ctx: Context, plan: Plan) -> list[Method]:
     """Return what is measured on the way in, so that a long import can be searched meanwhile."""
+    from laidline.workflows.measuring import captures, methods
+
     collection = plan.listing.collection
     chosen = methods.choice(ctx, None, collection)
     method = None if chosen.slow else methods.method_for(ctx, chosen, collection.key)
@@ -143,6 +147,8 @@ class ImageStore:
 
     def _rig(self, image: PlannedImage) -> str:
         """Return the named rig, else the one that gave images of this size and scale."""
+        from laidline.workflows.measuring import captures
+
         if self._plan.options.rig:
             return self._plan.options.rig
         if image.previous and image.previous.rig:
