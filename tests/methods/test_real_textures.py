@@ -14,18 +14,19 @@ def test_the_demo_stays_apart_and_the_methods_disagree_on_it(cli, ctx, six_sheet
     assert cli("add", six_sheets)[0] == 0 and len(cli("list")[1]) == 18
 
 
-@pytest.mark.parametrize(
-    ("folder", "method", "p_at_1", "mean_ap"),
-    [
-        ("surfaces", "relief", 0.93, 0.80),
-        ("surfaces", "triplet", 0, 0.57),
-        ("papers", "relief", 1, 0.987),
-    ],
-)
-def test_real_textures(cli, folder, method, p_at_1, mean_ap):
-    assert cli("add", shared(folder))[0] == 0
-    (scores,) = cli("evaluate", "--group-by", "sheet", "-m", method)[1]
-    assert scores["p_at_1"] >= p_at_1 and scores["map"] >= mean_ap
+def test_real_surfaces(cli):
+    assert cli("add", shared("surfaces"))[0] == 0
+    relief, triplet = cli("evaluate", "--group-by", "sheet", "-m", "relief", "-m", "triplet")[1]
+    assert relief["p_at_1"] >= 0.93
+    assert relief["map"] >= 0.80
+    assert triplet["map"] >= 0.57
+
+
+def test_real_papers(cli):
+    assert cli("add", shared("papers"))[0] == 0
+    (relief,) = cli("evaluate", "--group-by", "sheet")[1]
+    assert relief["p_at_1"] == 1
+    assert relief["map"] >= 0.987
 
 
 @pytest.mark.parametrize("method", ["relief", "triplet"])

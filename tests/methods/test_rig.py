@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 from apps import tables, text
@@ -12,7 +13,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, rig_check, second_rig
 from laidline.workflows.identify.trials import Case
 from laidline.workflows.measuring import captures, spaces
-from support import add, encoded, paper, write_files
+from support import add, encoded, paper, shared, write_files
 
 STIPPLED = random_paper(np.random.default_rng(5), "stippled")
 PAPERS = 22
@@ -51,7 +52,7 @@ def test_a_steady_rig_is_good_enough(references):
     result = checked(references, stippled(0), stippled(1), stippled(2))
     assert [aspect.is_good for aspect in result.aspects] == [True] * 6
     assert result.sentence.startswith("The rig is good enough")
-    assert max(result.between_captures) < np.median(result.between_papers)
+    assert max(result.between_captures) < min(result.to_papers)
 
 
 @pytest.mark.parametrize(
@@ -84,11 +85,18 @@ def test_two_captures_are_too_few(references):
 
 @pytest.mark.parametrize("true", [0.7, 1.0, 1.4])
 def test_magnification_is_read_from_the_texture(true):
-    def enlarged(pixels):
-        return rig.enlarged(pixels.astype(np.uint16) * 257, 1)
+    def measured(pixels):
+        return rig.variants(pixels.astype(np.uint16) * 257, 1)
 
-    pairs = [(enlarged(stippled(n, true)), enlarged(stippled(n + 5))) for n in range(3)]
+    pairs = [(measured(stippled(n, true)), measured(stippled(n + 5))) for n in range(3)]
     assert rig.magnification(pairs) == pytest.approx(true, rel=0.1)
+
+
+def test_real_paper_out_of_focus_is_not_taken_for_magnified():
+    paths = [shared("papers") / f"yale-02-{n}.png" for n in (1, 2)]
+    sharp, other = (np.asarray(Image.open(path)).astype(np.uint16) * 257 for path in paths)
+    soft = ndimage.gaussian_filter(other, 1.5)
+    assert rig.magnification([(rig.variants(soft, 1), rig.variants(sharp, 1))]) == 1
 
 
 def test_evenness_ignores_texture_and_a_label():
@@ -134,4 +142,4 @@ def test_the_page_asks_for_three_captures_and_then_judges(full, page):
     assert "Add 1 more capture" in text(app)
     app.file_uploader[0].set_value(files).run()
     assert "good enough" in text(app)
-    assert [row[1] for row in tables(app)[0][1:]] == ["✓ Good"] * 6
+    assert [row[1].split() for row in tables(app)[0][1:]] == [["✓", "Good"]] * 6

@@ -1,21 +1,23 @@
 """Measure a rig from its captures: how even its light is, and how much it magnifies."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from laidline.methods import registry
-from laidline.methods.base import Distances, Vectors, Windows
-from laidline.methods.smoothing import reduce_window
+from laidline.methods.base import Distances, Method, Vectors, Windows
+from laidline.methods.smoothing import Grey, blurred, reduce_window
 
 _CELLS = 12
 _STEPS = 9
 _STEP = 2 ** (1 / _STEPS)
 MAGNIFICATIONS = _STEP ** np.arange(-_STEPS, _STEPS + 1)
 """From 0.5 to 2, in steps of 8%."""
-_CLEARLY_CLOSER = 0.8
+_BLURS_PX = (0.5, 0.7, 1.0, 1.4, 2.0, 2.8)
+_CLEAR_GAIN = 0.2
 
 
 def evenness(grey: NDArray[np.float32]) -> float:
@@ -32,36 +34,59 @@ def evenness(grey: NDArray[np.float32]) -> float:
     return float(np.exp(fitted.min() - fitted.max()))
 
 
-def enlarged(window: NDArray[np.uint16], reduction: int) -> Vectors:
-    """Return relief's vectors of a window as it is, and then of its centre enlarged up to twice."""
-    image = Image.fromarray(reduce_window(window, reduction))
-    side = image.width
-    copies = []
-    for magnification in MAGNIFICATIONS[_STEPS:]:
-        margin = side * (1 - 1 / magnification) / 2
+class Variants(NamedTuple):
+    """Relief's vectors of one window, as other lenses would have shown it."""
+
+    enlarged: Vectors
+    """As it is, and then its centre at each of `MAGNIFICATIONS` above 1."""
+    softened: Vectors
+    """Out of focus, by more and more."""
+
+
+def _relief() -> Method:
+    return registry.build(registry.built_in("relief"))
+
+
+def _described(images: Sequence[Grey]) -> Vectors:
+    pixels = np.clip(65535 * np.stack(images), 0, 65535).astype(np.uint16)
+    return _relief().describe(Windows(pixels))
+
+
+def variants(window: NDArray[np.uint16], reduction: int) -> Variants:
+    """Measure an unreduced window at other magnifications, and out of focus."""
+    grey = reduce_window(window, reduction)
+    image = Image.fromarray(grey)
+    side = len(grey)
+    enlarged = []
+    for times in MAGNIFICATIONS[_STEPS:]:
+        margin = side * (1 - 1 / times) / 2
         box = (margin, margin, side - margin, side - margin)
-        copies.append(np.asarray(image.resize((side, side), Image.Resampling.LANCZOS, box)))
-    pixels = np.clip(65535 * np.stack(copies), 0, 65535).astype(np.uint16)
-    return registry.build(registry.built_in("relief")).describe(Windows(pixels))
+        enlarged.append(np.asarray(image.resize((side, side), Image.Resampling.LANCZOS, box)))
+    softened = [blurred(grey, sigma) for sigma in _BLURS_PX]
+    return Variants(enlarged=_described(enlarged), softened=_described(softened))
 
 
-def _distances_by_magnification(capture: Vectors, standard: Vectors) -> Distances:
-    """Return the distance that remains if the capture has each of `MAGNIFICATIONS`."""
-    relief = registry.build(registry.built_in("relief"))
-    if_smaller = relief.distances(standard[:1], capture)[0]
-    if_larger = relief.distances(capture[:1], standard)[0]
-    return np.concatenate([if_smaller[:0:-1], if_larger])
+def _remaining(capture: Variants, standard: Variants) -> tuple[Distances, float]:
+    """Return the distance if the capture has each magnification, and if only the focus differs."""
+    distances = _relief().distances
+    if_smaller = distances(standard.enlarged[:1], capture.enlarged)[0]
+    if_larger = distances(capture.enlarged[:1], standard.enlarged)[0]
+    if_sharper = distances(standard.enlarged[:1], capture.softened).min()
+    if_softer = distances(capture.enlarged[:1], standard.softened).min()
+    by_magnification = np.concatenate([if_smaller[:0:-1], if_larger])
+    return by_magnification, float(min(if_larger[0], if_sharper, if_softer))
 
 
-def magnification(pairs: Sequence[tuple[Vectors, Vectors]]) -> float:
+def magnification(pairs: Sequence[tuple[Variants, Variants]]) -> float:
     """Return how much larger a texture looks in the first of each pair than in the second.
 
-    Each pair shows one sheet, as `enlarged` gives it. The result is 1 unless another
-    magnification fits clearly better: a texture without a grain of its own cannot tell.
+    Each pair shows one sheet. The result is 1 unless another magnification fits clearly better
+    than another focus does. A texture without a grain of its own cannot tell them apart.
     """
-    curves = [_distances_by_magnification(capture, standard) for capture, standard in pairs]
-    typical = np.exp(np.log(np.maximum(curves, 1e-9)).mean(axis=0))
-    best = int(typical.argmin())
+    by_magnification, by_focus = zip(*(_remaining(*pair) for pair in pairs), strict=True)
+    typical = np.mean(by_magnification, axis=0)
     # Chance matters less over many pairs, so a smaller gain is believed.
-    needed = 1 - (1 - _CLEARLY_CLOSER) / np.sqrt(len(pairs))
-    return float(MAGNIFICATIONS[best]) if typical[best] < needed * typical[_STEPS] else 1.0
+    needed = 1 - _CLEAR_GAIN / np.sqrt(len(pairs))
+    if typical.min() < needed * np.mean(by_focus):
+        return float(MAGNIFICATIONS[typical.argmin()])
+    return 1.0

@@ -61,7 +61,8 @@ def _exposure(readings: Sequence[Reading]) -> Aspect:
     darkest = min(reading.tone for reading in readings)
     lightest = max(reading.tone for reading in readings)
     clipped = max(reading.clipped for reading in readings)
-    seen = f"The paper is {darkest:.0%} to {lightest:.0%} of white."
+    tones = dict.fromkeys([f"{darkest:.0%}", f"{lightest:.0%}"])
+    seen = f"The paper is {' to '.join(tones)} of white."
     advice = ""
     if clipped > MOST_CLIPPED:
         seen += f" Up to {clipped:.0%} of a window is pure white or black."
@@ -91,7 +92,7 @@ def _focus(readings: Sequence[Reading]) -> Aspect:
     seen = f"The softest, {softest.name}, has {softest.detail:.0%} of the sharpest's fine detail."
     blurred = _having(readings, "focus")
     if blurred:
-        seen += f" Softer than any reference, unless the sheet is: {', '.join(blurred)}."
+        seen += f" Softer than any reference: {', '.join(blurred)}."
     return Aspect(
         name="Focus",
         seen=seen,

@@ -1,4 +1,4 @@
-"""How far captures of one sheet lie apart, beside how far different papers do."""
+"""How far captures of one sheet lie apart, beside how far other papers lie from them."""
 
 from collections.abc import Sequence
 
@@ -7,20 +7,20 @@ from plotly import graph_objects as go
 
 from laidline.figures.style import BLUE, ORANGE, figure
 
-CAPTURES = "Your captures"
-PAPERS = "Different papers"
+CAPTURES = "To one another"
+PAPERS = "To other papers"
 
 
-def spread(between_captures: Sequence[float], between_papers: Sequence[float]) -> go.Figure:
+def spread(between_captures: Sequence[float], to_papers: Sequence[float]) -> go.Figure:
     """Return two rows of dots on one axis of distance."""
     drawn = figure(
         230,
         showlegend=False,
-        xaxis={"title": {"text": "Distance (to the closest, for papers)"}, "rangemode": "tozero"},
+        xaxis={"title": {"text": "Distance from your captures"}, "rangemode": "tozero"},
         yaxis={"tickvals": [0, 1], "ticktext": [PAPERS, CAPTURES], "range": [-0.6, 1.6]},
     )
     rng = np.random.default_rng(0)
-    rows = ((PAPERS, between_papers, ORANGE), (CAPTURES, between_captures, BLUE))
+    rows = ((PAPERS, to_papers, ORANGE), (CAPTURES, between_captures, BLUE))
     for height, (name, distances, colour) in enumerate(rows):
         drawn.add_scatter(
             x=list(distances),
@@ -33,11 +33,9 @@ def spread(between_captures: Sequence[float], between_papers: Sequence[float]) -
     return drawn
 
 
-def numbers(
-    between_captures: Sequence[float], between_papers: Sequence[float]
-) -> list[list[object]]:
+def numbers(between_captures: Sequence[float], to_papers: Sequence[float]) -> list[list[object]]:
     """Return the figure's distances as rows under a header."""
-    rows: list[list[object]] = [["between", "distance"]]
+    rows: list[list[object]] = [["from the captures", "distance"]]
     rows += [[CAPTURES, distance] for distance in between_captures]
-    rows += [[PAPERS, distance] for distance in between_papers]
+    rows += [[PAPERS, distance] for distance in to_papers]
     return rows

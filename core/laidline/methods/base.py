@@ -35,7 +35,7 @@ class Windows:
 
     def levelled(self) -> list["Levelled"]:
         """Return the windows reduced and levelled, which is done once for all who measure them."""
-        # Imported here, so that commands that measure nothing start without SciPy.
+        # Imported here, so that commands that measure nothing start sooner.
         from laidline.methods.levelling import levelled
         from laidline.methods.smoothing import reduce_window
 

@@ -4,8 +4,8 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+import scipy  # it loads fft on first use, so that reading stored measures does not
 from numpy.typing import NDArray
-from scipy import fft
 
 from laidline.methods import marks, metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
@@ -64,7 +64,7 @@ class Measures(NamedTuple):
 @cache
 def _rings(side: int) -> list[NDArray[np.intp]]:
     """Return where each ring lies in a flattened spectrum, at enough points for a median."""
-    radius = np.hypot(fft.fftfreq(side)[:, None], fft.rfftfreq(side)).ravel()
+    radius = np.hypot(scipy.fft.fftfreq(side)[:, None], scipy.fft.rfftfreq(side)).ravel()
     numbers = np.digitize(radius, _RING_EDGES, right=True)
     rings = [np.flatnonzero(numbers == number) for number in range(1, len(_RING_EDGES))]
     return [ring[:: len(ring) // _POINTS_IN_RING + 1] for ring in rings]
@@ -73,7 +73,7 @@ def _rings(side: int) -> list[NDArray[np.intp]]:
 def _ring_levels(pattern: Grey) -> NDArray[np.float64]:
     """Return the log of the median power in each ring of the spectrum, the coarsest first."""
     taper = np.hanning(len(pattern)).astype(np.float32)
-    power = np.abs(fft.rfft2(pattern * taper * taper[:, None])).ravel() ** 2
+    power = np.abs(scipy.fft.rfft2(pattern * taper * taper[:, None])).ravel() ** 2
     return np.log([float(np.median(power[ring])) + 1e-12 for ring in _rings(len(pattern))])
 
 

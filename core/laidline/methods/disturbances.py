@@ -73,7 +73,7 @@ def _askew(image: Grey, rng: Generator) -> Grey:
 def _compressed(image: Grey, _: Generator) -> Grey:
     file = io.BytesIO()
     Image.fromarray(np.rint(255 * image).astype(np.uint8)).save(file, "JPEG", quality=70)
-    return (np.asarray(Image.open(file)) / 255).astype(np.float32)
+    return np.asarray(np.asarray(Image.open(file)) / 255, np.float32)
 
 
 DISTURBANCES = (

@@ -1,8 +1,8 @@
 """Find ink, dirt, labels and scale bars in a window, so that they are not taken for texture."""
 
 import numpy as np
+import scipy  # it loads ndimage on first use, which a window without marks never makes
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from laidline.methods.smoothing import (
     TILE,
@@ -34,7 +34,7 @@ _MARGIN_PX = 3
 
 
 def _grown(pixels: Pixels, by_px: int) -> Pixels:
-    return np.asarray(ndimage.maximum_filter(pixels, 2 * by_px + 1))
+    return np.asarray(scipy.ndimage.maximum_filter(pixels, 2 * by_px + 1))
 
 
 def marked_tiles(pixels: Pixels) -> NDArray[np.bool_]:
@@ -56,7 +56,7 @@ def _even_runs(image: Grey, among: Pixels) -> Pixels:
         steps = np.abs(np.diff(image, axis=axis, prepend=np.float32(0)))
         even = among & (steps < _EVEN_WITHIN)
         if even.sum(axis).max() >= _EVEN_RUN_PX:
-            runs |= ndimage.minimum_filter1d(even, _EVEN_RUN_PX, axis, mode="constant")
+            runs |= scipy.ndimage.minimum_filter1d(even, _EVEN_RUN_PX, axis, mode="constant")
     return runs
 
 
@@ -87,7 +87,7 @@ def _outlying_patches(image: Grey) -> Pixels:
     outlying |= image > middle + max(SPREADS * spread, BRIGHTER_BY * middle)
     if np.count_nonzero(outlying) < _LEAST_PIXELS_IN_PATCH:
         return np.zeros_like(outlying)
-    in_patch = ndimage.uniform_filter(outlying.astype(np.float32), _PATCH_PX) * _PATCH_PX**2
+    in_patch = scipy.ndimage.uniform_filter(outlying.astype(np.float32), _PATCH_PX) * _PATCH_PX**2
     cores = outlying & (in_patch > _LEAST_PIXELS_IN_PATCH)
     if marked_tiles(outlying).mean() > MOST_TILES:
         return np.zeros_like(outlying)

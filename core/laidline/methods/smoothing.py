@@ -68,7 +68,7 @@ def blurred(image: Grey, sigma: float, step: int = 1) -> Grey:
 
 def flat_field(image: Grey) -> Grey:
     """Return each pixel's contrast against its local mean, which exposure does not change."""
-    return image / np.maximum(blurred(image, FLAT_FIELD_SIGMA), 1e-5) - 1
+    return np.asarray(image / np.maximum(blurred(image, FLAT_FIELD_SIGMA), 1e-5) - 1, np.float32)
 
 
 def without_shading(image: Grey) -> Grey:

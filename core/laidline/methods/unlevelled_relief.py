@@ -4,8 +4,8 @@ A model never changes, so nothing here may. New models are always fitted on the 
 """
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import ndimage
 
 from laidline.methods import marks, metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
@@ -37,7 +37,7 @@ def _without_dark_marks(image: Grey) -> tuple[Grey, NDArray[np.bool_]]:
     marked = marks.marked_tiles(dark)
     if not marked.any() or marked.mean() >= marks.MOST_TILES:
         return image, np.ones_like(marked)
-    covered = ndimage.maximum_filter(dark, 5)
+    covered = scipy.ndimage.maximum_filter(dark, 5)
     clear = (~covered).astype(np.float32)
     around = blurred(image * clear, 8) / np.maximum(blurred(clear, 8), 1e-9)
     return np.where(covered, around, image), ~marked

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.domain.listing import Listing
-from laidline.domain.text import words
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
-from laidline.workflows.measuring import known_groups, panels, spaces
+from laidline.workflows.measuring import likely_groups, panels, spaces
+
+group_field = likely_groups.group_field
 
 BETTER = "combined"
 MOST_SCORED = 1500
@@ -33,14 +34,6 @@ class Gain:
     searches: int
     before: Score
     after: Score
-
-
-def group_field(listing: Listing) -> str | None:
-    """Return the field that is known to say which images show one paper, if there is one."""
-    if listing.collection.level in listing.fields:
-        return listing.collection.level
-    fields = known_groups.candidate_fields(listing)
-    return next((name for name in fields if words(name) in known_groups.LEVELS), None)
 
 
 def is_measured(ctx: Context, listing: Listing, method: str) -> bool:

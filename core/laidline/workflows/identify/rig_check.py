@@ -11,13 +11,12 @@ from laidline.analysis.rig_aspects import Aspect, Reading, aspects_of
 from laidline.domain.capture import Capture
 from laidline.errors import LaidlineError
 from laidline.imaging.decode import Photograph
-from laidline.methods.base import Windows
+from laidline.methods.base import Distances, Windows
 from laidline.methods.capture import Measures
 from laidline.methods.signature import SIGNATURE, same_capture
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration
-from laidline.workflows.measuring import captures
-from laidline.workflows.measuring.spaces import Space
+from laidline.workflows.measuring import captures, known_groups, likely_groups
+from laidline.workflows.measuring.spaces import Points, Space
 from laidline.workflows.measuring.vectors import frame_of
 
 LEAST_CAPTURES = 3
@@ -25,6 +24,10 @@ MOST_CAPTURES = 12
 
 _READABLE_SHADOWS = 0.1
 _MOST_RIVALS = 5
+"""So many papers may lie nearer a capture than its fellows do, or fewer in a small collection.
+One always may, since the sheet may be among the references."""
+_LEAST_PAPERS = 5
+_SHOWN_PAPERS = 100
 _FRAME_PX = 200
 
 
@@ -35,8 +38,13 @@ class RigCheck:
     readings: Sequence[Reading]
     aspects: Sequence[Aspect]
     between_captures: Sequence[float]
-    between_papers: Sequence[float]
-    """From each of some reference papers to the closest other one."""
+    to_papers: Sequence[float]
+    """From the captures to each of the closest reference papers, in order."""
+
+    @property
+    def between_papers(self) -> Sequence[float]:
+        """The former name of `to_papers`."""
+        return self.to_papers
 
     @property
     def to_change(self) -> list[Aspect]:
@@ -67,9 +75,9 @@ def _readings(
     rows = captures.measurer().describe(windows)
     usual = captures.usual_measures(ctx, space.listing)
     finest = Measures.of(rows).fineness.max()
-    enlarged = [rig.enlarged(capture.window, windows.reduction) for capture in sheet]
+    variants = [rig.variants(capture.window, windows.reduction) for capture in sheet]
     readings = []
-    for capture, row, vectors in zip(sheet, rows, enlarged, strict=True):
+    for capture, row, vectors in zip(sheet, rows, variants, strict=True):
         own = Measures.of(row)
         degrees = float(np.angle(own.shadows, deg=True)) / 2
         reading = Reading(
@@ -79,7 +87,7 @@ def _readings(
             tone=float(own.tone),
             clipped=float(own.clipped),
             light_degrees=degrees if abs(own.shadows) > _READABLE_SHADOWS else None,
-            magnification=rig.magnification([(vectors, enlarged[typical])]),
+            magnification=rig.magnification([(vectors, variants[typical])]),
             um_per_px=capture.um_per_px,
             faults=frozenset(fault.name for fault in faults(row, usual) if fault.blocks),
         )
@@ -87,25 +95,37 @@ def _readings(
     return readings
 
 
-def _repeatability(
-    space: Space, windows: Windows, spread: float, between_papers: Sequence[float], rivals: int
-) -> Aspect:
+def _to_each_paper(space: Space, points: Points) -> Distances:
+    """Return (captures, papers) distances, in which a known group counts as one paper."""
+    field = likely_groups.group_field(space.listing)
+    papers = known_groups.known_groups(space.listing, field) if field else space.layout.sheets
+    order = np.argsort(papers, kind="stable")
+    _, starts = np.unique(papers[order], return_index=True)
+    return np.minimum.reduceat(space.between(points, space.points)[:, order], starts, axis=1)
+
+
+def _repeatability(windows: Windows, to_fellows: Distances, to_papers: Distances) -> Aspect:
+    """Judge by the capture that the most papers come closer to than its fellow captures do."""
     name = "Repeatability"
     signatures = SIGNATURE.describe(windows)
     if np.triu(same_capture(signatures, signatures), 1).any():
         seen = "Two captures show the very same spot, so they agree more than a search would."
         advice = "move the sheet between captures, and check again"
         return Aspect(name=name, seen=seen, is_good=False, advice=advice)
-    seen = f"The captures lie {spread:.2f} apart."
-    if len(between_papers) < LEAST_CAPTURES:
-        seen += f" {space.listing.collection.name} has too few papers to compare that with."
+    seen = f"The captures lie up to {to_fellows.max():.2f} apart"
+    count = to_papers.shape[1]
+    if count < _LEAST_PAPERS:
+        seen += ". The collection has too few papers to compare that with."
         return Aspect(name=name, seen=seen, is_good=None, advice="")
-    usual = float(np.median(between_papers))
+    rivals = int((to_papers < to_fellows[:, None]).sum(axis=1).max())
+    seen += (
+        f", and about {np.median(to_papers):.2f} from other papers. {rivals:,} of {count:,} would "
+        "be found before the sheet itself."
+    )
     return Aspect(
         name=name,
-        seen=f"{seen} A reference paper lies about {usual:.2f} from the closest other one.",
-        # If this sheet's own repeats are among the references, they are a few such rivals.
-        is_good=spread < usual or rivals <= min(_MOST_RIVALS, len(between_papers) // 5),
+        seen=seen,
+        is_good=rivals <= min(max(count // 10, 1), _MOST_RIVALS),
         advice="fix the lamp and the sheet's orientation, and hold the sheet flat, since these "
         "captures of it differ as much as different papers do",
     )
@@ -122,20 +142,14 @@ def check(ctx: Context, space: Space, sheet: Sequence[Capture]) -> RigCheck:
     windows = Windows(np.stack([capture.window for capture in sheet]), frame_of(listing).reduction)
     points = space.describe(windows)
     distances = space.between(points, points)
-    between_captures = distances[np.triu_indices(len(sheet), 1)]
-    spread = float(np.median(between_captures))
-    typical = int(distances.sum(axis=1).argmin())
-    is_rival = np.median(space.between(points, space.points), axis=0) < spread
-    rivals = len(np.unique(space.layout.sheets[is_rival]))
-    between_papers = calibration.usual_nearest(space, calibration.usual_case(listing))
+    is_fellow = ~np.eye(len(sheet), dtype=bool)
+    to_fellows = np.median(distances[is_fellow].reshape(len(sheet), -1), axis=1)
+    to_papers = _to_each_paper(space, points)
 
-    readings = _readings(ctx, space, sheet, windows, typical)
+    readings = _readings(ctx, space, sheet, windows, typical=int(to_fellows.argmin()))
     return RigCheck(
         readings=readings,
-        aspects=[
-            *aspects_of(readings),
-            _repeatability(space, windows, spread, between_papers, rivals),
-        ],
-        between_captures=between_captures.tolist(),
-        between_papers=between_papers,
+        aspects=[*aspects_of(readings), _repeatability(windows, to_fellows, to_papers)],
+        between_captures=distances[np.triu(is_fellow)].tolist(),
+        to_papers=np.sort(np.median(to_papers, axis=0))[:_SHOWN_PAPERS].tolist(),
     )

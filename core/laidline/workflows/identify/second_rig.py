@@ -70,12 +70,12 @@ def paired(listing: Listing, captures: Sequence[Capture]) -> tuple[list[Pair], l
 def magnification(ctx: Context, listing: Listing, pairs: Sequence[Pair]) -> float:
     """Return how much larger the other rig shows the same textures, or 1 if it seems not to."""
     reduction = frame_of(listing).reduction
-    enlarged = []
+    measured = []
     for pair in pairs[:_MEASURED_PAIRS]:
         stored = ctx.workspace.files.load_window(pair.sample.window)
-        theirs = rig.enlarged(pair.capture.window, reduction)
-        enlarged.append((theirs, rig.enlarged(stored, reduction)))
-    return rig.magnification(enlarged)
+        theirs = rig.variants(pair.capture.window, reduction)
+        measured.append((theirs, rig.variants(stored, reduction)))
+    return rig.magnification(measured)
 
 
 def shared_sheets(listing: Listing) -> dict[str, int]:
