@@ -8,7 +8,7 @@ from laidline.methods import registry
 from laidline.workflows.admin import better_method
 from laidline.workflows.admin.better_method import BETTER, Gain
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods
+from laidline.workflows.measuring import likely_groups, methods
 from laidline_dashboard.widgets.common import jobs
 from laidline_dashboard.widgets.common.messages import done, plain
 
@@ -51,7 +51,7 @@ def show(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     default = methods.choice(ctx, None, collection).name
     other = registry.DEFAULT if default == BETTER else default
-    field = better_method.group_field(listing)
+    field = likely_groups.group_field(listing)
     is_measured = better_method.is_measured(ctx, listing, other)
 
     st.subheader("A second way of looking")
@@ -76,7 +76,7 @@ def show(ctx: Context, listing: Listing) -> None:
         if default == BETTER:
             if st.button(f"Go back to {other}", f"{key}.back"):
                 _use(ctx, listing, other)
-        elif st.button(f"Use {BETTER}", f"{key}.use", type="primary"):
+        elif st.button(f"Use {BETTER}", f"{key}.use"):
             if is_measured:
                 _use(ctx, listing, BETTER)
             _start(ctx, listing, other, as_default=True)

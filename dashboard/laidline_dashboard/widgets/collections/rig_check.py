@@ -21,7 +21,7 @@ from laidline_dashboard.widgets.identify import queries, rig_uploads, second_rig
 
 CHECK = "Check a rig"
 REGISTER = "Register a second rig"
-_STATES = {True: "✓ Good", False: "✗ Change", None: "? Cannot tell"}
+_STATES = {True: "✓\N{NBSP}Good", False: "✗\N{NBSP}Change", None: "Unknown"}
 _READING_HEADER = ("Capture", "Evenness", "Fine detail", "Tone", "Clipped", "Light axis", "Scale")
 
 
@@ -52,13 +52,13 @@ def _result(listing: Listing, sheet: Sequence[Capture], result: RigCheck) -> Non
     left, right = st.columns([3, 2], gap="medium")
     with left:
         rows = [[each.name, _STATES[each.is_good], each.seen] for each in result.aspects]
-        table(["What was checked", "Result", "What was seen"], rows, "rig-check", max_rows=14)
+        table(["Checked", "Result", "What was seen"], rows, "rig-check", max_rows=14)
     with right:
-        figure = repeatability.spread(result.between_captures, result.between_papers)
+        figure = repeatability.spread(result.between_captures, result.to_papers)
         charts.chart(
             figure,
             "rig-spread",
-            lambda: repeatability.numbers(result.between_captures, result.between_papers),
+            lambda: repeatability.numbers(result.between_captures, result.to_papers),
         )
     cards = [queries.query_card(listing, capture) for capture in sheet]
     grid.grid(cards, "rig.captures", columns=6, selectable=False)
