@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy  # it loads sparse on first use, which a search never makes
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 BLOCK_CELLS = 2_000_000
 """This many distances are held in memory at a time."""
@@ -54,8 +53,8 @@ def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
     count = len(groupings[0])
     items = np.tile(np.arange(count), len(groupings))
     firsts = np.concatenate(groupings)
-    ties = coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))
-    _, numbers = connected_components(ties, directed=False)
+    ties = scipy.sparse.coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))
+    _, numbers = scipy.sparse.csgraph.connected_components(ties, directed=False)
     return np.asarray(numbers, np.intp)
 
 
