@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 import pytest
 
 import released
+from apps import text
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.jobs import control
 from laidline.store import files, location, schema
@@ -156,3 +157,16 @@ def test_a_read_only_workspace_that_its_owner_has_changed_is_read_afresh(full, m
     assert Context.open().find("papers")
     manage.rename(full, "papers", "renamed")
     assert Context.open().find("renamed")
+
+
+def test_the_pages_of_a_read_only_workspace_show_it_and_offer_no_change(
+    page, read_only, in_process, monkeypatch
+):
+    monkeypatch.setenv("LAIDLINE_WORKSPACE", str(read_only))
+    for name in ("home", "browse", "examinations", "team"):
+        assert not page(name, c=released.REFERENCES).error, name
+    app = page("sample", c=released.REFERENCES, r="001a").run()  # again, after its job
+    assert "Closest papers" in text(app)
+    assert not app.error
+    assert "Move to the bin" not in [button.label for button in app.button]
+    assert "read-only" in text(page("collections"))
