@@ -7,9 +7,7 @@ import numpy as np
 from laidline.domain.listing import Listing
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
-from laidline.workflows.measuring import likely_groups, panels, spaces
-
-group_field = likely_groups.group_field
+from laidline.workflows.measuring import panels, spaces
 
 BETTER = "combined"
 MOST_SCORED = 1500

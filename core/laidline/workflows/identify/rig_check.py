@@ -42,11 +42,6 @@ class RigCheck:
     """From the captures to each of the closest reference papers, in order."""
 
     @property
-    def between_papers(self) -> Sequence[float]:
-        """The former name of `to_papers`."""
-        return self.to_papers
-
-    @property
     def to_change(self) -> list[Aspect]:
         """The aspects that are not good, in the order in which to mend them."""
         return [aspect for aspect in self.aspects if aspect.is_good is False]
