@@ -287,3 +287,35 @@ def test_a_day_of_measuring_does_not_become_the_date_of_undated_papers(ctx):
 def test_a_paper_may_still_be_dated_to_a_recent_day(box, text, id, options):
     sheet(box, text, **options)
     assert fields(box)[id]["date"] == "2004-03-05"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ID,Sample,gloss\n1,3,30\n2,1,10",
+        "ID,Paper no.,gloss\n1,3,30\n2,17a,17",
+        "Sample,gloss\n3,30",
+    ],
+)
+def test_the_column_that_holds_the_records_ids_beats_a_count_of_the_rows(box, text):
+    before = list(fields(box))
+    sheet(box, text)
+    assert list(fields(box)) == before
+    assert fields(box)["3"]["gloss"] == "30"
+    assert box.collection("papers").columns.id == "id"
+
+
+def test_a_measurement_that_happens_to_equal_ids_is_no_key(box):
+    sheet(box, "id,plies\n1,3")
+    assert fields(box)["1"]["plies"] == "3"
+
+
+@pytest.mark.parametrize("text", ["id,Ca,Fe\n3,1,2", "id,date,Ca\n3,1930,1\n1,1940,0.4"])
+def test_calcium_does_not_make_a_date_approximate(box, text):
+    sheet(box, text)
+    assert not box.collection("papers").columns.approximate
+
+
+def test_a_new_image_that_joins_a_record_with_images_is_named(box, tmp_path):
+    folder = write_files(tmp_path / "more", {"y.png": 7, "catalogue.csv": "id,file\n1,y.png"})
+    assert 'y.png joins "1"' in add(box, folder).notes[0]

@@ -110,6 +110,12 @@ def _holds_images(table: Table, title: str) -> bool:
     return sum(map(has_image_suffix, paths)) > len(paths) / 2
 
 
+def _holds_flags(table: Table, title: str) -> bool:
+    """Return whether a column may say yes or no: it holds no number but 0 and 1."""
+    numbers = {cells[title] for _, cells in table.rows if cells[title][:1].isdecimal()}
+    return numbers <= {"0", "1", "0.0", "1.0", "0,0", "1,0"}
+
+
 def _candidates(
     role: str, table: Table, free: list[str], remembered: Columns, known_fields: Sequence[str]
 ) -> list[str]:
@@ -132,6 +138,9 @@ def _candidates(
         return []
     if role == "date" and is_first:
         return named(role, free) + other_dates(free)
+    if role == "approximate":  # in a sheet of measurements, `Ca` is calcium
+        has_date = is_first or named("date", free) or find(remembered.date or "", free)
+        return [title for title in named(role, free) if has_date and _holds_flags(table, title)]
     return named(role, free)
 
 

@@ -5,7 +5,8 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from laidline.domain.collection import Collection
-from laidline.domain.column_names import maker_field
+from laidline.domain.column_names import maker_field, named
+from laidline.domain.listing import Listing
 from laidline.domain.records import Record
 from laidline.domain.text import find, folded
 from laidline.tables.catalogue import Catalogue, Row
@@ -114,6 +115,36 @@ def has_own_numbering(
     if is_running:
         return not (only_corrects and agreeing)
     return not (only_corrects or agreeing)
+
+
+def _holds_the_ids(catalogue: Catalogue, title: str, known_ids: set[str]) -> bool:
+    """Return whether each cell of a column is an id. Numbers may be so by chance."""
+    cells = [cells[title] for _, cells in catalogue.table.rows]
+    if not cells or not known_ids.issuperset(map(folded, cells)):
+        return False
+    is_named_so = named("id", [title, f"{title} id"])
+    are_names = len(set(cells)) == len(cells) and not any(map(str.isdecimal, cells))
+    return bool(is_named_so) or (are_names and not catalogue.columns.id)
+
+
+def with_the_records_ids(catalogue: Catalogue, listing: Listing) -> Catalogue:
+    """Return a catalogue keyed by the column that holds the records' ids, whatever its title.
+
+    This is for a sheet that has no id or file column, or whose `ID` only counts its rows.
+    """
+    if catalogue.columns.file or not listing.records:
+        return catalogue
+    counting = [str(number) for number in range(1, len(catalogue.rows) + 1)]
+    if catalogue.columns.id and [row.id for row in catalogue.rows] != counting:
+        return catalogue
+    known_ids = set(map(folded, listing.records))
+    fields = set(listing.collection.fields)
+    new = [title for title, name in catalogue.fields.items() if name not in fields]
+    found = [title for title in new if _holds_the_ids(catalogue, title, known_ids)]
+    if len(found) != 1:
+        return catalogue
+    table = catalogue.table.as_shown(found)
+    return replace(catalogue, table=table, columns=replace(catalogue.columns, id=found[0]))
 
 
 def key_field(catalogue: Catalogue, collection: Collection) -> str | None:

@@ -12,7 +12,7 @@ from laidline.errors import LaidlineError, Remedy, TableError
 from laidline.progress import Progress, silent
 from laidline.store import statements
 from laidline.tables.catalogue import Catalogue, read_catalogue, sheets_in
-from laidline.workflows.collections.adding import lab_dates
+from laidline.workflows.collections.adding import identities, lab_dates
 from laidline.workflows.collections.adding.images import ImagePlan, PlannedImage, plan_images
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.record_plan import RecordPlan
@@ -146,7 +146,11 @@ def catalogue_of(ctx: Context, name: str, batch: Batch, options: Options) -> Cat
         options.sheet,
         collection.fields,
     )
-    return catalogue if options.columns.date else lab_dates.set_aside(catalogue, listing)
+    if options.columns.id is None:
+        catalogue = identities.with_the_records_ids(catalogue, listing)
+    if not options.columns.date:
+        catalogue = lab_dates.set_aside(catalogue, listing)
+    return catalogue
 
 
 def _source(ctx: Context, key: int, batch: Batch, catalogue: Catalogue) -> Source:

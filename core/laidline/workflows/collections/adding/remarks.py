@@ -40,6 +40,13 @@ def _about_records(plan: Plan) -> Iterator[Note]:
     yield from map(Note, plan.records.notes)
     for move in plan.records.moves:
         yield Note(f'{move.file} leaves "{move.old_record}" for "{move.new_record}".')
+    joining = [
+        f'{file} joins "{home.record}"'
+        for file, home in plan.records.draft.homes.items()
+        if file not in plan.listing.by_file and plan.listing.samples_of.get(home.record)
+    ]
+    if joining:
+        yield Note(f"Records that have images get more: {first_few(joining)}.")
     unknown = [f'"{r.id}"' for r in plan.rows_without_image if r.id not in plan.listing.records]
     if unknown and plan.listing.samples:
         yield Note(f"No record or image was known for {first_few(unknown)}: new, without an image.")
