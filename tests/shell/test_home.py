@@ -6,7 +6,7 @@ from apps import cards, finish_jobs, text
 from laidline.domain.actors import Actor, Role
 from laidline.domain.edition import Edition
 from laidline.store import collections
-from laidline.workflows.admin import first_steps
+from laidline.workflows.admin import demo, first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.collections import manage
 from laidline_dashboard import state
@@ -56,6 +56,17 @@ def test_an_empty_workspace_gets_the_demo_and_an_example_finds_its_sheet(page, c
     assert "Fitted on simulations, not yet checked on your papers" in text(app)
     assert "S02" in cards(app, "query.0")[0]["title"]
     assert ctx.listing("demo").records[cards(app, "matches.0")[0]["title"]].fields["sheet"] == "S02"
+
+    example = page("search", c="demo sheets", source="Example")
+    assert "Do the measurements agree?" in text(example)
+    assert "suggest a paper made between" in text(example)
+
+    assert "See a misdated print" in [button.label for button in home.button]
+    manage.rename(ctx, "demo prints", "loans")
+    case = demo.misdated_print(ctx)
+    misdated = page("search", c=case.references, source="Sample", home=case.prints, r=case.id)
+    assert "the paper looks later.**\n- None of" in text(misdated)
+    assert "plate.0.svg" in [button.key for button in misdated.get("download_button")]
 
 
 def test_a_collections_credit_shows_on_home_and_wherever_it_is_chosen(page, full):

@@ -81,5 +81,5 @@ class Dating:
 def held_out_sentence(groups: tuple[str, ...]) -> str:
     """Return the sentence that says what was hidden in a trial, given the fields of groups."""
     if groups:
-        return f"Each was hidden together with all of the same {' or '.join(groups)}."
+        return f"Each was tested without the references of its own {' or '.join(groups)}."
     return "No groups of related papers are known, so the rate may flatter."

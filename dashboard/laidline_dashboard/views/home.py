@@ -6,6 +6,7 @@ import streamlit as st
 
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted
+from laidline.jobs import control
 from laidline.workflows.admin import backups, demo, first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.context import Context
@@ -108,9 +109,8 @@ def _whereabouts(ctx: Context) -> None:
         pages.link("team", "Back it up")
 
 
-def _example_button(ctx: Context) -> None:
+def _example_buttons(ctx: Context, *, is_being_made: bool) -> None:
     simulated = [each for each in ctx.collections() if each.simulated]
-    is_being_made = demo.is_wanted(ctx)
     if not simulated and not is_being_made:
         return
     explanation = "Search the demo's simulated papers, to see what a result looks like."
@@ -119,6 +119,12 @@ def _example_button(ctx: Context) -> None:
     ):
         calibrated_first = max(simulated, key=lambda each: bool(each.level))
         pages.go("search", c=calibrated_first.name, source="Example")
+    case = None if is_being_made else demo.misdated_print(ctx)
+    if case is None:
+        return
+    explanation = "A simulated print whose measurements speak against the date claimed for it."
+    if st.button("See a misdated print", icon=":material/gavel:", help=explanation):
+        pages.go("search", c=case.references, source="Sample", home=case.prints, r=case.id)
 
 
 def _collection(listing: Listing) -> None:
@@ -144,12 +150,14 @@ def show(ctx: Context) -> None:
     """Draw the page. In a new workspace, this also starts making the demo."""
     _steps(ctx)
     _whereabouts(ctx)
+    is_running = any(job.task == "demo" and job.active for job in control.every(ctx))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Collections")
-        _example_button(ctx)
+        _example_buttons(ctx, is_being_made=is_running or demo.is_wanted(ctx))
     if demo.is_wanted(ctx):
         jobs.await_job(ctx, "demo", "Making a demo of simulated papers", {})
         return
+    jobs.show_jobs(ctx, "add", "demo", done=False)
     real_first = sorted(ctx.collections(), key=lambda each: (each.simulated, each.key))
     for collection in real_first:
         _collection(ctx.listing(collection.name))

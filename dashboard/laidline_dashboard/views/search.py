@@ -12,10 +12,13 @@ from laidline.domain.filters import Filters
 from laidline.domain.finding import Finding, false_matches_expected
 from laidline.domain.listing import Listing
 from laidline.domain.question import Question
+from laidline.figures.plates import Picture
 from laidline.reports.results import result_rows
+from laidline.reports.sections.pictures import with_neighbours
 from laidline.workflows.admin import first_steps
 from laidline.workflows.context import Context
 from laidline.workflows.identify import search
+from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
@@ -46,9 +49,12 @@ class _Result:
     space: Space | None = None
 
 
-def _with_the_record(question: Question, first: Listing, stored: StoredRecord | None) -> Question:
+def _with_the_record(question: Question, first: Listing, choice: Choice) -> Question:
     """Draw the boxes for measurements. A print's own date is the claim, unless one is typed."""
-    recorded = measurements.stored_values(first, *stored) if stored else {}
+    stored = choice.record
+    recorded = search.shared_values(first, choice.measured)
+    if stored:
+        recorded = measurements.stored_values(first, *stored)
     left_out = dict.fromkeys(recorded, "")
     question = replace(question, measured=left_out | measurement_boxes.boxes(first, recorded))
     if stored is None or question.claimed_date:
@@ -119,6 +125,11 @@ def _what_to_do(ctx: Context, listing: Listing) -> None:
         pickers.invite_to_add(ctx, f"{plain(listing.collection.name)} has no images yet.")
 
 
+def _pictures(ctx: Context, result: _Result) -> list[Picture]:
+    (finding,) = illustrated(ctx, [result.finding])
+    return with_neighbours(finding)
+
+
 def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -> None:
     found = [result.finding for result in results]
     with st.container():
@@ -130,7 +141,9 @@ def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -
             st.markdown(f"**In {plain(result.listing.collection.name)}**")
         actions = None
         explanation = None
+        figure = None
         if result.space:
+            figure = partial(_pictures, ctx, result)
             actions = partial(query_actions, result.space, result.sheet, result.finding, key)
             explanation = partial(why, ctx, result.listing, result.sheet, result.finding, key)
         findings.show_finding(
@@ -140,6 +153,7 @@ def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -
             folded=len(results) > 1,
             actions=actions,
             explanation=explanation,
+            pictures=figure,
         )
 
 
@@ -162,7 +176,7 @@ def show(ctx: Context) -> None:
     first = options.references[0]
     with main:
         choice = query_sources.choose(ctx, options.references)
-        question = _with_the_record(options.question, first, choice.record)
+        question = _with_the_record(options.question, first, choice)
         with st.container():
             results = _results(ctx, choice, options, question)
             if not results and not (choice.sources and first.samples):

@@ -51,18 +51,9 @@ def captures(finding: Finding) -> list[Block]:
 
 
 def _neighbour_plate(finding: Finding) -> list[Block]:
-    shown = [
-        Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}")
-        for rank, neighbour in enumerate(finding.matches, 1)
-        if neighbour.picture
-    ]
+    shown = pictures.with_neighbours(finding)
     if not shown:
         return []
-    if finding.captures:
-        query = pictures.query_beside(finding, finding.matches[0])
-        shown.insert(0, replace(query, caption="This sheet"))
-    else:
-        shown[0] = replace(shown[0], width_mm=finding.searched.window_mm)
     caption = pictures.scale_sentence(finding)
     if finding.magnification:
         caption = "The sheet is shown as it was captured, which may be at another magnification."

@@ -86,3 +86,20 @@ def pair(finding: Finding) -> list[Picture]:
     ]
     caption = "\n".join(lines).strip()
     return [query, Picture(jpeg=closest.picture, caption=caption, width_mm=query.width_mm)]
+
+
+def with_neighbours(finding: Finding) -> list[Picture]:
+    """Return the query and each neighbour that has a picture. The first bears the scale bar."""
+    shown = [
+        Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}")
+        for rank, neighbour in enumerate(finding.matches, 1)
+        if neighbour.picture
+    ]
+    if not shown:
+        return []
+    if finding.captures:
+        query = query_beside(finding, finding.matches[0])
+        shown.insert(0, replace(query, caption="This sheet"))
+    else:
+        shown[0] = replace(shown[0], width_mm=finding.searched.window_mm)
+    return shown

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -118,11 +119,44 @@ def make(ctx: Context, progress: Progress = silent) -> Outcome:
     return outcome
 
 
+@dataclass(frozen=True, kw_only=True)
+class MisdatedPrint:
+    """The demo's misdated print, with the names of its collection and of its references."""
+
+    id: str
+    prints: str
+    references: str
+
+
+def misdated_print(ctx: Context) -> MisdatedPrint | None:
+    """Return where the misdated print is, or None if this person cannot see it or its references.
+
+    The collections are known by what they hold, since they may have been renamed.
+    """
+    simulated = [ctx.listing(each.name) for each in ctx.collections() if each.simulated]
+    id = collection.MISDATED_PRINT
+    reference_id = collection.sheet(0, 0).id
+    prints = [each.collection.name for each in simulated if id in each.records]
+    references = [each.collection.name for each in simulated if reference_id in each.records]
+    if not (prints and references):
+        return None
+    return MisdatedPrint(id=id, prints=prints[0], references=references[0])
+
+
+def _example_sheet(number: int) -> collection.Sheet:
+    return collection.sheet(_EXAMPLE_SHEETS[number % len(_EXAMPLE_SHEETS)], 99)
+
+
+def example_fields(number: int) -> Mapping[str, str]:
+    """Return the simulated catalogue entry of an example sheet, with its measurements."""
+    return _example_sheet(number).fields
+
+
 @derived
 def example(number: int, *, of_sheets: bool) -> tuple[str, bytes]:
     """Return a new capture of one of the demo's sheets: a name that gives the answer, and a PNG."""
     if of_sheets:
-        sheet = collection.sheet(_EXAMPLE_SHEETS[number % len(_EXAMPLE_SHEETS)], 99)
+        sheet = _example_sheet(number)
         what = f"sheet {sheet.fields['sheet']}"
         if sheet.number >= collection.SHEETS:
             what = "a sheet that is not here"

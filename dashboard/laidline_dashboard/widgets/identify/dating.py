@@ -18,12 +18,11 @@ def _rows(dating: Dating) -> Rows:
         yield [each.id, each.years.first, each.years.last]
 
 
-def show_dating(dating: Dating | None, key: str, *, with_sentence: bool = True) -> None:
-    """Show a paper's dating. Leave the sentence out if it already stands beside the verdict."""
+def show_dating(dating: Dating | None, key: str) -> None:
+    """Show a paper's range of years, how often such a range held, and its timeline."""
     if dating is None:
         return
-    if with_sentence:
-        st.markdown(plain(dating.sentence))
+    st.markdown(plain(dating.sentence))
     if dating.reliability:
         st.caption(plain(dating.reliability))
     figure = timeline(dating)

@@ -5,15 +5,17 @@ from itertools import zip_longest
 
 import streamlit as st
 
+from laidline.domain.claims import ClaimResult
 from laidline.domain.finding import Finding, Neighbour, distance_text
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import agreement_summary
 from laidline.domain.verdict import Calibration
 from laidline.figures import evidence
+from laidline.figures.plates import Picture
 from laidline.tables.write import Rows
 from laidline_dashboard import pages, remedies, state
 from laidline_dashboard.widgets.common import grid
-from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
+from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, plate_menu
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify.agreement import agreement_table
@@ -89,6 +91,20 @@ def _query_cards(finding: Finding) -> list[grid.Card]:
     ]
 
 
+def _claim(claim: ClaimResult) -> None:
+    """Show a claim's outcome. Anachronisms get a line each, above the rest of the evidence."""
+    headline = f"**{plain(claim.headline)}.**"
+    listed = [each.sentence for each in claim.anachronisms if each.sentence in claim.sentence]
+    if not listed:
+        st.markdown(f"{headline} {plain(claim.sentence)}")
+        return
+    st.markdown("\n".join([headline, *(f"- {plain(sentence)}" for sentence in listed)]))
+    rest = claim.sentence
+    for sentence in listed:
+        rest = rest.replace(sentence, "")
+    st.caption(plain(rest.strip()))
+
+
 def _conclusion(finding: Finding) -> None:
     colour, icon = _BADGES[finding.verdict]
     badge = f":{colour}-badge[:material/{icon}: **{finding.headline}**]"
@@ -97,7 +113,7 @@ def _conclusion(finding: Finding) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{badge} {sentence}{simulated}")
         for claim in finding.claims:
-            st.markdown(f"**{plain(claim.headline)}.** {plain(claim.sentence)}")
+            _claim(claim)
         if finding.dating and finding.dating.has_range:
             st.markdown(plain(finding.dating.sentence))
         for note in finding.observations:
@@ -147,6 +163,11 @@ def _trials(finding: Finding, key: str) -> None:
     with right:
         basis = f"In trial searches for {limits.groups} of these papers"
         table([basis, "Share (likely range)"], limits.rates())
+        st.caption(
+            "As a trial, the references' own papers were searched for. The bars show how near the "
+            "closest paper came in those searches, and the line shows this sheet: the further to "
+            "the left, the closer the likeness."
+        )
 
 
 def _dates(finding: Finding, key: str) -> None:
@@ -156,8 +177,8 @@ def _dates(finding: Finding, key: str) -> None:
     st.markdown("**When was such paper made?**")
     if dated:
         st.markdown(plain(finding.range_of_dates))
+    show_dating(finding.dating, key)
     has_range = bool(finding.dating and finding.dating.has_range)
-    show_dating(finding.dating, key, with_sentence=not has_range)
     figure = evidence.timeline([(f"{each.id} {each.maker}", each.years) for each in dated])
     if figure and not has_range:
         rows = [["id", "maker", "date"], *([each.id, each.maker, each.date] for each in dated)]
@@ -172,10 +193,12 @@ def show_finding(
     folded: bool = False,
     actions: Callable[[], None] | None = None,
     explanation: Callable[[], None] | None = None,
+    pictures: Callable[[], list[Picture]] | None = None,
 ) -> None:
     """Draw a finding. `live` is its collection, unless the finding is a saved one.
 
-    `actions` draws buttons under the query, and `explanation` opens the evidence.
+    `actions` draws buttons under the query, and `explanation` opens the evidence. `pictures`
+    gives the query and its neighbours for downloading as one figure.
     """
     _conclusion(finding)
     _rescaled(finding, key, live)
@@ -190,13 +213,16 @@ def show_finding(
                 _card(finding, each, _badge(finding, rank, each), live) for rank, each in ranked
             ]
             grid.grid(cards, f"matches.{key}", len(cards), card_px=CARD_PX)
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if pictures and cards:
+                    plate_menu(pictures, "closest-papers", f"plate.{key}")
+                if finding.glyph:
+                    st.caption(grid.QUERY_GLYPH_KEY)
     with st.expander("The evidence") if folded else st.container():
         if finding.measurements:
             st.markdown("**Do the measurements agree?**")
             agreements = [(each.id, each.agreements) for each in finding.matches]
             agreement_table(finding.measurements, agreements, key)
-            if finding.glyph:
-                st.caption(grid.QUERY_GLYPH_KEY)
         if explanation:
             explanation()
         _dates(finding, key)

@@ -14,6 +14,7 @@ _MOST_BOXES = 60
 _LETTER_PX = 7.5
 _NARROWEST_PX = 84
 _WIDEST_PX = 200
+_HINT_PX = 380
 _LEAVE_OUT = "-"
 
 
@@ -68,10 +69,11 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
             st.button(
                 "Clear", "clear.measured", on_click=_clear, args=[list(in_use)], type="tertiary"
             )
-    if stored:
-        st.caption(
-            "The grey values come from the print's record, and are used. "
-            f'Type over one to change it, or "{_LEAVE_OUT}" to leave it out.'
-        )
+        if stored:
+            st.caption(
+                "The grey values come from the print's record, and are used. "
+                f'Type over one to change it, or "{_LEAVE_OUT}" to leave it out.',
+                width=_HINT_PX,
+            )
     values = {**stored, **in_use}
     return {field: text for field, text in values.items() if text != _LEAVE_OUT}

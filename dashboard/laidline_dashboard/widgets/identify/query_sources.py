@@ -1,7 +1,7 @@
 """Where a query comes from: an upload, a stored sample or an example."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -15,7 +15,7 @@ from laidline.domain.records import Sample
 from laidline.workflows.admin import demo
 from laidline.workflows.context import Context
 from laidline.workflows.identify.search import StoredRecord
-from laidline.workflows.measuring import captures
+from laidline.workflows.measuring import captures, properties
 from laidline_dashboard.widgets.common import pickers, url
 
 UPLOAD = "Upload"
@@ -45,6 +45,8 @@ class Choice:
     """Set if the query is a stored record, which need not have an image."""
     one_sheet: bool = False
     """Whether uploads of unrelated names are all of one sheet."""
+    measured: Mapping[str, str] = field(default_factory=dict)
+    """The measurements that come with an example, by field."""
 
 
 def _file_source(id: str, name: str, content: bytes) -> Source:
@@ -124,7 +126,9 @@ def _example(ctx: Context, listing: Listing, *, stored: bool) -> Choice:
     st.button("Another example", on_click=url.put, args=("example", number + 1))
     if listing.collection.simulated and not stored:
         name, png = demo.example(number, of_sheets=listing.has_views)
-        return Choice([_file_source(f"example.{number}", name, png)])
+        entry = demo.example_fields(number) if listing.has_views else {}
+        measured = {key: entry[key] for key in properties.measured_fields(listing) if key in entry}
+        return Choice([_file_source(f"example.{number}", name, png)], measured=measured)
     sample = listing.samples[number * _LARGE_PRIME % len(listing.samples)]
     return _stored(ctx, listing, sample.record)
 
