@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from apps import finish_jobs, press, tables, text
 from laidline.domain.question import Question
-from laidline.workflows.collections import deleting, edit
+from laidline.workflows.collections import deleting, edit, manage
 from laidline.workflows.identify import examinations
 from laidline.workflows.identify.examinations import Asked
 from printed import pdf_text, word_text
@@ -104,3 +104,14 @@ def test_notes_reach_the_file_at_once_and_stay_with_their_sheet(full, site, tab,
     settled(page).get_by_role("button", name="Figures").click()
     assert b"<svg" in downloaded("SVG")
     assert len(examinations.every(full)) == 1
+
+
+def test_a_study_offers_real_references_before_the_demo(page, ctx):
+    manage.create(ctx, "demo sheets", simulated=True)
+    manage.create(ctx, "papers")
+    manage.create(ctx, "loans")
+    manage.create(ctx, "demo prints", simulated=True)
+    app = page("examinations")
+    (prints,) = [box for box in app.selectbox if box.label == "The prints"]
+    assert (prints.value, app.multiselect[0].value) == ("loans", ["papers"])
+    assert prints.select("demo prints").run().multiselect[0].value == ["demo sheets"]

@@ -113,11 +113,12 @@ def _pagination(page: int, count: int) -> None:
 def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
     with st.container(gap=None):
         with st.container(horizontal=True, vertical_alignment="center"):
-            if len(row) == 1:
+            if len(row[0].members) > 1 or row[0].given_name:
                 drawer.heading(row[0])
             else:
                 beside = " :small[· beside its closest reference]" if grouping.references else ""
-                st.markdown(f"**Each on its own**{beside}", width="stretch")
+                title = "Each on its own" if len(row) > 1 else "On its own"
+                st.markdown(f"**{title}**{beside}", width="stretch")
             if drawer.ctx.may(Role.EDITOR):
                 group_editing.change_menu(drawer.ctx, grouping, row)
         drawer.draw(row)

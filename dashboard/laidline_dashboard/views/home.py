@@ -140,8 +140,9 @@ def _collection(listing: Listing) -> None:
             pages.link("search", "Search", c=collection.name)
             pages.link("browse", "Browse", c=collection.name)
     with pictures:
-        stride = max(images // THUMBNAILS, 1)
-        spread = listing.items[:images:stride][:THUMBNAILS]
+        count = images or len(listing.items)  # a catalogue without images shows its glyphs
+        stride = max(count // THUMBNAILS, 1)
+        spread = listing.items[:count:stride][:THUMBNAILS]
         cards = [grid.card(listing, item, lines=0) for item in spread]
         grid.grid(cards, f"home.{collection.key}", THUMBNAILS, selectable=False)
 

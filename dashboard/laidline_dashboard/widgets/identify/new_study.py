@@ -20,9 +20,23 @@ _STARTED = "study.started"
 
 
 def _likely_prints(collections: Sequence[Collection]) -> Collection:
-    """Return the newest collection that is named for prints, or else the newest."""
-    named = [collection for collection in collections if "print" in collection.name.lower()]
-    return (named or collections)[-1]
+    """Return the newest collection that is named for prints, or else the newest.
+
+    The demo comes last once there are real prints and real references.
+    """
+    real = [collection for collection in collections if not collection.simulated]
+    candidates = real if len(real) > 1 else collections
+    named = [collection for collection in candidates if "print" in collection.name.lower()]
+    return (named or candidates)[-1]
+
+
+def _likely_references(prints: Collection, others: Sequence[Collection]) -> Collection:
+    """Return the references to offer. Real prints go with real papers, even uncalibrated ones."""
+
+    def suitability(each: Collection) -> tuple[bool, bool, bool]:
+        return each.simulated == prints.simulated, each.frame is not None, bool(each.level)
+
+    return max(others, key=suitability)
 
 
 def _choose(collections: Sequence[Collection]) -> tuple[str, list[str]]:
@@ -35,11 +49,10 @@ def _choose(collections: Sequence[Collection]) -> tuple[str, list[str]]:
             help="Their measurements are used. Their own dates and makers never are.",
         )
         others = [collection for collection in collections if collection.name != prints]
-        calibrated = [collection for collection in others if collection.level]
         references = st.multiselect(
             "Against these references",
             [collection.name for collection in others],
-            (calibrated or others)[0].name,
+            _likely_references(collections[names.index(prints)], others).name,
             select_all=False,
         )
     return prints, references
