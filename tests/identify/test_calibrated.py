@@ -5,6 +5,8 @@ import pytest
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
+import capture_changes
+from laidline.demo import camera
 from laidline.domain.geometry import Scale
 from laidline.domain.verdict import NoVerdict
 from support import add, add_catalogue, paper, write_files
@@ -95,3 +97,31 @@ def test_claims_and_dates_come_from_the_references_alone(calibrated, ask):
     assert finding.range_of_dates == "The matching references date from the 1920s. Makers: Maker A."
     assert ask(paper(2, 9), claimed_date="1950s").claims[0].outcome == "not supported"
     assert ask(paper(ABSENT), claimed_date="1920").claims[0].outcome == "cannot be assessed"
+
+
+@pytest.mark.parametrize("change", capture_changes.EVERY)
+def test_a_changed_capture_is_never_ruled_out_or_matched_wrongly(calibrated, ask, change):
+    for number in (1, 4):
+        finding = ask(change(paper(number, 9)))
+        assert finding.verdict != "none"
+        assert finding.closest.fields["sheet"] == f"s{number}"
+
+
+def test_a_rig_with_a_higher_lamp_and_another_scale_rules_nothing_out(calibrated, ask, monkeypatch):
+    monkeypatch.setattr(camera, "ELEVATION", np.radians(35))
+    findings = {number: ask(magnified(number, 1.1)) for number in range(8)}
+    assert "none" not in {finding.verdict for finding in findings.values()}
+    assert all(f.closest.fields["sheet"] == f"s{n}" for n, f in findings.items() if f.convincing)
+
+
+def test_an_absent_paper_that_was_captured_otherwise_gets_the_cause_and_no_verdict(calibrated, ask):
+    finding = ask(capture_changes.auto_contrasted(paper(ABSENT)))
+    assert finding.reason is NoVerdict.UNLIKE_EVERY_REFERENCE
+    assert "the capture may be the cause" in finding.sentence
+
+
+def test_contrast_is_shown_but_does_not_overrule_the_pattern(calibrated, ask):
+    pixels = paper(2, 9).astype(float)
+    finding = ask(pixels.mean() + 0.6 * (pixels - pixels.mean()))
+    assert (finding.verdict, finding.closest.fields["sheet"]) == ("match", "s2")
+    assert any("0.6 times the contrast" in note for note in finding.observations)

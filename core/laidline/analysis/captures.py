@@ -185,7 +185,7 @@ def differences(own: Vectors, usual: Vectors, turn: int = 0) -> list[Difference]
         note("tone", "It is darker than any reference, as when saved linear or exposed less.")
     elif ours.tone > theirs.tone.max() * 1.2:
         note("tone", "It is lighter than any reference, as with another tone curve or exposure.")
-    if ours.span > 0.99 and np.quantile(theirs.span, 0.9) < 0.95:
+    if ours.span > 0.99 and np.median(theirs.span) < 0.95:
         note("contrast", "It runs from pure black to pure white, as after auto-contrast.")
     elif ours.contrast > theirs.contrast.max() * 1.2:
         note("contrast", "It has more contrast than any reference, as when the lamp stands lower.")
