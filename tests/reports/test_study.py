@@ -10,6 +10,7 @@ from laidline.reports.sections import groups
 from laidline.reports.sections import study as sections
 from laidline.workflows.collections import deleting, edit
 from laidline.workflows.explore import study
+from laidline.workflows.explore.groups import changes
 from laidline.workflows.identify import examinations, rerun
 from printed import pdf_pages, word_text
 from support import add, add_catalogue, paper, write_files
@@ -51,6 +52,14 @@ def test_it_opens_with_the_groups_and_one_table_and_ignores_what_is_claimed(prin
     assert made.grouping.summary in pages[0]
     assert all(cell in pages[0] for cell in column(made, "Closest paper"))
     assert " 1777" not in " ".join(pages)
+
+
+def test_page_one_says_who_moved_a_print(prints):
+    grouping = studied(prints, "papers").examination.grouping
+    member = grouping.groups[0].members[0]
+    changes.move(prints, grouping, member, None)
+    pages = pdf_pages(report_file(studied(prints, "papers").examination, ".pdf"))
+    assert f"{member.id} was set apart by {prints.actor.name}." in pages[0]
 
 
 def test_a_print_has_a_row_in_each_collection_and_no_table_mixes_their_distances(prints, tmp_path):

@@ -63,7 +63,7 @@ def _latest_rerun(ctx: Context, key: int) -> None:
 def _actions(ctx: Context, saved: Examination, key: int) -> None:
     stated = saved.particulars
     about = [stated.accession_number, stated.artist, stated.title, stated.examiner]
-    about.append(f"as it was on {particulars.day_of(saved.time)}, saved by {saved.who}")
+    about.append(f"As it was on {particulars.day_of(saved.time)}, saved by {saved.who}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(" · ".join(part for part in about if part)), width="stretch")
         for label, suffix in reporting.DOCUMENTS.items():
@@ -89,10 +89,11 @@ def _lines(lines: list[str]) -> None:
 def _study(saved: Examination) -> None:
     if saved.grouping:
         st.markdown(f"**{plain(saved.grouping.summary)}**", help=plain(saved.grouping.basis))
-        _lines([groups.group_sentence(group) for group in groups.shared_groups(saved)])
+        listed = [groups.group_sentence(group) for group in groups.shared_groups(saved)]
+        _lines([*listed, *groups.changes_by_hand(saved.grouping)])
     st.markdown(plain(" ".join(study.summary(saved))))
     results = study.table(saved)
-    table(results.header, results.rows, "study")
+    table(results.header, results.rows, "study", max_rows=15)
     if saved.skipped:
         st.warning(f"{counted(len(saved.skipped), 'sheet')} could not be searched.")
     _lines([*saved.skipped, *saved.remarks])

@@ -111,7 +111,8 @@ def _pagination(page: int, count: int) -> None:
 
 
 def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
-    with st.container(gap=None):
+    may_edit = drawer.ctx.may(Role.EDITOR)
+    with st.container(gap=None if may_edit else "xsmall"):  # the menu brings its own margin
         with st.container(horizontal=True, vertical_alignment="center"):
             if len(row[0].members) > 1 or row[0].given_name:
                 drawer.heading(row[0])
@@ -119,7 +120,7 @@ def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
                 beside = " :small[· beside its closest reference]" if grouping.references else ""
                 title = "Each on its own" if len(row) > 1 else "On its own"
                 st.markdown(f"**{title}**{beside}", width="stretch")
-            if drawer.ctx.may(Role.EDITOR):
+            if may_edit:
                 group_editing.change_menu(drawer.ctx, grouping, row)
         drawer.draw(row)
 

@@ -177,7 +177,8 @@ def show(ctx: Context) -> None:
     with main:
         choice = query_sources.choose(ctx, options.references)
         question = _with_the_record(options.question, first, choice)
-        with st.container():
+        results = []
+        with st.container(), explained():  # a mistyped value is explained just under its box
             results = _results(ctx, choice, options, question)
             if not results and not (choice.sources and first.samples):
                 _what_to_do(ctx, first)

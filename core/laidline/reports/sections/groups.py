@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
-from laidline.domain.grouping import Group, Member
+from laidline.domain.grouping import Group, Grouping, Member
 from laidline.figures.plates import Picture
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, shortened, titled
 from laidline.reports.sections import pictures
@@ -27,6 +27,17 @@ def shared_groups(examination: Examination) -> list[Group]:
     return [group for group in groups if len(group.members) > 1]
 
 
+def changes_by_hand(grouping: Grouping) -> list[str]:
+    """Return a sentence for each print whose group a person decided, and not its texture."""
+    sentences = []
+    for group in grouping.groups:
+        change = f"placed in {group.name}" if len(group.members) > 1 else "set apart"
+        for member in group.members:
+            if member.moved_by:
+                sentences.append(f"{member.id} was {change} by {member.moved_by}.")
+    return sentences
+
+
 def in_words(examination: Examination) -> list[Block]:
     """Return which prints are on the same paper, in words."""
     grouping = examination.grouping
@@ -36,7 +47,7 @@ def in_words(examination: Examination) -> list[Block]:
     blocks = [
         Text(grouping.summary, Style.ANSWER),
         *paragraphs(*listed, style=Style.BULLET),
-        *paragraphs(grouping.basis, *grouping.notes),
+        *paragraphs(grouping.basis, " ".join(changes_by_hand(grouping)), *grouping.notes),
     ]
     return titled("Groups", blocks, Style.HEADING)
 

@@ -90,8 +90,9 @@ def pair(finding: Finding) -> list[Picture]:
 
 def with_neighbours(finding: Finding) -> list[Picture]:
     """Return the query and each neighbour that has a picture. The first bears the scale bar."""
+    label = " (simulated)" if finding.searched.simulated else ""
     shown = [
-        Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}")
+        Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}{label}")
         for rank, neighbour in enumerate(finding.matches, 1)
         if neighbour.picture
     ]

@@ -207,7 +207,7 @@ def show_finding(
             grid.grid(_query_cards(finding), f"query.{key}", 1, card_px=CARD_PX)
             if actions:
                 actions()
-        with st.container():
+        with st.container(key=f"neighbours-{key}"):
             ranked = enumerate(finding.matches, 1)
             cards = [
                 _card(finding, each, _badge(finding, rank, each), live) for rank, each in ranked
