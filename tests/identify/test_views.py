@@ -52,7 +52,8 @@ def test_planted_swaps_are_found_and_stay_mended(ctx, tmp_path):
     assert {m.id for m in finding.matches[:2]} == {
         "R04a",
         "R04b",
-    } and "2 of its 2 views" in finding.observations[0]
+    }
+    assert finding.closest.views_used == 2
     swapped = [replace(query[0], view="vr"), replace(query[1], view="rr")]
     assert search.finding_for(ctx, space, swapped, Question()).better_views == ["rr", "vr"]
 

@@ -33,7 +33,7 @@ def weigh(
     if usual_share == 0:
         return ClaimResult(claim, NOT_ASSESSED, f"No reference at all would support it. {shares}")
     if agreeing == 0:
-        caution = "That does not disprove it: one surface was sold for decades."
+        caution = "Texture alone cannot disprove it, since one surface was sold for decades."
         return ClaimResult(claim, NOT_SUPPORTED, f"{shares} {caution}")
     if bdtrc(agreeing - 1, len(known_matches), usual_share) >= BY_CHANCE:
         caution = "Papers picked at random would often do as well."

@@ -4,6 +4,7 @@ Saved examinations are JSON of these classes. So a field keeps its name, and a n
 default.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -261,7 +262,7 @@ class Finding:
                 "and was searched so."
             )
         view_count = len({capture.view for capture in self.captures})
-        if view_count > 1 and self.closest:
+        if self.closest and 0 < self.closest.views_used < view_count:
             notes.append(
                 f"{self.closest.views_used} of its {view_count} views were "
                 "compared with the closest paper."
@@ -313,9 +314,10 @@ def false_matches_expected(findings: Sequence[Finding]) -> str:
         return 'None of these searches could be called a "match".'
     expected = sum(rate.value for rate in rates)
     most = sum(rate.high for rate in rates)
+    how_many = f"about {round(expected)}" if round(expected) else "fewer than 1"
     return (
-        f"If none of these papers were among the references, about {expected:.1f} of the "
-        f'{len(rates)} searches would still be called a "match" (up to {most:.1f}).'
+        f"If none of these papers were among the references, {how_many} of the {len(rates)} "
+        f'searches would still be called a "match" (at most {math.ceil(most)}).'
     )
 
 

@@ -90,7 +90,7 @@ def _with_anachronisms(
     if rate:
         sentences.append(rate.sentence)
     if by_texture.outcome != NOT_ASSESSED:
-        sentences.append(f"By texture alone: {by_texture.sentence}")
+        sentences.append(f"As for its texture: {by_texture.sentence}")
     return ClaimResult(
         claim=by_texture.claim,
         outcome=outcome,

@@ -114,8 +114,8 @@ def _repeatability(windows: Windows, to_fellows: Distances, to_papers: Distances
         return Aspect(name=name, seen=seen, is_good=None, advice="")
     rivals = int((to_papers < to_fellows[:, None]).sum(axis=1).max())
     seen += (
-        f", and about {np.median(to_papers):.2f} from other papers. {rivals:,} of {count:,} would "
-        "be found before the sheet itself."
+        f", and about {np.median(to_papers):.2f} from other papers. {rivals:,} of the {count:,} "
+        "references come closer than that, counting this sheet if it is one of them."
     )
     return Aspect(
         name=name,
