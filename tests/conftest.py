@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -9,6 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from streamlit.testing.v1 import AppTest
 
 from laidline.cli.main import main
+from laidline.device import one_thread
 from laidline.workflows.context import Context
 from serving import open_tab, running
 from support import add, need, sheets
@@ -16,6 +18,8 @@ from support import add, need, sheets
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 expect.set_options(timeout=60_000)
+gc.set_threshold(50_000)  # as in the commands: the default spends seconds on large imports
+one_thread()  # as in the commands and the server, whose sums then agree to the last bit
 if os.environ.get("PYTEST_XDIST_WORKER"):  # the workers already fill the cores
     os.environ.setdefault("OMP_NUM_THREADS", "1")
 
@@ -41,10 +45,17 @@ def six_sheets(tmp_path_factory):
     return sheets(tmp_path_factory.mktemp("sheets"))
 
 
-@pytest.fixture
-def full(ctx, six_sheets):
-    """A workspace whose collection `papers` has three captures of each of six sheets."""
+@pytest.fixture(scope="session")
+def _imported_once(tmp_path_factory, six_sheets):
+    ctx = Context.open(tmp_path_factory.mktemp("imported"))
     add(ctx, six_sheets)
+    return ctx.workspace.root
+
+
+@pytest.fixture
+def full(ctx, _imported_once):
+    """A workspace whose collection `papers` has three captures of each of six sheets."""
+    shutil.copytree(_imported_once, ctx.workspace.root, dirs_exist_ok=True)
     return ctx
 
 

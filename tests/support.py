@@ -2,6 +2,7 @@
 
 import io
 import os
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -31,6 +32,11 @@ def shared(name):
 
 def paper(number, capture=0, shape=(192, 192)):
     """Equal numbers give the same simulated paper; each capture is another area of it."""
+    return _photographed(number, capture, tuple(shape)).copy()
+
+
+@lru_cache(maxsize=512)
+def _photographed(number, capture, shape):
     settings = random_paper(np.random.default_rng([77, number]), FINISHES[number % len(FINISHES)])
     return photograph(settings, shape, np.random.default_rng([78, number, capture]))
 

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.device import one_thread_each
 from laidline.domain.finding import Finding
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
@@ -113,7 +114,8 @@ class Collection:
                 sheet.append(captures.capture(space.listing, path.name, path, scale))
             except ImageError as error:
                 raise error.about(path) from error
-        return search.finding_for(ctx, space, sheet, question)
+        with one_thread_each():  # as in the commands, so that the distances are the very same
+            return search.finding_for(ctx, space, sheet, question)
 
     def vectors(self, method: str | None = None) -> NDArray[np.float32]:
         """Return one vector a sample."""

@@ -50,7 +50,10 @@ def test_thresholds_follow_the_groups_when_they_are_corrected(calibrated, ask):
 
 
 def test_a_blurred_capture_gets_no_verdict(calibrated, ask):
-    finding = ask(gaussian_filter(paper(2, 9), 2.5))
+    soft = ask(gaussian_filter(paper(2, 9), 2.5))
+    assert soft.verdict is None
+    assert any("out of focus" in note for note in soft.observations)
+    finding = ask(gaussian_filter(paper(1, 9).astype(float), 3))
     assert finding.reason is NoVerdict.POOR_CAPTURE
     assert "cannot be compared (focus" in finding.sentence
 

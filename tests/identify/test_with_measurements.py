@@ -38,6 +38,7 @@ def test_a_match_of_another_thickness_is_the_same_surface_on_another_paper(measu
     agreeing = ask(paper(2, 9), measured={"thickness": "0.12"})
     differing = ask(paper(2, 9), measured={"thickness": "0.30"})
     assert "another paper" not in agreeing.sentence
+    assert "another paper" not in ask(paper(2, 9), measured={"thickness": "120"}).sentence
     assert "same surface on another paper" in differing.sentence
     for finding in (agreeing, differing):
         assert (finding.verdict, finding.closest.id) == ("match", "p2-0")

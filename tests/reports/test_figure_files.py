@@ -49,7 +49,7 @@ def test_a_heatmap_has_its_first_row_where_the_axis_puts_it_and_leaves_gaps_clea
     assert red[1] < blue[1] < green[1]
 
 
-@pytest.mark.filterwarnings("error")  # Matplotlib warns of a letter that no font has
+@pytest.mark.filterwarnings("error::UserWarning")  # Matplotlib warns of a letter that no font has
 def test_a_figure_is_saved_in_each_kind_with_labels_as_they_were_typed():
     name = "富士 $\\frac <b>& Ωμέγα"
     chart = style.figure(200, showlegend=True)

@@ -32,6 +32,8 @@ class Measurement:
     unit: str = ""
     warning: str = ""
     """A sentence, if the value lies outside those of all the references."""
+    unit_in_doubt: bool = False
+    """Whether it would lie among them in another unit, so that nothing should rest on it."""
 
     @property
     def shown(self) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from laidline.domain.examination import Examination
-from laidline.domain.finding import CREDITS, LIMITS, Finding, Neighbour, SearchSettings
+from laidline.domain.finding import CREDITS, LIMITS, Finding, Neighbour
 from laidline.domain.measurements import with_unit
+from laidline.domain.search_settings import SearchSettings
 from laidline.reports.document import Block, Style, Table, facts, paragraphs, titled
 from laidline.reports.sections.interpretation import rates, thresholds_sentence
 from laidline.reports.sections.particulars import collection_name, searches

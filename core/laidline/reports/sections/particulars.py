@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from laidline.domain.examination import Examination, local_time
-from laidline.domain.finding import Finding, SearchSettings
+from laidline.domain.finding import Finding
+from laidline.domain.search_settings import SearchSettings
 from laidline.domain.text import counted
 from laidline.reports.document import Block, Style, Text, facts, titled
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from laidline.domain.capture import Capture
 from laidline.domain.finding import Magnification, Neighbour
-from laidline.domain.measurements import other_paper_sentence
+from laidline.domain.measurements import Measurement, other_paper_sentence
 from laidline.methods.base import contrasts
 from laidline.reports import sentences
 from laidline.workflows.identify import calibration, deciding
@@ -15,7 +15,9 @@ from laidline.workflows.measuring.ranking import Match, Ranking
 _NOTABLE_CONTRAST = 1.3
 
 
-def _verdict(ranked: Ranking, decision: Decision, judged: Neighbour) -> str:
+def _verdict(
+    ranked: Ranking, decision: Decision, judged: Neighbour, measured: Sequence[Measurement]
+) -> str:
     assert decision.verdict and decision.calibration and judged.texture_distance is not None
     listing = ranked.space.listing
     level = calibration.level_of(listing) or calibration.BY_RECORD
@@ -26,10 +28,11 @@ def _verdict(ranked: Ranking, decision: Decision, judged: Neighbour) -> str:
         distance=judged.texture_distance,
         what="paper" if level == calibration.BY_RECORD else listing.label(level),
     )
-    if decision.verdict == "match" and (
-        other := other_paper_sentence(judged.id, judged.agreements)
-    ):
-        return f"{sentence} But {other}"
+    in_doubt = {each.field for each in measured if each.unit_in_doubt}
+    trusted = [each for each in judged.agreements if each.field not in in_doubt]
+    other_paper = other_paper_sentence(judged.id, trusted)
+    if decision.verdict == "match" and other_paper:
+        return f"{sentence} But {other_paper}"
     return sentence
 
 
@@ -49,12 +52,13 @@ def conclusion(
     sheet: Sequence[Capture],
     judged: Neighbour | None,
     magnification: Magnification | None,
+    measured: Sequence[Measurement],
 ) -> str:
     """Return a finding's sentence. `judged` is the paper that the verdict speaks of."""
     if magnification:
         sentence = sentences.magnification_sentence(magnification)
     elif judged and decision.verdict:
-        sentence = _verdict(ranked, decision, judged)
+        sentence = _verdict(ranked, decision, judged, measured)
     else:
         sentence = _no_verdict(ranked, decision)
     if judged and judged.sha256 in {capture.sha256 for capture in sheet}:

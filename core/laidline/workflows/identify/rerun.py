@@ -6,9 +6,10 @@ from datetime import date
 from importlib.metadata import version
 
 from laidline.domain.capture import Capture
-from laidline.domain.finding import Finding, QueryImage, SearchSettings
+from laidline.domain.finding import Finding, QueryImage
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
+from laidline.domain.search_settings import SearchSettings
 from laidline.errors import (
     CancelledError,
     ImageError,

@@ -8,19 +8,12 @@ import numpy as np
 
 from laidline.domain.capture import Capture
 from laidline.domain.column_names import maker_field
-from laidline.domain.finding import (
-    BY_MEASUREMENTS,
-    DatedMatch,
-    Finding,
-    Magnification,
-    Neighbour,
-    QueryImage,
-    SearchSettings,
-)
+from laidline.domain.finding import DatedMatch, Finding, Magnification, Neighbour, QueryImage
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
 from laidline.domain.question import Question
 from laidline.domain.records import Record
+from laidline.domain.search_settings import BY_MEASUREMENTS, SearchSettings
 from laidline.domain.verdict import NoVerdict
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.imaging.display import thumbnail
@@ -188,7 +181,9 @@ def finding_for(
         turn=ranked.turn,
         matches=listed,
         verdict=decision.verdict,
-        sentence=conclusions.conclusion(ranked, decision, sheet, judged, magnification),
+        sentence=conclusions.conclusion(
+            ranked, decision, sheet, judged, magnification, compared.measured
+        ),
         reason=decision.reason,
         judged=judged,
         calibration=decision.calibration,

@@ -65,6 +65,16 @@ def _standard_text(own: Property, typed: str) -> str:
     return typed
 
 
+def _is_unit_in_doubt(own: Property, measurement: Measurement) -> bool:
+    """Say whether a number lies outside the references', and among them if 1,000 times off."""
+    known = own.values[own.recorded]
+    if own.kind != "number" or not len(known):
+        return False
+    value = own.value_of(measurement).item()
+    lies_among = [known.min() <= value * times <= known.max() for times in (1, 1000, 0.001)]
+    return not lies_among[0] and any(lies_among)
+
+
 def _warning(own: Property, measurement: Measurement) -> str:
     """Return a sentence that names a value outside those of all the references, or nothing."""
     value = own.value_of(measurement)
@@ -82,7 +92,7 @@ def _warning(own: Property, measurement: Measurement) -> str:
         return ""
     extent = with_unit(f"{number_text(least)} to {number_text(most)}", own.unit)
     text = f"{named}, which run from {extent}."
-    if least <= value.item() / 1000 <= most or least <= value.item() * 1000 <= most:
+    if _is_unit_in_doubt(own, measurement):
         return f"{text} It is about 1,000 times off: check its unit, such as µm for mm."
     return text
 
@@ -104,7 +114,11 @@ def read_query(references: Listing, typed: Mapping[str, str]) -> tuple[Measureme
                 text=_standard_text(own, text.strip()),
                 unit=own.unit,
             )
-            found[own.field] = replace(measurement, warning=_warning(own, measurement))
+            found[own.field] = replace(
+                measurement,
+                warning=_warning(own, measurement),
+                unit_in_doubt=_is_unit_in_doubt(own, measurement),
+            )
     return tuple(found.values())
 
 
