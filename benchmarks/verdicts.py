@@ -163,6 +163,7 @@ CHANGES = {
     ),
     "Noise of 2 grey levels": lambda pixels: pixels + RNG.normal(0, 2, pixels.shape),
     "Zoom 1.6": zoomed(1.6),
+    "Out of focus": through_pillow(lambda image: image.filter(ImageFilter.GaussianBlur(1.5))),
     "Pen stroke": through_pillow(with_pen_stroke),
     "Quarter turn": np.rot90,
 }

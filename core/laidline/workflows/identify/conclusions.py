@@ -57,6 +57,8 @@ def conclusion(
     """Return a finding's sentence. `judged` is the paper that the verdict speaks of."""
     if magnification:
         sentence = sentences.magnification_sentence(magnification)
+        if decision.reason:
+            sentence = f"{sentence} {_no_verdict(ranked, decision)}"
     elif judged and decision.verdict:
         sentence = _verdict(ranked, decision, judged, measured)
     else:

@@ -9,6 +9,7 @@ from laidline.domain.capture import Capture, Fault
 from laidline.domain.filters import Filters
 from laidline.domain.finding import Places
 from laidline.domain.verdict import Calibration, NoVerdict, Verdict
+from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, explanations
 from laidline.workflows.identify.explanations import Rescaled
 from laidline.workflows.identify.trials import Case
@@ -75,13 +76,19 @@ def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
 
 
 def _unless_the_capture_is_the_cause(
-    decision: Decision, sheet: Sequence[Capture], checks: Sequence[CaptureCheck]
+    ctx: Context,
+    decision: Decision,
+    ranked: Ranking,
+    sheet: Sequence[Capture],
+    checks: Sequence[CaptureCheck],
 ) -> Decision:
     """Withhold "no match" from a capture that is not like the references'."""
     if decision.places and not decision.places.agree:
         return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
     oddities = [each.text for check in checks for each in check.differences]
     oddities += [each.text for check in checks for each in check.faults]
+    if not oddities and explanations.seems_out_of_focus(ctx, ranked, sheet[0]):
+        oddities = ["It is softer than its closest papers, as when out of focus."]
     if oddities:
         reason = NoVerdict.UNLIKE_EVERY_REFERENCE
         return replace(decision, verdict=None, reason=reason, detail=oddities[0])
@@ -104,7 +111,11 @@ def _limits(ranked: Ranking, sheet: Sequence[Capture], closest: Match) -> Calibr
 
 
 def decide(
-    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, checks: Sequence[CaptureCheck]
+    ctx: Context,
+    ranked: Ranking,
+    sheet: Sequence[Capture],
+    filters: Filters,
+    checks: Sequence[CaptureCheck],
 ) -> Decision:
     """Give a verdict on a sheet's closest paper, where its error rate can be known."""
     if not (nearest := ranked.records(1)):
@@ -125,10 +136,13 @@ def decide(
     rescaled = explanations.best_magnification(ranked, sheet, filters)
     is_closer = rescaled.is_clearly_closer_than(closest.distance)
     would_be_ruled_out = verdict == "none" and rescaled.magnification > 1
-    if (is_closer or would_be_ruled_out) and rescaled.fair_distance < limits.plausible_below:
-        return replace(decision, verdict="possible", rescaled=rescaled)
+    is_plausible = rescaled.fair_distance < limits.plausible_below
+    if obstacle and is_closer and is_plausible:
+        return replace(obstacle, calibration=limits, places=places, rescaled=rescaled)
     if obstacle:
         return replace(obstacle, places=places)
+    if (is_closer or would_be_ruled_out) and is_plausible:
+        return replace(decision, verdict="possible", rescaled=rescaled)
     if verdict == "none":
-        return _unless_the_capture_is_the_cause(decision, sheet, checks)
+        return _unless_the_capture_is_the_cause(ctx, decision, ranked, sheet, checks)
     return decision

@@ -1,4 +1,4 @@
-"""Before "no match" is said: would the query fit at another magnification?"""
+"""Before "no match" is said: would the query fit at another magnification or focus?"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,15 +10,20 @@ from PIL import Image
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
 from laidline.methods.base import Windows
+from laidline.methods.smoothing import Grey, blurred, reduce_window
+from laidline.workflows.context import Context
 from laidline.workflows.measuring import ranking
 from laidline.workflows.measuring.ranking import Match, Ranking
-from laidline.workflows.measuring.vectors import frame_of
+from laidline.workflows.measuring.vectors import frame_of, load_windows
 
 MAGNIFICATIONS = (0.5, 0.63, 0.79, 1.26, 1.59, 2.0)
 """A third of an octave apart, since the default method stands some 15% by itself."""
 _SMALL_AREA_POWER = 0.25
 _CLEARLY = 0.8
 _CLEARLY_IF_MAGNIFIED = 0.9
+_CLEARLY_IF_BLURRED = 0.9
+_BLURS_PX = (1.0, 2.0)
+_BLURRED_REFERENCES = 3
 _FINER = 2 ** (1 / 9)
 
 
@@ -78,3 +83,28 @@ def best_magnification(ranked: Ranking, sheet: Sequence[Capture], filters: Filte
     best = min((_at(ranked, sheet, filters, each) for each in MAGNIFICATIONS), key=distance)
     beside = [best.magnification / _FINER, best.magnification * _FINER]
     return min([best, *(_at(ranked, sheet, filters, each) for each in beside)], key=distance)
+
+
+def _noise(image: Grey) -> float:
+    """Return the spread of an image's very finest detail, as a share of its tone."""
+    diagonals = image[::2, ::2] + image[1::2, 1::2] - image[::2, 1::2] - image[1::2, ::2]
+    return float(diagonals.std() / 2 / image.mean())
+
+
+def seems_out_of_focus(ctx: Context, ranked: Ranking, query: Capture) -> bool:
+    """Say whether the closest references come clearly closer to the query once they are blurred."""
+    space = ranked.space
+    if not space.is_scaled:  # the other methods may look at the unreduced window
+        return False
+    samples = [match.sample for match in ranked.records(_BLURRED_REFERENCES)]
+    stored = load_windows(ctx, frame_of(space.listing), [sample.window for sample in samples])
+    sharp = [reduce_window(pixels, stored.reduction) for pixels in stored.pixels]
+    soft = np.stack([blurred(image, sigma) for image in sharp for sigma in _BLURS_PX])
+    # A lens blurs the paper but not the camera's noise, so the query's is put back.
+    noise = _noise(reduce_window(query.window, stored.reduction))
+    soft = soft * np.random.default_rng(0).normal(1, noise, soft.shape)
+    windows = Windows(np.asarray(np.clip(soft * 65535 + 0.5, 0, 65535), np.uint16))
+    own_vectors = space.vectors[[space.listing.position(sample.key) for sample in samples]]
+    as_stored = space.method.distances(ranked.points.vectors, own_vectors)
+    as_blurred = space.method.distances(ranked.points.vectors, space.method.describe(windows))
+    return bool(as_blurred.min() < _CLEARLY_IF_BLURRED * as_stored.min())

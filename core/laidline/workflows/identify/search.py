@@ -168,7 +168,7 @@ def finding_for(
     ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
     compared = _comparison(listing, question, stored, ranked)
     checks = [captures.check(ctx, listing, capture, ranked.turn) for capture in sheet]
-    decision = deciding.decide(ranked, sheet, question.filters, checks)
+    decision = deciding.decide(ctx, ranked, sheet, question.filters, checks)
 
     convincing = _convincing(ranked, decision)
     listed = compared.closest({record.id for record in convincing})
