@@ -17,13 +17,14 @@ from playwright.async_api import async_playwright
 from common import capture, large, peak_memory, row, scratch
 from laidline.jobs import control
 from laidline.workflows.collections.adding.request import Options
+from laidline.workflows.threads import in_threads
 from serving import SERVE, running
 
 WINDOWS = 10
 PAUSE_S = (3, 9)
 """A person looks at each result for a few seconds."""
 SECONDS = int(sys.argv[1]) if sys.argv[1:] else 600
-IMPORTED = SECONDS * 3 // 2
+IMPORTED = SECONDS
 PARTS = 5
 
 
@@ -119,8 +120,7 @@ with scratch() as ctx:
     large(ctx, 7000)
     folder = ctx.workspace.root.parent / "more"
     folder.mkdir()
-    for number in range(8, 8 + IMPORTED):
-        capture(folder / f"{number}.png", number)
+    list(in_threads(lambda n: capture(folder / f"{n}.png", n), range(8, 8 + IMPORTED)))
     queries = [capture(folder.parent / f"query{n}.png", 9000 + n) for n in range(WINDOWS)]
     with running(ctx.workspace.root, *SERVE, "--share") as server:
         asyncio.run(main(ctx, server, folder, queries))
