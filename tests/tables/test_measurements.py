@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from catalogues import history, listing_of
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalogues import history, listing_of
 from laidline.domain.fields import FieldSetting
 from laidline.domain.measurable import guessed
 from laidline.domain.measurements import agreement_summary, other_paper_sentence
