@@ -37,7 +37,7 @@ def test_copies_of_one_paper_cannot_vouch_for_each_other():
     copies = {name: np.repeat(papers[name], 8) for name in ("date", "gloss")}
     assert dated(listing_of(copies), gloss="40").has_range
     grouped = dated(listing_of(copies | {"package": np.arange(320) // 8}), gloss="40")
-    assert not grouped.has_range and "same package" in grouped.reliability
+    assert not grouped.has_range and "its own package" in grouped.reliability
     lettered = [f"{number}{letter}" for number in range(40) for letter in "abcdefgh"]
     assert not dated(listing_of(copies, lettered), gloss="40").has_range
 
