@@ -5,7 +5,7 @@ import pytest
 
 from laidline.domain.filters import Filters
 from laidline.domain.verdict import NoVerdict
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deleting, edit
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import spaces
 from support import add, encoded, paper, sheets, write_files
@@ -92,3 +92,11 @@ def test_places_on_one_print_give_one_verdict_and_say_whether_they_agree(single,
     mixed = ask(paper(2, 9), paper(5, 9))
     assert mixed.verdict != "match"
     assert "differ from one another" in mixed.observations[0]
+
+
+def test_an_edit_keeps_the_thresholds_and_a_deletion_renews_them(single):
+    before = usual(single)
+    edit.edit(single, "papers", single.listing("papers").records["p0-0"], {"maker": "Another"})
+    assert usual(single) is before
+    deleting.delete(single, "papers", ids=["p0-0"])
+    assert usual(single).groups == 23

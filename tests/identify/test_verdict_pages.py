@@ -15,6 +15,10 @@ def test_calibrating_adds_no_match_to_the_verdicts(page, ctx, tmp_path):
     assert "**Match**" in text(app)
     assert "Claimed date, 1920s: supported" in text(app)
     assert [row[0] for row in tables(app)[-1] if "no match" in row[0]]
+    charts = len(app.get("plotly_chart"))
+    assert (
+        len(app.toggle(key="url.trials.0").set_value(True).run().get("plotly_chart")) == charts + 1
+    )
 
 
 def test_uploads_can_be_places_on_one_sheet(page, single):

@@ -1,6 +1,7 @@
 """Find a collection's thresholds by searching it with its own papers."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -45,15 +46,38 @@ def _groups(listing: Listing, level: str | None) -> Positions:
     return known_groups.known_groups(listing, level)
 
 
-def _trials(space: Space, level: str | None, case: Case) -> TrialSearches:
-    by_record = _is_by_record(space.listing, level)
-    return TrialSearches(space, case, _groups(space.listing, level), by_record=by_record)
+@dataclass(frozen=True, eq=False)
+class _Grouped:
+    """A space with its known groups. Trials depend on no other field, so they outlive an edit."""
+
+    space: Space
+    groups: Positions
+    by_record: bool
+    rigs: Positions
+
+    @property
+    def cache_key(self) -> object:
+        """What the cache knows this snapshot by."""
+        names = sorted({rig for rig, *_ in self.space.listing.rigs})
+        method = (self.space.measured, self.space.choice.name)
+        return method, self.groups, self.by_record, self.rigs, names
+
+    def trials(self, case: Case) -> TrialSearches:
+        """Return the trial searches of one case."""
+        return TrialSearches(self.space, case, self.groups, by_record=self.by_record)
 
 
 @derived
-def _from_repeats(space: Space, level: str, case: Case) -> Calibration | int:
+def _grouped(space: Space, level: str | None) -> _Grouped:
+    listing = space.listing
+    rigs = np.unique([sample.rig for sample in listing.samples], return_inverse=True)[1]
+    return _Grouped(space, _groups(listing, level), _is_by_record(listing, level), rigs)
+
+
+@derived
+def _from_repeats(grouped: _Grouped, case: Case) -> Calibration | int:
     """Return the calibration, or how many groups there are if they are too few."""
-    trials = _trials(space, level, case)
+    trials = grouped.trials(case)
     queries = trials.queries(with_repeats=True)
     count = len(np.unique(trials.groups_of(queries)))
     if count < MIN_GROUPS:
@@ -62,9 +86,9 @@ def _from_repeats(space: Space, level: str, case: Case) -> Calibration | int:
 
 
 @derived
-def _absent_trials(space: Space, level: str | None, case: Case) -> tuple[list[float], list[int]]:
+def _absent_trials(grouped: _Grouped, case: Case) -> tuple[list[float], list[int]]:
     """Return the nearest distance and the group of each reference that was left out."""
-    trials = _trials(space, level, case)
+    trials = grouped.trials(case)
     queries = trials.queries(with_repeats=False)
     nearest = trials.absent(queries)
     compared = np.isfinite(nearest)
@@ -72,8 +96,8 @@ def _absent_trials(space: Space, level: str | None, case: Case) -> tuple[list[fl
 
 
 @derived
-def _without_repeats(space: Space, level: str | None, case: Case) -> Calibration:
-    nearest, groups = _absent_trials(space, level, case)
+def _without_repeats(grouped: _Grouped, case: Case) -> Calibration:
+    nearest, groups = _absent_trials(grouped, case)
     if len(set(groups)) < MIN_GROUPS:
         raise TooFewGroupsError(
             f"A verdict takes {MIN_GROUPS} different reference papers that were captured in this "
@@ -84,7 +108,7 @@ def _without_repeats(space: Space, level: str | None, case: Case) -> Calibration
 
 def with_repeats(space: Space, level: str, case: Case) -> Calibration:
     """Calibrate on the known groups of a field, or raise `TooFewGroupsError`."""
-    made = _from_repeats(space, level, case)
+    made = _from_repeats(_grouped(space, level), case)
     if isinstance(made, Calibration):
         return made
     raise TooFewGroupsError(
@@ -100,18 +124,19 @@ def for_case(space: Space, case: Case) -> Calibration:
     That is one from known groups if there are enough, else one from leaving each reference out.
     """
     level = level_of(space.listing)
-    made = _from_repeats(space, level, case) if level else None
+    grouped = _grouped(space, level)
+    made = _from_repeats(grouped, case) if level else None
     if isinstance(made, Calibration):
         return made
-    if len(case.views) > 1 and len(set(_absent_trials(space, level, case)[1])) < MIN_GROUPS:
+    if len(case.views) > 1 and len(set(_absent_trials(grouped, case)[1])) < MIN_GROUPS:
         # Several views agree by chance less often than one does, so one view's limit is safe.
         case = Case(views=case.views[:1], rig=case.rig, reference_rig=case.reference_rig)
-    return _without_repeats(space, level, case)
+    return _without_repeats(grouped, case)
 
 
 def usual_nearest(space: Space, case: Case) -> list[float]:
     """Return how near the collection's papers come to any other, however few they are."""
-    return _absent_trials(space, level_of(space.listing), case)[0]
+    return _absent_trials(_grouped(space, level_of(space.listing)), case)[0]
 
 
 def learned_from_labels(space: Space) -> bool:

@@ -14,7 +14,7 @@ from laidline.figures import evidence
 from laidline.figures.plates import Picture
 from laidline.tables.write import Rows
 from laidline_dashboard import pages, remedies, state
-from laidline_dashboard.widgets.common import grid
+from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, plate_menu
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
@@ -23,6 +23,7 @@ from laidline_dashboard.widgets.identify.dating import show_dating
 
 CARD_PX = 164
 """The query and its neighbours are all this wide, and so at equal magnification."""
+_EVIDENCE_PX = 700
 _BADGES = {
     "match": ("blue", "check_circle"),
     "possible": ("orange", "help"),
@@ -151,8 +152,12 @@ def _trials(finding: Finding, key: str) -> None:
     if limits is None or closest is None:
         return
     st.markdown("**How sure is the verdict?**")
-    left, right = st.columns(2, gap="medium")
-    with left:
+    with st.container(width=_EVIDENCE_PX):
+        basis = f"In trial searches for {limits.groups} of these papers"
+        table([basis, "Share (likely range)"], limits.rates())
+        # On request only: a chart takes a browser longer to draw than the search takes.
+        if not url.switch("Show this sheet among the trials", f"trials.{key}"):
+            return
         distance = (
             closest.distance if closest.texture_distance is None else closest.texture_distance
         )
@@ -160,9 +165,6 @@ def _trials(finding: Finding, key: str) -> None:
         chart(
             figure, "verdict", lambda: _trial_rows(limits), f"verdict.{key}", config=ONLY_DOWNLOAD
         )
-    with right:
-        basis = f"In trial searches for {limits.groups} of these papers"
-        table([basis, "Share (likely range)"], limits.rates())
         st.caption(
             "As a trial, the references' own papers were searched for. The bars show how near the "
             "closest paper came in those searches, and the line shows this sheet: the further to "
