@@ -102,8 +102,8 @@ def seems_out_of_focus(ctx: Context, ranked: Ranking, query: Capture) -> bool:
     soft = np.stack([blurred(image, sigma) for image in sharp for sigma in _BLURS_PX])
     # A lens blurs the paper but not the camera's noise, so the query's is put back.
     noise = _noise(reduce_window(query.window, stored.reduction))
-    soft = soft * np.random.default_rng(0).normal(1, noise, soft.shape)
-    windows = Windows(np.asarray(np.clip(soft * 65535 + 0.5, 0, 65535), np.uint16))
+    noisy = soft * np.random.default_rng(0).normal(1, noise, soft.shape)
+    windows = Windows(np.asarray(np.clip(noisy * 65535 + 0.5, 0, 65535), np.uint16))
     own_vectors = space.vectors[[space.listing.position(sample.key) for sample in samples]]
     as_stored = space.method.distances(ranked.points.vectors, own_vectors)
     as_blurred = space.method.distances(ranked.points.vectors, space.method.describe(windows))
