@@ -131,6 +131,7 @@ def _rescaled(finding: Finding, key: str, live: Listing | None) -> None:
     query = grid.Card(
         image=grid.inline(found.picture),
         title=f"Brought back from {found.times:.2g}×",
+        lines=["Repeated to fill the square"] if found.times > 1 else [],
         width_mm=finding.searched.window_mm,
         query=True,
     )

@@ -21,7 +21,17 @@ from laidline_dashboard.widgets.common.scale import scale_input
 from laidline_dashboard.widgets.identify import query_sources
 from laidline_dashboard.widgets.identify.query_sources import EXAMPLE, SAMPLE, UPLOAD, Source
 
-__all__ = ["EXAMPLE", "SAMPLE", "adjust", "cut", "given_scale", "queries", "query_card", "uploaded"]
+__all__ = [
+    "EXAMPLE",
+    "SAMPLE",
+    "adjust",
+    "cut",
+    "give_scale",
+    "given_scale",
+    "queries",
+    "query_card",
+    "uploaded",
+]
 
 
 def _answers() -> dict[tuple[int, str], Scale]:
@@ -42,6 +52,14 @@ def adjust(query: Capture, **changes: object) -> None:
 
 def _answer(listing: Listing, sources: Sequence[Source], scale: Scale) -> None:
     _answers().update({(listing.collection.key, source.id): scale for source in sources})
+    st.rerun()
+
+
+def give_scale(listing: Listing, query: Capture, scale: Scale) -> None:
+    """Cut an image again at the scale that the user has now given, and draw the page afresh."""
+    for (source_id, *_), capture in st.session_state["captures"][listing.collection.key].items():
+        if capture.sha256 == query.sha256:
+            _answers()[listing.collection.key, source_id] = scale
     st.rerun()
 
 
