@@ -46,8 +46,3 @@ def neighbours(
 def overlap(a: Positions, b: Positions) -> Floats:
     """Return, for each row, the share of `a`'s entries that are also in `b`'s."""
     return np.asarray((a[:, :, None] == b[:, None, :]).any(2).mean(1))
-
-
-def ranks(distances: Floats) -> Positions:
-    """Return ranks from 1 for the nearest. Ties go by place, and NaN comes last."""
-    return np.argsort(np.argsort(distances, kind="stable")) + 1
