@@ -3,15 +3,18 @@
 import errno
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path, PureWindowsPath
 
+import duckdb
 import pytest
 
 import released
 from apps import text
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.jobs import control
-from laidline.store import files, location, schema
+from laidline.store import collections, database, files, location, schema
 from laidline.store.jobs import JobFolder
 from laidline.workflows.admin import backups, checking, team
 from laidline.workflows.collections import manage
@@ -170,3 +173,37 @@ def test_the_pages_of_a_read_only_workspace_show_it_and_offer_no_change(
     assert not app.error
     assert "Move to the bin" not in [button.label for button in app.button]
     assert "read-only" in text(page("collections"))
+
+
+def test_sql_reaches_no_other_file_on_a_first_connection_or_a_later_one(tmp_path):
+    other = tmp_path / "other.csv"
+    other.write_text("secret\n1\n")
+    for _ in range(2):
+        with (
+            database.connect(tmp_path / "O'Keeffe's.duckdb") as db,
+            pytest.raises(duckdb.PermissionException),
+        ):
+            db.execute("FROM read_csv(?)", [str(other)])
+
+
+def test_the_database_is_let_go_whole_after_a_write_and_after_a_refusal(ctx):
+    def write(name, refuse):
+        with ctx.workspace.writing() as db:
+            collections.put_setting(db, name, "")
+            if refuse:
+                raise LaidlineError("Refused.")
+
+    def read_by_another_process():
+        script = (
+            "import duckdb, sys; "
+            "print(duckdb.connect(sys.argv[1]).execute('SELECT name FROM settings').fetchall())"
+        )
+        command = [sys.executable, "-c", script, ctx.workspace.database]
+        return subprocess.check_output(command, text=True).strip()
+
+    write("kept", refuse=False)
+    assert not database.log_of(ctx.workspace.database).exists()
+    assert read_by_another_process() == "[('kept',)]"
+    with pytest.raises(LaidlineError):
+        write("lost", refuse=True)
+    assert read_by_another_process() == "[('kept',)]"

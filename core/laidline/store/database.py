@@ -1,6 +1,8 @@
 """The database as a file: connecting to it, its format, and bringing it up to date."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,6 @@ _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
-    "enable_external_access": False,
     "memory_limit": "1GB",
 }
 _SIGNS_OF_DAMAGE = (
@@ -28,6 +29,9 @@ _SIGNS_OF_DAMAGE = (
 )
 """DuckDB has no class for a damaged file, so it is known by the message."""
 _LONGEST_ORDINARY_PATH = 240
+
+_idle_engine: dict[str, duckdb.DuckDBPyConnection] = {}
+"""The engine that was used last, by the path of the one file that it may open."""
 
 
 class DamagedError(LaidlineError):
@@ -45,12 +49,46 @@ def shows_damage(error: Exception) -> bool:
     return isinstance(error, duckdb.Error) and any(sign in str(error) for sign in _SIGNS_OF_DAMAGE)
 
 
-def connect(database: Path, *, read_only: bool = False) -> duckdb.DuckDBPyConnection:
-    """Open a database in which SQL can reach no other file and load no extension."""
+@contextmanager
+def connect(database: Path, *, read_only: bool = False) -> Iterator[duckdb.DuckDBPyConnection]:
+    """Open a database in which SQL can reach no other file and load no extension.
+
+    Starting DuckDB takes twenty times as long as attaching a file to it. So the engine is kept
+    for the next connection, unless something went wrong. The file is always let go.
+    """
     path = str(database)
     if len(path) < _LONGEST_ORDINARY_PATH:  # DuckDB gets Windows's long form only where it must
         path = ordinary_text(path)
-    return duckdb.connect(path, read_only=read_only, config=_CONFIG)
+    engine = _idle_engine.pop(path, None)
+    if engine is None:
+        engine = duckdb.connect(config={**_CONFIG, "temp_directory": f"{path}.tmp"})
+    try:
+        mode = "READ_ONLY" if read_only else "READ_WRITE"
+        engine.execute(f"ATTACH ? AS stored (TYPE duckdb, {mode})", [path])
+        engine.execute("SET enable_external_access = false")  # all but the attached file
+        with engine.cursor() as db:
+            db.execute("USE stored")
+            yield db
+    except BaseException:
+        engine.close()
+        raise
+    _let_go(engine, path)
+
+
+def _let_go(engine: duckdb.DuckDBPyConnection, path: str) -> None:
+    try:
+        engine.execute("DETACH stored")
+    except duckdb.Error:  # as on a full disk, where what was committed stays in the log
+        engine.close()
+    else:
+        _idle_engine.clear()
+        _idle_engine[path] = engine
+
+
+def fold_in_log(database: Path) -> None:
+    """Move the last writes of a process that was killed from the log into the database."""
+    with connect(database):
+        pass
 
 
 def log_of(database: Path) -> Path:
@@ -99,7 +137,7 @@ def migrate(database: Path, *, keep_old: bool) -> None:
     with scratch_folder(database.parent) as scratch:
         draft = scratch / database.name
         if version:
-            connect(database).close()  # folds in the write-ahead log
+            fold_in_log(database)
             copy(database, draft)
         if version and keep_old:
             copy(database, database.with_name(f"laidline.format-{version}.duckdb"))

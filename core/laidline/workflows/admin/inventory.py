@@ -34,7 +34,7 @@ def _verify_database(copy: Path, scratch: Path, found: Inventory) -> list[Sample
     trial = scratch / "trial"
     trial.mkdir()
     with explained(copy.parent):
-        database.connect(copy).close()  # folds in the write-ahead log
+        database.fold_in_log(copy)
     database.copy(copy, trial / DATABASE)
     with explained(trial):
         database.migrate(trial / DATABASE, keep_old=False)
