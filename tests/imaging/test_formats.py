@@ -9,9 +9,8 @@ import pyvips
 from PIL import Image
 
 from image_files import DEEP, DEEP_RGB, GREY, RGB, converted, cut, png_with, tiff, turned, whole
-from laidline.domain.geometry import Box, Frame
 from laidline.errors import ImageError
-from laidline.imaging import display, window
+from laidline.imaging import display, png_corner
 from laidline.imaging.decode import MAX_BYTES, Photograph
 from support import encoded, paper
 
@@ -149,25 +148,44 @@ def test_relief_of_less_than_one_grey_level_is_kept_and_shown():
     assert np.ptp(dark) > 200
 
 
-def top_left_once(data):
-    return window.cut(Photograph(data, one_region=True), Box(0, 0, 128), Frame(224, 160, 128, 1))
-
-
+NOISY = np.random.default_rng(0).integers(1, 256, (*GREY.shape, 4), np.uint8)
 PNGS = {
     **{kind: data for kind, data in EIGHT_BIT.items() if kind.startswith("png")},
+    **{
+        f"{bands} bands, filter {name}": pyvips.Image.new_from_array(
+            NOISY[..., :bands]
+        ).pngsave_buffer(filter=name)
+        for bands in (1, 2, 3, 4)
+        for name in ("none", "sub", "up", "avg", "paeth")
+    },
     "16 bits": encoded(DEEP >> 4),
+    "4 bits": pyvips.Image.new_from_array(GREY).pngsave_buffer(bitdepth=4),
     "interlaced": pyvips.Image.new_from_array(GREY).pngsave_buffer(interlace=True),
     "with a curve": png_with(GREY, gAMA=struct.pack(">I", 100_000)),
+    "bytes after its end": encoded(GREY) + b"more",
 }
 
 
 @pytest.mark.parametrize("kind", PNGS)
-def test_reading_only_one_region_gives_the_same_window(kind):
-    assert (top_left_once(PNGS[kind]) == cut(PNGS[kind])).all()
+def test_a_window_from_a_pngs_corner_equals_one_from_the_whole(kind):
+    height, width = GREY.shape
+    for left, top in ((0, 0), (31, 17), (width - 128, height - 128)):
+        expected = whole(PNGS[kind])[top : top + 128, left : left + 128]
+        assert np.allclose(Photograph(PNGS[kind]).measured(left, top, 128), expected, 0, 1e-6)
 
 
-def test_damage_below_the_one_region_is_still_refused():
+def test_the_corner_of_a_plain_png_is_a_png_of_just_those_pixels():
+    smaller = png_corner.corner(encoded(RGB), 50, 30)
+    assert np.array_equal(Image.open(io.BytesIO(smaller)), RGB[:30, :50])
+
+
+def test_a_transparent_colour_in_a_pngs_window_is_refused():
+    with pytest.raises(ImageError, match="transparent"):
+        cut(encoded(GREY, transparency=int(GREY[5, 5])))
+
+
+def test_damage_below_the_window_is_still_refused():
     data = encoded(np.vstack([GREY, paper(3, shape=(400, 224))]))
     for damaged in (data[:-2000], data[:-2000] + bytes(500) + data[-1500:]):
         with pytest.raises(ImageError, match="damaged or cut short"):
-            top_left_once(damaged)
+            cut(damaged)

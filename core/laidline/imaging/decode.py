@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+import pyvips
 from numpy.typing import NDArray
 
 from laidline.domain.geometry import StatedScale
@@ -54,10 +55,8 @@ def _decoding() -> Iterator[None]:
 
 
 def _white_of(pixels: Pixels, *, has_curve: bool) -> float:
-    """Return the value of white. Cameras put 10 or 12 bits in 16, and floats follow no rule."""
+    """Return white, for over 8 bits. Cameras put 10 or 12 bits in 16, and floats follow no rule."""
     image = pixels.image
-    if image.format == "uchar":
-        return 255.0
     if image.format == "ushort" and pixels.colours == 4:
         return 65535.0
     peak = float(image[: pixels.colours].max())
@@ -74,6 +73,13 @@ def _white_of(pixels: Pixels, *, has_curve: bool) -> float:
     return min(fitting, default=peak)
 
 
+def _bands(region: pyvips.Image, shrink: int) -> NDArray[np.float32]:
+    """Return a region's stored values as (rows, columns, bands)."""
+    if shrink > 1:
+        region = region.shrink(shrink, shrink)
+    return np.atleast_3d(region.numpy()).astype(np.float32)
+
+
 def _check_is_brightness(grey: NDArray[np.float32]) -> None:
     if not np.isfinite(grey).all():
         raise ImageError("the window holds pixels that are not numbers. Export it again.")
@@ -85,14 +91,10 @@ def _check_is_brightness(grey: NDArray[np.float32]) -> None:
 
 
 class Photograph:
-    """An opened image. Making one reads only the header, and its pixels are decoded once.
+    """An opened image. Making one reads only the header, and its pixels are decoded on demand."""
 
-    With `one_region`, the caller promises to read no more than one region, once.
-    """
-
-    def __init__(self, source: Source, *, one_region: bool = False) -> None:
+    def __init__(self, source: Source) -> None:
         self._source = source
-        self._one_region = one_region
         with _decoding():
             check_bytes(source.stat().st_size if isinstance(source, Path) else len(source))
             self._reader = formats.reader_for(source)
@@ -114,36 +116,32 @@ class Photograph:
 
     @cached_property
     def _pixels(self) -> Pixels:
-        quicker = self._reader.pixels_once if self._one_region else None
-        pixels = quicker(self._source) if quicker else None
-        return pixels or self._reader.pixels(self._source)
+        return self._reader.pixels(self._source)
 
     @cached_property
-    def _white(self) -> float:
+    def _whole_white(self) -> float:
         return _white_of(self._pixels, has_curve=self._header.curve is not None)
 
-    def _bands(
-        self, left: int, top: int, width: int, height: int, shrink: int
-    ) -> NDArray[np.float32]:
-        """Return a region's stored values as (rows, columns, bands)."""
-        region = self._pixels.image.crop(left, top, width, height)
-        if shrink > 1:
-            region = region.shrink(shrink, shrink)
-        return np.atleast_3d(region.numpy()).astype(np.float32)
+    def _pixels_up_to(self, right: int, bottom: int) -> Pixels:
+        """Return pixels from which one region that ends here can be read."""
+        corner = self._reader.corner
+        if corner is None or "_pixels" in vars(self):
+            return self._pixels
+        return corner(self._source, right, bottom) or self._pixels
 
     def _to_grey(
-        self, bands: NDArray[np.float32], curve: tone.ToneCurve | None
+        self, pixels: Pixels, bands: NDArray[np.float32], curve: tone.ToneCurve | None
     ) -> NDArray[np.float32]:
-        white = self._white
-        colours = bands[..., : self._pixels.colours]
-        if self._pixels.colours == 4:
+        white = 255.0 if pixels.image.format == "uchar" else self._whole_white
+        colours = bands[..., : pixels.colours]
+        if pixels.colours == 4:
             colours = (white - colours[..., :3]) * (1 - colours[..., 3:] / white)
-        if self._pixels.white_is_zero:
+        if pixels.white_is_zero:
             colours = white - colours
         if curve is not None:
             colours = tone.to_srgb(np.nan_to_num(colours / white), curve)
             white = 1.0
-        grey = colours[..., 0] if self._pixels.colours == 1 else colours @ tone.LUMA
+        grey = colours[..., 0] if pixels.colours == 1 else colours @ tone.LUMA
         return grey / np.float32(white)
 
     def grey(
@@ -151,8 +149,8 @@ class Photograph:
     ) -> NDArray[np.float32]:
         """Return a region for display, as (rows, columns) with 0 for black and 1 for white."""
         with _decoding():
-            bands = self._bands(left, top, width, height, shrink)
-            return np.nan_to_num(self._to_grey(bands, self._header.curve))
+            bands = _bands(self._pixels.image.crop(left, top, width, height), shrink)
+            return np.nan_to_num(self._to_grey(self._pixels, bands, self._header.curve))
 
     def measured(self, left: int, top: int, side: int) -> NDArray[np.float32]:
         """Return a square for analysis, as `grey` does, if each pixel is a real brightness.
@@ -161,13 +159,14 @@ class Photograph:
         """
         shrink = max(side // _LARGEST_UNSHRUNK_PX, 1)
         with _decoding():
-            bands = self._bands(left, top, side, side, shrink)
-            grey = self._to_grey(bands, None)
+            pixels = self._pixels_up_to(left + side, top + side)
+            bands = _bands(pixels.image.crop(left, top, side, side), shrink)
+            grey = self._to_grey(pixels, bands, None)
         _check_is_brightness(grey)
-        if bands.shape[2] > self._pixels.colours:
+        if bands.shape[2] > pixels.colours:
             opacity = bands[..., -1]
             if opacity.min() == 0 < opacity.max():
                 raise ImageError("part of the window is transparent. Use the unmasked capture.")
         if self._header.curve is not None:
-            return self._to_grey(bands, self._header.curve)
+            return self._to_grey(pixels, bands, self._header.curve)
         return grey

@@ -11,7 +11,7 @@ import pyvips
 from PIL import BmpImagePlugin, Jpeg2KImagePlugin
 
 from laidline.errors import ImageError
-from laidline.imaging import png_stream, tiff, tone, vips
+from laidline.imaging import png_corner, tiff, tone, vips
 from laidline.imaging.picture import Header, Pixels, Source, content_of, opened, white_for_depth
 
 NAMES = "TIFF, PNG, JPEG, HEIC, AVIF, BMP, WebP or JPEG 2000"
@@ -27,8 +27,8 @@ class Reader:
 
     header: Callable[[Source], Header]
     pixels: Callable[[Source], Pixels]
-    pixels_once: Callable[[Source], Pixels | None] | None = None
-    """A quicker way for some files, if only one region will be read."""
+    corner: Callable[[Source, int, int], Pixels | None] | None = None
+    """A quicker way to the first columns and rows of some files, for reading one region once."""
 
 
 def _still(source: Source) -> pyvips.Image:
@@ -75,6 +75,11 @@ def _png_pixels(source: Source) -> Pixels:
     """By the standard, fewer bits are stretched to fill 16. Where they are not, it only dims."""
     pixels = _still_pixels(source)
     return _filled(pixels.image) if _is_deep_png(_png_chunks(source)) else pixels
+
+
+def _png_corner(source: Source, width: int, height: int) -> Pixels | None:
+    smaller = png_corner.corner(content_of(source), width, height)
+    return vips.grey_or_rgb(vips.load(smaller, access="sequential")) if smaller else None
 
 
 def _png_header(source: Source) -> Header:
@@ -172,7 +177,7 @@ def reader_for(source: Source) -> Reader:
     if start.startswith((b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")):
         return Reader(tiff.header, tiff.pixels)
     if start.startswith(b"\x89PNG"):
-        return Reader(_png_header, _png_pixels, png_stream.pixels)
+        return Reader(_png_header, _png_pixels, _png_corner)
     if start.startswith((b"\xff\xd8\xff", b"RIFF")):
         return Reader(_still_header, _still_pixels)
     if start.startswith(b"BM"):

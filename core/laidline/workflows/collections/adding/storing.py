@@ -85,9 +85,7 @@ class ImageStore:
     def _cut(self, image: PlannedImage) -> window.Window:
         is_large = image.width * image.height > LARGE_PIXELS
         with _one_large_image if is_large else nullcontext():
-            return window.cut(
-                Photograph(image.incoming.content, one_region=True), image.box, self._frame
-            )
+            return window.cut(Photograph(image.incoming.content), image.box, self._frame)
 
     def store(self, image: PlannedImage) -> StoredImage | Refusal:
         """Save an image's original, window and thumbnail, or return why that cannot be done."""
