@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import scipy  # it loads sparse on first use, which a search never makes
+import scipy  # it loads sparse on first use
 from numpy.typing import NDArray
 
 BLOCK_CELLS = 2_000_000
@@ -51,6 +51,8 @@ def codes(labels: Sequence[object]) -> NDArray[np.intp]:
 def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
     """Return one number for all items that any chain of the given `codes` ties together."""
     count = len(groupings[0])
+    if all((each == np.arange(count)).all() for each in groupings):
+        return np.arange(count)  # without the time that it takes to load SciPy's graphs
     items = np.tile(np.arange(count), len(groupings))
     firsts = np.concatenate(groupings)
     ties = scipy.sparse.coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))

@@ -18,13 +18,13 @@ _MOST_INFLATED_BYTES = 100_000_000
 
 class _Chunk(NamedTuple):
     name: bytes
-    data: bytes | memoryview
+    data: bytes
 
     @property
     def checksum(self) -> bytes:
         return int(deflate_crc32(self.data, deflate_crc32(self.name))).to_bytes(4)
 
-    def parts(self) -> tuple[bytes | memoryview, ...]:
+    def parts(self) -> tuple[bytes, ...]:
         return len(self.data).to_bytes(4), self.name, self.data, self.checksum
 
 
@@ -34,7 +34,7 @@ def _chunks(content: bytes) -> Iterator[_Chunk]:
     while start + 12 <= len(content):
         length, name = struct.unpack_from(">I4s", content, start)
         end = start + 8 + length
-        chunk = _Chunk(name, memoryview(content)[start + 8 : end])
+        chunk = _Chunk(name, content[start + 8 : end])
         if chunk.checksum != content[end : end + 4]:
             return
         yield chunk
@@ -71,7 +71,7 @@ def corner(content: bytes, width: int, height: int) -> bytes | None:
     smaller = [
         _Chunk(b"IHDR", struct.pack(">II", width, height) + header.data[8:]),
         *(chunk for chunk in chunks if chunk.name in (b"PLTE", b"tRNS")),
-        _Chunk(b"IDAT", deflate_encode(rows.tobytes(), level=0)),
+        _Chunk(b"IDAT", bytes(deflate_encode(rows.tobytes(), level=0))),
         _Chunk(b"IEND", b""),
     ]
     parts = [part for chunk in smaller for part in chunk.parts()]

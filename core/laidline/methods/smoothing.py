@@ -16,11 +16,14 @@ _SHADING_SIGMA = 24.0
 _BAND_ROWS = 16
 
 
-@lru_cache(maxsize=8)
-def _bicubic_bands(side: int, reduction: int) -> list[tuple[slice, NDArray[np.float32]]]:
-    """Return Pillow's bicubic reduction of a line, in bands: the pixels read, and their weights."""
+@lru_cache(maxsize=32)
+def _resizing_bands(
+    side: int, new_side: int, kernel: Image.Resampling, margin_px: float
+) -> list[tuple[slice, NDArray[np.float32]]]:
+    """Return Pillow's resizing of a line, in bands: the pixels read, and their weights."""
     identity = Image.fromarray(np.eye(side, dtype=np.float32))
-    matrix = np.asarray(identity.resize((side, side // reduction), Image.Resampling.BICUBIC))
+    box = (0, margin_px, side, side - margin_px)
+    matrix = np.asarray(identity.resize((side, new_side), kernel, box))
     bands = []
     for start in range(0, len(matrix), _BAND_ROWS):
         weights = matrix[start : start + _BAND_ROWS]
@@ -30,17 +33,23 @@ def _bicubic_bands(side: int, reduction: int) -> list[tuple[slice, NDArray[np.fl
     return bands
 
 
-def reduce_window(pixels: NDArray[np.uint16], reduction: int) -> Grey:
-    """Return a window from 0 to 1, made `reduction` times smaller by Pillow's bicubic filter.
+def resized(
+    pixels: NDArray[np.uint16], new_side: int, kernel: Image.Resampling, margin_px: float = 0
+) -> Grey:
+    """Return a square, less a margin all round, as Pillow would resize it.
 
     The filter is applied as small matrix products, which is several times faster than Pillow.
     """
+    bands = _resizing_bands(len(pixels), new_side, kernel, margin_px)
+    lower = np.vstack([weights @ pixels[read].astype(np.float32) for read, weights in bands])
+    return np.hstack([lower[:, read] @ weights.T for read, weights in bands])
+
+
+def reduce_window(pixels: NDArray[np.uint16], reduction: int) -> Grey:
+    """Return a window from 0 to 1, made `reduction` times smaller by a bicubic filter."""
     if reduction == 1:
         return np.ascontiguousarray(pixels, np.float32) / np.float32(65535)
-    bands = _bicubic_bands(len(pixels), reduction)
-    lower = np.vstack([weights @ pixels[read].astype(np.float32) for read, weights in bands])
-    smaller = np.hstack([lower[:, read] @ weights.T for read, weights in bands])
-    return np.asarray(smaller / 65535, np.float32)
+    return resized(pixels, len(pixels) // reduction, Image.Resampling.BICUBIC) / np.float32(65535)
 
 
 @lru_cache(maxsize=32)

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from laidline.analysis import matching
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
 from laidline.methods.base import Windows
-from laidline.methods.smoothing import Grey, blurred, reduce_window
+from laidline.methods.smoothing import Grey, blurred, reduce_window, resized
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import ranking
 from laidline.workflows.measuring.ranking import Match, Ranking
@@ -53,36 +54,47 @@ def brought_back(window: NDArray[np.uint16], magnification: float, side: int) ->
     A magnified window covers too little paper, so it is repeated to fill the square. Mirroring
     would turn its light.
     """
-    image = Image.fromarray(window.astype(np.float32))
     margin = len(window) * max(1 - magnification, 0) / 2
-    box = (margin, margin, len(window) - margin, len(window) - margin)
     covered = round(side / max(magnification, 1))
-    pixels = np.asarray(image.resize((covered, covered), Image.Resampling.LANCZOS, box))
+    pixels = resized(window, covered, Image.Resampling.LANCZOS, margin)
     pixels = np.pad(pixels, (0, side - covered), mode="wrap")
     return np.asarray(np.clip(pixels + 0.5, 0, 65535), np.uint16)
 
 
-def _at(ranked: Ranking, sheet: Sequence[Capture], filters: Filters, times: float) -> Rescaled:
+def _at(
+    ranked: Ranking, sheet: Sequence[Capture], filters: Filters, magnifications: Sequence[float]
+) -> list[Rescaled]:
     space = ranked.space
     frame = frame_of(space.listing)
     # Relief and combined see only the reduced window, so theirs is reduced in the same step.
     reduction = 1 if space.is_scaled else frame.reduction
     side = frame.window_px // frame.reduction * reduction
-    windows = Windows(np.stack([brought_back(c.window, times, side) for c in sheet]), reduction)
+    pixels = np.array(
+        [[brought_back(each.window, times, side) for each in sheet] for times in magnifications]
+    )
     own = ranking.own_record(space, sheet)
-    again = ranking.rank_points(space, space.describe(windows, own), ranked.views, own, filters)
-    return Rescaled(times, windows, again.records(1)[0])
+    points = space.describe(Windows(pixels.reshape(-1, side, side), reduction), own)
+    rankings = ranking.rank_versions(space, points, ranked.views, own, filters)
+    return [
+        Rescaled(times, Windows(windows, reduction), again.records(1)[0])
+        for times, windows, again in zip(magnifications, pixels, rankings, strict=True)
+    ]
 
 
 def best_magnification(ranked: Ranking, sheet: Sequence[Capture], filters: Filters) -> Rescaled:
-    """Try other magnifications, then two more beside the best, and return the closest fit."""
+    """Try other magnifications, and return the closest fit.
+
+    Two more are tried beside the best, unless the query fits better still as it was captured.
+    """
 
     def distance(tried: Rescaled) -> float:
         return tried.fair_distance
 
-    best = min((_at(ranked, sheet, filters, each) for each in MAGNIFICATIONS), key=distance)
+    best = min(_at(ranked, sheet, filters, MAGNIFICATIONS), key=distance)
+    if best.fair_distance >= matching.least(ranked.to_records):
+        return best
     beside = [best.magnification / _FINER, best.magnification * _FINER]
-    return min([best, *(_at(ranked, sheet, filters, each) for each in beside)], key=distance)
+    return min([best, *_at(ranked, sheet, filters, beside)], key=distance)
 
 
 def _noise(image: Grey) -> float:

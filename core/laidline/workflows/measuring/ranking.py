@@ -125,8 +125,30 @@ def rank_points(
     space: Space, points: Points, views: tuple[str, ...], own: int, filters: Filters | None
 ) -> Ranking:
     """Rank for a sheet that is already measured: one point for each of `views`, turn by turn."""
-    layout = space.layout
+    return _ranking(space, points, space.between(points, space.points), views, own, filters)
+
+
+def rank_versions(
+    space: Space, points: Points, views: tuple[str, ...], own: int, filters: Filters | None
+) -> list[Ranking]:
+    """Rank for each of several versions of one sheet, in a single pass over the references.
+
+    There is one point for each of `views`, version by version. No turns are tried.
+    """
     distances = space.between(points, space.points)
+    versions = [slice(start, start + len(views)) for start in range(0, len(points), len(views))]
+    return [_ranking(space, points[at], distances[at], views, own, filters) for at in versions]
+
+
+def _ranking(
+    space: Space,
+    points: Points,
+    distances: Distances,
+    views: tuple[str, ...],
+    own: int,
+    filters: Filters | None,
+) -> Ranking:
+    layout = space.layout
     distances[:, layout.sheets == own] = np.nan
     turned = distances.reshape(-1, len(views), distances.shape[1])
     turn, better_views = matching.turn_and_views(turned, views, layout)
