@@ -2,6 +2,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from apps import cards, press, tables, text
+from image_files import imagej
+from laidline.domain.geometry import StatedScaleChoice
 from laidline.workflows.collections import reframe
 from support import add, encoded, paper, sheets
 
@@ -57,3 +59,13 @@ def test_a_query_of_another_magnification_can_be_given_its_scale(page, single):
     press(app, "Search at this scale")
     assert cards(app, "matches.0")[0]["title"] == "p9-0"
     assert "times the magnification" not in text(app)
+
+
+def test_a_query_whose_file_states_another_scale_waits_until_that_is_settled(page, single):
+    reframe.set_frame(single, "papers", um_per_px=13)
+    app = page("search")
+    app.file_uploader[0].upload("q.tif", imagej(paper(2, 9), 20)).run()
+    assert "the file states 20 µm a pixel" in text(app) and "**Match**" not in text(app)
+    app.radio[0].set_value(StatedScaleChoice.IGNORE).run()
+    assert cards(app, "matches.0")[0]["title"] == "p2-0"
+    assert "was set aside" in text(app) and not app.radio

@@ -17,7 +17,7 @@ from laidline.workflows.measuring.vectors import frame_of
 from laidline_dashboard import pages, remedies, state
 from laidline_dashboard.widgets.common import grid
 from laidline_dashboard.widgets.common.messages import plain
-from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.common.scale import scale_input, stated_scale_choice
 from laidline_dashboard.widgets.identify import query_sources
 from laidline_dashboard.widgets.identify.query_sources import EXAMPLE, SAMPLE, UPLOAD, Source
 
@@ -92,12 +92,10 @@ def _ask_who_is_right(listing: Listing, source: Source, error: ScaleConflictErro
     key = f"query.stated.{listing.collection.key}.{source.id}"
     given = given_scale(listing, source.id)
     with st.container(border=True):
-        st.markdown(f"**{plain(source.name)}**: {plain(error.cause)} Which is right?")
-        with st.container(horizontal=True):
-            if st.button("The file is right", f"{key}.use"):
-                _answer(listing, [source], replace(given, stated=StatedScaleChoice.USE))
-            if st.button("The file is wrong", f"{key}.ignore"):
-                _answer(listing, [source], replace(given, stated=StatedScaleChoice.IGNORE))
+        st.markdown(f"**{plain(source.name)}**: {plain(error.cause)}")
+        choice = stated_scale_choice(key)
+    if choice is not StatedScaleChoice.ASK:
+        _answer(listing, [source], replace(given, stated=choice))
 
 
 def _as_adjusted(listing: Listing, source: Source, scale: Scale) -> Capture:
