@@ -22,7 +22,7 @@ from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
-from laidline_dashboard.widgets.common import pickers, url
+from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.identify import (
@@ -113,6 +113,7 @@ def _results(
 def _what_to_do(ctx: Context, listing: Listing) -> None:
     has_measurements = bool(measurements.measured(listing).names)
     if listing.samples:
+        grid.get_ready()
         also = " Or type what you measured." if has_measurements else ""
         st.info(
             f"Choose an image of a sheet in raking light.{also} Several views of one sheet, named "

@@ -127,3 +127,9 @@ def grid(
     name, _, query = str(result.get("opened") or "").partition("?")
     if name in pages.PAGES:
         pages.go(name, **parse_qs(query))
+
+
+def get_ready() -> None:
+    """Have the browser load what a grid needs now, while the user is still choosing."""
+    with st.container(key="unseen-grid"):
+        grid([], "empty", 1)
