@@ -24,7 +24,7 @@ WINDOWS = 10
 PAUSE_S = (3, 9)
 """A person looks at each result for a few seconds."""
 SECONDS = int(sys.argv[1]) if sys.argv[1:] else 600
-IMPORTED = SECONDS
+IMPORTED = 2 * SECONDS
 PARTS = 5
 
 
@@ -36,7 +36,12 @@ async def search(page, query):
     return time.monotonic() - began
 
 
-async def person(page, query, end, searches):
+def is_importing(ctx):
+    return any(job.active for job in control.every(ctx))
+
+
+async def person(ctx, page, query, end, searches):
+    """Add each search's seconds to `searches`, under whether the import was still going."""
     rng = random.Random(query.name)
     await asyncio.sleep(rng.uniform(0, 2 * PAUSE_S[1]))  # or all ten would stay in step
     while time.monotonic() < end:
@@ -49,7 +54,7 @@ async def person(page, query, end, searches):
         await asyncio.sleep(rng.uniform(*PAUSE_S))
         await page.get_by_role("link", name="Search").first.click()
         await page.get_by_text("Choose an image").wait_for()
-        searches.append(await search(page, query))
+        searches[is_importing(ctx)].append(await search(page, query))
         await asyncio.sleep(rng.uniform(*PAUSE_S))
 
 
@@ -93,7 +98,7 @@ def percentiles(seconds):
 
 
 async def main(ctx, server, folder, queries):
-    searches = []
+    searches = {True: [], False: []}
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         pages = [await window_on_search(browser, server) for _ in range(WINDOWS)]
@@ -102,15 +107,17 @@ async def main(ctx, server, folder, queries):
         together = await asyncio.gather(*(search(page, query) for page, query in people))
         end = time.monotonic() + SECONDS
         with peak_memory(server.pid) as memory:
-            writes, *_ = await asyncio.gather(
-                writer(ctx, end), *(person(page, query, end, searches) for page, query in people)
-            )
+            visits = [person(ctx, page, query, end, searches) for page, query in people]
+            writes, *_ = await asyncio.gather(writer(ctx, end), *visits)
     (job,) = [job for job in control.every(ctx) if job.id == job_id]
     control.cancel(ctx, job.id)
     assert job.state != "failed"
     peaks = [f"{part.max():.0f}" for part in np.array_split(np.array(memory), PARTS)]
     row("First searches, all together: median and 95th percentile", percentiles(together))
-    row(f"{len(searches)} later searches: median and 95th percentile", percentiles(searches))
+    during = searches[True]
+    later = during + searches[False]
+    row(f"{len(later)} later searches", percentiles(later))
+    row(f"The {len(during)} of them during the import", percentiles(during))
     row("Server memory in each fifth, MB", ", ".join(peaks))
     imported = len(ctx.listing("large").samples) - 7000
     row("Images imported, and writes from the command line", f"{imported}, {writes}")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from laidline.jobs import control
+from laidline.jobs import pacing
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting, pages, state
 from laidline_dashboard.pages import PAGES, Section
@@ -56,8 +56,8 @@ def main() -> None:
         style = _style_of_open_section(ctx, current.url_path or "home")
         if style:
             st.html(f"<style>{style}</style>")
-        control.note_use(ctx)
         try:
-            current.run()
+            with pacing.someone_waiting(ctx.workspace.files):
+                current.run()
         finally:
             hosting.first_page_drawn.set()

@@ -1,28 +1,37 @@
-"""What the web server adds to Streamlit's: the gate, pictures, warming, and a start-up routine."""
+"""What the web server adds to Streamlit's: the gate, pictures, and a start-up routine."""
 
 import gc
 import threading
-import time
 import webbrowser
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import replace
-from importlib import import_module
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from laidline.errors import LaidlineError
-from laidline.jobs import control
-from laidline.workflows.admin import warming
+from laidline.jobs import control, pacing
 from laidline.workflows.measuring import pictures
-from laidline_dashboard import hosting, remedies
+from laidline_dashboard import hosting, keeping_warm, remedies
 from laidline_dashboard.access import Gate
-from laidline_dashboard.pages import PAGES
 from laidline_dashboard.streamlit_private import force_option
+
+
+def _ahead_of_jobs(app: ASGIApp) -> ASGIApp:
+    """Make jobs give way to an upload, as they do to the page that follows it."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        with ExitStack() as stack:
+            if scope.get("method") == "PUT":
+                stack.enter_context(pacing.someone_waiting(hosting.owner().workspace.files))
+            await app(scope, receive, send)
+
+    return answer
 
 
 def middleware() -> list[Middleware]:
@@ -32,7 +41,7 @@ def middleware() -> list[Middleware]:
             hosting.owner()
         except LaidlineError as error:
             raise SystemExit(remedies.message(error)) from error
-    return [Middleware(Gate)]
+    return [Middleware(Gate), Middleware(_ahead_of_jobs)]
 
 
 def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
@@ -73,19 +82,6 @@ def routes() -> list[Route]:
     ]
 
 
-def _warm_up() -> None:
-    """Load PyTorch, the vectors and the pages now, so that no first visit waits for them."""
-    hosting.first_page_drawn.wait(4)  # but a visitor who is already here comes first
-    time.sleep(0.5)
-    with suppress(LaidlineError):
-        warming.warm_up(hosting.owner())
-    for name in PAGES:
-        import_module(f"laidline_dashboard.views.{name}")
-    from laidline.figures import style  # not before the first page: Plotly is slow to import
-
-    style.warm_up()
-
-
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     """Print the links, open the browser, and warm up, as the server starts."""
@@ -96,5 +92,5 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     own_link = hosting.announce()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=keeping_warm.run, daemon=True).start()
     yield

@@ -93,10 +93,7 @@ def test_naming_an_address_that_others_can_reach_means_sharing(monkeypatch, addr
 
 def test_warming_up_runs_through_and_changes_no_record(full):
     before = full.collection("papers")
-    warm = (
-        "from laidline_dashboard import hosting, server; hosting.first_page_drawn.set(); "
-        "server._warm_up()"
-    )
+    warm = "from laidline_dashboard import keeping_warm; keeping_warm.warm_up()"
     subprocess.run([sys.executable, "-c", warm], check=True)
     assert full.collection("papers") == before
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from laidline.errors import CancelledError, LaidlineError, Remedy
 from laidline.jobs.job import Job, State, must_wait, read, read_every
+from laidline.jobs.pacing import Pacer
 from laidline.jobs.tasks import Line, Run, named
 from laidline.store.files import Files
 from laidline.store.jobs import JobFolder
@@ -18,10 +19,6 @@ from laidline.workflows.context import Context
 
 REPORT_EVERY_S = 0.3
 LOOK_FOR_TURN_EVERY_S = 0.25
-PAGE_IN_USE_FOR_S = 2
-LONGEST_REST_S = 5
-REST_FOR_WORK = 3
-"""A job rests for at most this many times as long as it has just worked."""
 
 log = logging.getLogger("laidline.job")
 
@@ -31,9 +28,8 @@ class Reporter:
 
     def __init__(self, folder: JobFolder, files: Files, job: Job) -> None:
         self._folder = folder
-        self._in_use = files.in_use
+        self._pacer = Pacer(files)
         self._queued_at = job.queued_at
-        self._rested_at = time.monotonic()
         self._reported_at = 0.0
         self._stage = ""
         self._stage_began_at = 0.0
@@ -48,22 +44,10 @@ class Reporter:
         if self._folder.cancel_mark.exists():
             raise CancelledError("Cancelled. What it had done is kept.")
 
-    def _is_page_in_use(self) -> bool:
-        try:
-            return time.time() - self._in_use.stat().st_mtime < PAGE_IN_USE_FOR_S
-        except FileNotFoundError:
-            return False
-
-    def _give_way(self) -> None:
-        """Rest while someone is using a page.
-
-        Not by a low priority: a job starved while it holds the database would stall every page.
-        """
-        worked_s = time.monotonic() - self._rested_at
-        until = time.monotonic() + min(REST_FOR_WORK * worked_s, LONGEST_REST_S)
-        while time.monotonic() < until and self._is_page_in_use():
-            time.sleep(0.1)
-        self._rested_at = time.monotonic()
+    def give_way(self) -> None:
+        """Rest while people wait for their pages, and stop if the job has been cancelled."""
+        self._pacer.give_way()
+        self.check_cancel()
 
     def _seconds_left(self, done: int, total: int) -> float | None:
         steps = done - self._done_at_beginning
@@ -73,8 +57,7 @@ class Reporter:
 
     def __call__(self, stage: str, done: int, total: int) -> None:
         """Report progress, after giving way to people and to a cancel."""
-        self.check_cancel()
-        self._give_way()
+        self.give_way()
         now = time.monotonic()
         if stage != self._stage:
             log.info(stage)
@@ -112,7 +95,7 @@ def _await_turn(reporter: Reporter, job: Job, files: Files) -> None:
         reporter.check_cancel()
         time.sleep(LOOK_FOR_TURN_EVERY_S)
     reporter.say("running", stage="Starting")
-    reporter.check_cancel()
+    reporter.give_way()
 
 
 def _work(run: Run, job: Job) -> Sequence[Line]:

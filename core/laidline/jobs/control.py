@@ -6,7 +6,6 @@ import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,12 +51,6 @@ def concerns(job: Job, collection: Collection) -> bool:
 def may_control(ctx: Context, job: Job) -> bool:
     """Return whether this person may cancel, resume or dismiss a job, and read its log."""
     return ctx.may(Role.OWNER) or job.who == ctx.actor.name
-
-
-def note_use(ctx: Context) -> None:
-    """Tell the running jobs that a person is waiting, so that they give way."""
-    with suppress(OSError):
-        ctx.workspace.files.in_use.touch()
 
 
 def _mark_starting(folder: JobFolder) -> None:

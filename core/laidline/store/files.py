@@ -98,7 +98,7 @@ class Files:
         self.state = long_path(state or root)
         self.jobs = self.state / "jobs"
         self.in_use = self.state / "in-use"
-        """Touched whenever someone opens a page or acts on one."""
+        """Its time says until when someone is waiting for a page."""
 
     def original(self, sha256: str) -> Path:
         """Return where the image file with this hash is kept."""

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import errno
+import math
 import secrets
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,12 +17,15 @@ from filelock import FileLock, Timeout
 
 from laidline.cache import Version, current, derived
 from laidline.errors import LaidlineError, NotAllowedError, NotFoundError, Remedy
+from laidline.progress import Progress, silent
 from laidline.store import database, location, scratch
 from laidline.store.files import Files, path_text
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 LOCK_WAIT_S = 120
+WAITING = "Waiting for an import, a check or a change of scale to end"
+_SAY_WAITING_EVERY_S = 0.5
 _DISK_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
 
@@ -69,6 +74,28 @@ class Folder:
     def lock(self, name: str, wait_s: float = LOCK_WAIT_S) -> FileLock:
         """Return a lock between threads and processes, which ends with the process holding it."""
         return FileLock(self.files.state / f"{name}.lock", timeout=wait_s, poll_interval=0.005)
+
+    @contextmanager
+    def changing_images(self, progress: Progress = silent, wait_s: float = -1) -> Iterator[None]:
+        """Keep all others from changing the images. A wait for them is shown, and can be cancelled.
+
+        It gives up after `wait_s`, unless that is negative.
+        """
+        lock = self.lock("images", _SAY_WAITING_EVERY_S)
+        give_up_at = time.monotonic() + wait_s if wait_s >= 0 else math.inf
+        has_waited = False
+        with explained(self.root), ExitStack() as held:
+            while not lock.is_locked:
+                try:
+                    held.enter_context(lock)
+                except Timeout:
+                    if time.monotonic() >= give_up_at:
+                        raise
+                    has_waited = True
+                    progress(WAITING, 0, 1)
+            if has_waited:
+                progress(WAITING, 1, 1)
+            yield
 
     def require_writable(self) -> None:
         """Refuse a change that could not be kept."""

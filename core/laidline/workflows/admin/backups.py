@@ -17,7 +17,7 @@ from laidline.store import archive, database, integrity, links, location
 from laidline.store.destination import Destination
 from laidline.store.files import move, path_text, synced
 from laidline.store.scratch import scratch_folder
-from laidline.store.workspace import Folder, Workspace, explained, now
+from laidline.store.workspace import LOCK_WAIT_S, Folder, Workspace, explained, now
 from laidline.workflows.admin import inventory
 from laidline.workflows.context import Context
 
@@ -183,7 +183,7 @@ def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -
         raise LaidlineError(f"Nothing was restored from {file.name}: {archive.NOT_A_BACKUP}")
     folder = Folder(root)
     folder.require_writable()
-    with explained(folder.root), folder.lock("images"):
+    with folder.changing_images(progress, LOCK_WAIT_S):
         _require_empty(folder)
         with scratch_folder(folder.files.root) as scratch:
             count = _unpack_verified(file, scratch, progress)

@@ -20,7 +20,6 @@ from laidline.methods import weights_file
 from laidline.progress import Progress, silent
 from laidline.store import integrity, models
 from laidline.store.files import Files, has_no_original, sha256_of
-from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import rereading
 from laidline.workflows.threads import in_threads
@@ -190,7 +189,7 @@ def check(ctx: Context, progress: Progress = silent) -> Checkup:
     ctx.require(Role.OWNER, "check the workspace")
     workspace = ctx.workspace
     found = Checkup()
-    with explained(workspace.root), workspace.lock("images", wait_s=-1):
+    with workspace.changing_images(progress):
         integrity.read_every_block(workspace)
         found.rebuilt += rereading.catch_up(ctx, progress, retry=True)
         found.problems += integrity.row_faults(workspace)

@@ -1,23 +1,44 @@
-"""Do at the server's start what would make a first search slow."""
+"""Do ahead of time what would make a search slow: at the server's start, and after a change."""
 
-from laidline.device import one_thread
+from contextlib import suppress
+from dataclasses import replace
+
 from laidline.domain.question import Question
+from laidline.errors import LaidlineError
 from laidline.workflows.context import Context
 from laidline.workflows.identify import search
 from laidline.workflows.identify.dated_records import dated_records
 from laidline.workflows.measuring import captures, derived_fields, properties, spaces
 
 COLLECTIONS = 3
+"""So many are warmed at the start, real ones before simulated ones."""
 
 
-def warm_up(ctx: Context) -> None:
-    """Read the first few collections, and search each with an image of its own."""
-    one_thread()
-    for collection in sorted(ctx.collections(), key=lambda each: each.simulated)[:COLLECTIONS]:
-        listing = derived_fields.listing(ctx, collection.name)
-        properties.kinds(listing)
-        dated_records(listing)
-        if listing.samples and spaces.is_ready(ctx, collection.name):
-            space = spaces.space(ctx, collection.name)
-            sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
-            search.finding_for(ctx, space, sheet, Question())
+def warm_up(ctx: Context, collection: str) -> None:
+    """Read a collection, and search it with an image of its own."""
+    listing = derived_fields.listing(ctx, collection)
+    properties.kinds(listing)
+    dated_records(listing)
+    if listing.samples and spaces.is_ready(ctx, collection):
+        space = spaces.space(ctx, collection)
+        sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
+        as_uploads = [replace(capture, sample=None) for capture in sheet]
+        search.finding_for(ctx, space, as_uploads, Question())
+
+
+class Warmer:
+    """Keeps a workspace's collections ready to be searched."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        by_use = sorted(ctx.collections(), key=lambda each: each.simulated)
+        self._revisions = {each.key: each.revision for each in by_use[COLLECTIONS:]}
+        """The revision of each collection that needs nothing more, by its key."""
+
+    def catch_up(self) -> None:
+        """Warm each collection that is new or has changed. A fault is left for a page to tell."""
+        for collection in self._ctx.collections():
+            if self._revisions.get(collection.key) != collection.revision:
+                self._revisions[collection.key] = collection.revision
+                with suppress(LaidlineError):
+                    warm_up(self._ctx, collection.name)

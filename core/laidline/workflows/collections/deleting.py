@@ -8,7 +8,7 @@ from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
 from laidline.store import bin, collections, contents, examinations, history, judgements, models
-from laidline.store.workspace import Connection, explained
+from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import rereading
@@ -126,8 +126,7 @@ def empty_bin(ctx: Context) -> None:
     ctx.require(Role.OWNER, "empty the bin")
     ctx.workspace.require_writable()
     with (
-        explained(ctx.workspace.root),
-        ctx.workspace.lock("images", WAIT_S),
+        ctx.workspace.changing_images(wait_s=WAIT_S),
         ctx.workspace.lock("backup", WAIT_S),
         ctx.workspace.lock(rereading.LOCK, WAIT_S),
     ):

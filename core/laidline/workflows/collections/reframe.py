@@ -15,7 +15,6 @@ from laidline.imaging.display import thumbnail
 from laidline.imaging.scales import check_scale
 from laidline.progress import Progress, silent
 from laidline.store import collections, contents, history
-from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import rereading
 from laidline.workflows.measuring.captures import cleanest_centre
@@ -27,7 +26,7 @@ from laidline.workflows.threads import in_threads
 def changing(ctx: Context, collection: str, wait_s: float = 3) -> Iterator[Listing]:
     """Give a collection as it is now, and keep others from changing its images meanwhile."""
     ctx.require(Role.EDITOR, "change a window or a scale")
-    with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
+    with ctx.workspace.changing_images(wait_s=wait_s):
         rereading.catch_up(ctx)
         yield ctx.listing(collection)
 

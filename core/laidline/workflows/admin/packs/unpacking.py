@@ -187,8 +187,7 @@ def add(
     workspace = ctx.workspace
     preview(ctx, file, label, name)  # so that a refusal does not wait for the lock
     with (
-        explained(workspace.root),
-        workspace.lock("images", wait_s=-1),
+        workspace.changing_images(progress),
         scratch_folder(workspace.files.root) as scratch,
     ):
         staged = Files(scratch)

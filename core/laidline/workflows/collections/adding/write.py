@@ -7,7 +7,6 @@ from contextlib import closing
 from laidline.domain.actors import Role
 from laidline.domain.text import counted, first_few
 from laidline.progress import Progress, silent
-from laidline.store.workspace import explained
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import remarks, storing
 from laidline.workflows.collections.adding.committing import Committer, Destination
@@ -103,7 +102,7 @@ def add(
     ctx.require(Role.EDITOR, "add to a collection")
     ctx.workspace.require_writable()
     outcome = Outcome()
-    with explained(ctx.workspace.root), ctx.workspace.lock("images", wait_s):
+    with ctx.workspace.changing_images(progress, wait_s):
         found = (
             ctx.find(collection)
             if isinstance(collection, str)

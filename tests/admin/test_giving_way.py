@@ -1,0 +1,118 @@
+"""People come first: jobs rest, searches take turns, and a change is read before anyone asks."""
+
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from laidline.errors import CancelledError, LaidlineError
+from laidline.jobs import pacing
+from laidline.store.workspace import WAITING
+from laidline.workflows import threads
+from laidline.workflows.admin import warming
+from laidline.workflows.collections import manage
+
+
+class Clock:
+    """Stands in for the `time` module, and moves only when it is told to."""
+
+    now = 1_000_000.0
+    used = 0.0
+
+    def time(self):
+        return self.now
+
+    def monotonic(self):
+        return self.now
+
+    def process_time(self):
+        return self.used
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr(pacing, "time", Clock())
+    monkeypatch.setattr(pacing.os, "cpu_count", lambda: 2)
+    return pacing.time
+
+
+def rest_after(used_s, pacer, clock):
+    clock.used += used_s
+    began = clock.now
+    pacer.give_way()
+    return pytest.approx(clock.now - began, abs=0.06)
+
+
+def test_a_job_rests_for_the_work_of_all_its_threads_but_only_while_someone_waits(ctx, clock):
+    files = ctx.workspace.files
+    pacer = pacing.Pacer(files)
+    assert rest_after(3, pacer, clock) == 0
+    with pacing.someone_waiting(files):
+        assert rest_after(0.4, pacer, clock) == 2
+        assert rest_after(0, pacer, clock) == 0
+        assert rest_after(60, pacer, clock) == pacing.LONGEST_REST_S
+    assert rest_after(60, pacer, clock) == pacing.AFTER_A_PAGE_S
+    assert rest_after(60, pacer, clock) == 0
+
+
+def test_a_quick_page_does_not_end_the_quiet_for_a_slow_one_and_no_page_stops_a_job(ctx, clock):
+    files = ctx.workspace.files
+    with pacing.someone_waiting(files):
+        with pacing.someone_waiting(files):
+            pass
+        clock.sleep(pacing.LONGEST_PAGE_S - 1)
+        assert pacing.idle_for_s(files) < 0
+        clock.sleep(2)
+        assert pacing.idle_for_s(files) > 0
+
+
+def test_work_goes_ahead_after_a_long_wait_for_a_core_and_frees_only_its_own(monkeypatch):
+    one_core = threading.Semaphore(1)
+    monkeypatch.setattr(threads, "_cores", one_core)
+    monkeypatch.setattr(threads, "LONGEST_WAIT_S", 0)
+    with pytest.raises(LaidlineError), threads.in_turn():
+        with threads.in_turn():
+            pass
+        assert not one_core.acquire(blocking=False)
+        raise LaidlineError("Refused.")
+    assert [one_core.acquire(blocking=False) for _ in range(2)] == [True, False]
+
+
+def test_a_wait_for_another_import_is_shown_until_it_ends(ctx):
+    said = []
+    with ExitStack() as other_import:
+        other_import.enter_context(ctx.workspace.changing_images())
+
+        def progress(*report):
+            said.append(report)
+            other_import.close()
+
+        with ctx.workspace.changing_images(progress):
+            assert said == [(WAITING, 0, 1), (WAITING, 1, 1)]
+
+
+def test_a_wait_for_another_import_can_be_cancelled_or_given_up(ctx):
+    def cancel(*_):
+        raise CancelledError("Cancelled.")
+
+    workspace = ctx.workspace
+    with workspace.changing_images():
+        with pytest.raises(CancelledError), workspace.changing_images(cancel):
+            pass
+        with pytest.raises(LaidlineError, match="busy"), workspace.changing_images(wait_s=0):
+            pass
+
+
+def test_a_collection_is_warmed_at_first_and_again_only_after_it_changes(full, monkeypatch):
+    warmed = []
+    monkeypatch.setattr(warming, "warm_up", lambda _, name: warmed.append(name))
+    warmer = warming.Warmer(full)
+    warmer.catch_up()
+    warmer.catch_up()
+    assert warmed == ["papers"]
+    manage.rename(full, "papers", "references")
+    warmer.catch_up()
+    assert warmed == ["papers", "references"]
