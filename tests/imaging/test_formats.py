@@ -174,9 +174,23 @@ def test_a_window_from_a_pngs_corner_equals_one_from_the_whole(kind):
         assert np.allclose(Photograph(PNGS[kind]).measured(left, top, 128), expected, 0, 1e-6)
 
 
-def test_the_corner_of_a_plain_png_is_a_png_of_just_those_pixels():
-    smaller = png_corner.corner(encoded(RGB), 50, 30)
-    assert np.array_equal(Image.open(io.BytesIO(smaller)), RGB[:30, :50])
+def test_the_corner_of_a_plain_png_is_decoded_alone():
+    assert np.array_equal(png_corner.corner(encoded(RGB), 50, 30), RGB[:30, :50])
+
+
+def test_a_png_with_a_byte_changed_anywhere_is_refused_or_read_as_it_was():
+    rng = np.random.default_rng(0)
+    data = encoded(RGB)
+    expected = cut(data)
+    refused = 0
+    for at in [*range(60), *rng.integers(60, len(data), 60), *range(-20, 0)]:
+        damaged = bytearray(data)
+        damaged[at] ^= rng.integers(1, 256)
+        try:
+            assert np.array_equal(cut(bytes(damaged)), expected)
+        except ImageError:
+            refused += 1
+    assert refused >= 100
 
 
 def test_a_transparent_colour_in_a_pngs_window_is_refused():

@@ -123,7 +123,7 @@ class Photograph:
         return _white_of(self._pixels, has_curve=self._header.curve is not None)
 
     def _pixels_up_to(self, right: int, bottom: int) -> Pixels:
-        """Return pixels from which one region that ends here can be read."""
+        """Return pixels that reach at least this far, by the quickest way."""
         corner = self._reader.corner
         if corner is None or "_pixels" in vars(self):
             return self._pixels

@@ -28,7 +28,7 @@ class Reader:
     header: Callable[[Source], Header]
     pixels: Callable[[Source], Pixels]
     corner: Callable[[Source, int, int], Pixels | None] | None = None
-    """A quicker way to the first columns and rows of some files, for reading one region once."""
+    """A quicker way to the first columns and rows of some files."""
 
 
 def _still(source: Source) -> pyvips.Image:
@@ -78,8 +78,8 @@ def _png_pixels(source: Source) -> Pixels:
 
 
 def _png_corner(source: Source, width: int, height: int) -> Pixels | None:
-    smaller = png_corner.corner(content_of(source), width, height)
-    return vips.grey_or_rgb(vips.load(smaller, access="sequential")) if smaller else None
+    corner = png_corner.corner(content_of(source), width, height)
+    return None if corner is None else vips.grey_or_rgb(pyvips.Image.new_from_array(corner))
 
 
 def _png_header(source: Source) -> Header:

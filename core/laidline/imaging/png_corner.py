@@ -1,78 +1,71 @@
-"""Cut a PNG down to its top left corner before it is decoded, which halves the time of a window.
+"""Decode only the top left corner of a PNG, which halves the time that it takes to cut a window.
 
 A PNG stores each pixel as its difference from those above it and to its left. So the rows below a
 window and the columns to its right can be dropped as soon as the file is inflated.
 """
 
 import struct
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import defaultdict
 
 import numpy as np
-from imagecodecs import DeflateError, deflate_crc32, deflate_decode, deflate_encode
+from imagecodecs import DeflateError, deflate_crc32, deflate_decode, deflate_encode, png_decode
+from numpy.typing import NDArray
 
-_SIGNATURE_BYTES = 8
-_BANDS_BY_COLOUR_TYPE = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_BANDS_BY_COLOUR_TYPE = {0: 1, 2: 3, 4: 2, 6: 4}
+_CHUNKS_THAT_CHANGE_THE_PICTURE = {b"eXIf", b"tRNS"}
 _MOST_INFLATED_BYTES = 100_000_000
 
 
-class _Chunk(NamedTuple):
-    name: bytes
-    data: bytes
-
-    @property
-    def checksum(self) -> bytes:
-        return int(deflate_crc32(self.data, deflate_crc32(self.name))).to_bytes(4)
-
-    def parts(self) -> tuple[bytes, ...]:
-        return len(self.data).to_bytes(4), self.name, self.data, self.checksum
-
-
-def _chunks(content: bytes) -> Iterator[_Chunk]:
-    """Yield the chunks up to the closing one, or up to the first that is damaged."""
-    start = _SIGNATURE_BYTES
-    while start + 12 <= len(content):
+def _chunks(content: bytes) -> dict[bytes, list[bytes]]:
+    """Return the chunks' data by name, up to the closing one or to the first that is damaged."""
+    chunks = defaultdict(list)
+    start = len(_SIGNATURE)
+    while start + 12 <= len(content) and b"IEND" not in chunks:
         length, name = struct.unpack_from(">I4s", content, start)
         end = start + 8 + length
-        chunk = _Chunk(name, content[start + 8 : end])
-        if chunk.checksum != content[end : end + 4]:
-            return
-        yield chunk
-        if name == b"IEND":
-            return
+        if deflate_crc32(content[start + 4 : end]).to_bytes(4) != content[end : end + 4]:
+            break
+        chunks[name].append(content[start + 8 : end])
         start = end + 4
+    return chunks
 
 
-def corner(content: bytes, width: int, height: int) -> bytes | None:
-    """Return a PNG of the first `width` × `height` pixels, or None if all must be decoded.
+def _png_of(chunks: dict[bytes, bytes]) -> bytes:
+    parts = [_SIGNATURE]
+    for name, data in chunks.items():
+        checksum = deflate_crc32(data, deflate_crc32(name))
+        parts += [len(data).to_bytes(4), name, data, checksum.to_bytes(4)]
+    return b"".join(parts)
 
-    All are needed to turn the picture upright, to find the white of 16 bits, and to name damage.
+
+def corner(content: bytes, width: int, height: int) -> NDArray[np.uint8] | None:
+    """Return the first `width` × `height` pixels, or None if the whole file must be decoded.
+
+    That is so to turn the picture upright, to find the white of 16 bits, to look up a palette or
+    a transparent colour, and to name damage.
     """
     whole_width, whole_height, depth, colour_type, interlaced = struct.unpack_from(
-        ">IIBBxxB", content, _SIGNATURE_BYTES + 8
+        ">IIBBxxB", content, len(_SIGNATURE) + 8
     )
-    bands = _BANDS_BY_COLOUR_TYPE[colour_type]
-    size = whole_height * (1 + whole_width * bands)  # a row begins with the name of its filter
-    if depth != 8 or interlaced or size > _MOST_INFLATED_BYTES:
+    bands = _BANDS_BY_COLOUR_TYPE.get(colour_type, 0)
+    size = whole_height * (1 + whole_width * bands)  # a row begins with the number of its filter
+    if depth != 8 or not bands or interlaced or size > _MOST_INFLATED_BYTES:
         return None
-    header, *chunks = _chunks(content)
-    names = {chunk.name for chunk in chunks}
-    if b"IEND" not in names or b"eXIf" in names:
+    chunks = _chunks(content)
+    if b"IEND" not in chunks or chunks.keys() & _CHUNKS_THAT_CHANGE_THE_PICTURE:
         return None
-    deflated = b"".join(chunk.data for chunk in chunks if chunk.name == b"IDAT")
     try:
-        inflated = np.frombuffer(deflate_decode(deflated, out=size), np.uint8)
+        inflated = np.frombuffer(deflate_decode(b"".join(chunks[b"IDAT"]), out=size), np.uint8)
     except DeflateError:
         return None
     if len(inflated) != size:
         return None
 
     rows = inflated.reshape(whole_height, -1)[:height, : 1 + width * bands]
-    smaller = [
-        _Chunk(b"IHDR", struct.pack(">II", width, height) + header.data[8:]),
-        *(chunk for chunk in chunks if chunk.name in (b"PLTE", b"tRNS")),
-        _Chunk(b"IDAT", bytes(deflate_encode(rows.tobytes(), level=0))),
-        _Chunk(b"IEND", b""),
-    ]
-    parts = [part for chunk in smaller for part in chunk.parts()]
-    return b"".join([content[:_SIGNATURE_BYTES], *parts])
+    smaller = {
+        b"IHDR": struct.pack(">IIBBxxx", width, height, depth, colour_type),
+        b"IDAT": bytes(deflate_encode(rows.tobytes(), level=0)),
+        b"IEND": b"",
+    }
+    return png_decode(_png_of(smaller))
