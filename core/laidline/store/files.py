@@ -5,6 +5,7 @@ import io
 import os
 import secrets
 import shutil
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,8 @@ T = TypeVar("T")
 
 PATIENCE_S = 5.0
 _PAUSE_S = 0.01
+_LARGEST_CACHED_BYTES = 1_000_000
+"""A larger file leaves the system's cache once it is written, so an import reuses that memory."""
 
 
 def patiently(act: Callable[[], T]) -> T:
@@ -54,6 +57,8 @@ def synced(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
         yield file
         file.flush()
         os.fsync(file.fileno())
+        if sys.platform == "linux" and path.stat().st_size > _LARGEST_CACHED_BYTES:
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
 
 
 @contextmanager
