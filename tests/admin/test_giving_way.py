@@ -1,6 +1,7 @@
 """People come first: jobs rest, searches take turns, and a change is read before anyone asks."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
@@ -8,9 +9,9 @@ import pytest
 from laidline.errors import CancelledError, LaidlineError
 from laidline.jobs import pacing
 from laidline.store.workspace import WAITING
-from laidline.workflows import threads
 from laidline.workflows.admin import warming
 from laidline.workflows.collections import manage
+from laidline_dashboard import turns
 
 
 class Clock:
@@ -69,16 +70,19 @@ def test_a_quick_page_does_not_end_the_quiet_for_a_slow_one_and_no_page_stops_a_
         assert pacing.idle_for_s(files) > 0
 
 
-def test_work_goes_ahead_after_a_long_wait_for_a_core_and_frees_only_its_own(monkeypatch):
-    one_core = threading.Semaphore(1)
-    monkeypatch.setattr(threads, "_cores", one_core)
-    monkeypatch.setattr(threads, "LONGEST_WAIT_S", 0)
-    with pytest.raises(LaidlineError), threads.in_turn():
-        with threads.in_turn():
-            pass
-        assert not one_core.acquire(blocking=False)
-        raise LaidlineError("Refused.")
-    assert [one_core.acquire(blocking=False) for _ in range(2)] == [True, False]
+def test_a_search_runs_on_a_cores_thread_or_after_a_long_wait_on_its_own(monkeypatch):
+    free_the_core = threading.Event()
+    with ThreadPoolExecutor(1) as one_core:
+        monkeypatch.setattr(turns, "_cores", one_core)
+        assert turns.in_turn(threading.get_ident) != threading.get_ident()
+        with pytest.raises(ValueError, match="not a number"):
+            turns.in_turn(int, "not a number")
+        one_core.submit(free_the_core.wait)
+        monkeypatch.setattr(turns, "LONGEST_WAIT_S", 0)
+        threads_used = []
+        turns.in_turn(lambda: threads_used.append(threading.get_ident()))
+        free_the_core.set()
+    assert threads_used == [threading.get_ident()]
 
 
 def test_a_wait_for_another_import_is_shown_until_it_ends(ctx):

@@ -53,7 +53,6 @@ def test_the_runs_of_one_job_are_one_import(ctx, tmp_path, monkeypatch):
         if stage == "Adding images" and done == 1:
             raise CancelledError("Cancelled.")
 
-    monkeypatch.setattr(write, "COMMIT_EVERY_S", 0)
     batches = request.from_paths(
         ctx, [write_files(tmp_path / "in", {"a.png": 0, "b.png": 1})], None
     )

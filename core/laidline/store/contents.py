@@ -25,6 +25,11 @@ def staged(db: Connection, table: pa.Table) -> Iterator[None]:
     db.unregister("staged")
 
 
+def prepare_staging() -> None:
+    """Have Arrow load pandas, which it otherwise does while all others wait for the database."""
+    pa.array([0])
+
+
 def table_of(rows: Sequence[Sequence[object]]) -> pa.Table:
     """Return rows as a table whose columns are named `c0`, `c1` and so on."""
     columns = zip(*rows, strict=True)

@@ -1,6 +1,8 @@
 """The database as a file: connecting to it, its format, and bringing it up to date."""
 
+import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,6 +34,8 @@ _LONGEST_ORDINARY_PATH = 240
 
 _idle_engine: dict[str, duckdb.DuckDBPyConnection] = {}
 """The engine that was used last, by the path of the one file that it may open."""
+if sys.platform != "win32":
+    os.register_at_fork(before=_idle_engine.clear)  # a child would not get the engine's threads
 
 
 class DamagedError(LaidlineError):

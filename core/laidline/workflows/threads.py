@@ -1,11 +1,9 @@
-"""Share the cores: spread one piece of work over them, or let many pieces take turns."""
+"""Spread decoding over the cores, with only a few results in memory at a time."""
 
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
-from threading import Semaphore
 from typing import TypeVar
 
 A = TypeVar("A")
@@ -13,21 +11,6 @@ B = TypeVar("B")
 
 WORKERS = min((os.cpu_count() or 1) + 1, 5)
 """One more than the cores, since a thread that waits for the disk leaves its core idle."""
-LONGEST_WAIT_S = 10
-"""After this, work goes ahead without its turn, so that a slow search cannot hold up all others."""
-
-_cores = Semaphore(os.cpu_count() or 1)
-
-
-@contextmanager
-def in_turn() -> Iterator[None]:
-    """Wait for a free core. Ten searches in turn end sooner than ten that fight over two cores."""
-    has_a_core = _cores.acquire(timeout=LONGEST_WAIT_S)
-    try:
-        yield
-    finally:
-        if has_a_core:
-            _cores.release()
 
 
 def in_threads(

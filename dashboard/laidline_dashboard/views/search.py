@@ -22,6 +22,7 @@ from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
+from laidline_dashboard.turns import in_turn
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import explained, plain
@@ -82,7 +83,7 @@ def _results_in(
             return []
         return [
             _Result(
-                finding=search.finding_for(ctx, space, sheet, question),
+                finding=in_turn(search.finding_for, ctx, space, sheet, question),
                 listing=space.listing,
                 sheet=sheet,
                 space=space,

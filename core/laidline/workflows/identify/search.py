@@ -27,7 +27,6 @@ from laidline.workflows.identify.deciding import Decision
 from laidline.workflows.measuring import captures, measurements, ranking
 from laidline.workflows.measuring.ranking import Ranking
 from laidline.workflows.measuring.spaces import Space
-from laidline.workflows.threads import in_turn
 
 MAX_CONVINCING = 500
 
@@ -156,7 +155,6 @@ def _comparison(
     return Comparison(listing=listing, question=question, measured=measured, ranked=ranked, own=own)
 
 
-@in_turn()
 def finding_for(
     ctx: Context, space: Space, sheet: Sequence[Capture], question: Question
 ) -> Finding:

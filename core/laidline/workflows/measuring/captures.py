@@ -21,7 +21,6 @@ from laidline.store.files import sha256_of
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import vectors
 from laidline.workflows.measuring.vectors import frame_of
-from laidline.workflows.threads import in_turn
 
 UNNAMED = "unnamed"
 """What the user calls the rig of images that were added without one."""
@@ -58,7 +57,6 @@ def _on_likely_rig(references: Listing, query: Capture, own_scale: float | None)
     return replace(query, rig=rig)
 
 
-@in_turn()
 def capture(
     references: Listing,
     name: str,

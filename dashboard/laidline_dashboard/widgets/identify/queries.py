@@ -15,6 +15,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures
 from laidline.workflows.measuring.vectors import frame_of
 from laidline_dashboard import pages, remedies, state
+from laidline_dashboard.turns import in_turn
 from laidline_dashboard.widgets.common import grid
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.scale import scale_input, stated_scale_choice
@@ -99,7 +100,7 @@ def _ask_who_is_right(listing: Listing, source: Source, error: ScaleConflictErro
 
 
 def _as_adjusted(listing: Listing, source: Source, scale: Scale) -> Capture:
-    query = source.cut(listing, scale)
+    query = in_turn(source.cut, listing, scale)
     changes = st.session_state.get("adjusted", {}).get(query.sha256, {})
     if query.source is not None and query.sample is None and "centre" in changes:
         query = captures.capture(listing, query.name, query.source, scale, changes["centre"])

@@ -61,6 +61,7 @@ class Committer:
     @contextmanager
     def _transaction(self) -> Iterator[Connection]:
         to = self._to
+        contents.prepare_staging()
         with self._ctx.workspace.writing() as db:
             if not to.collection_key:
                 to.collection_key = manage.create_in(self._ctx, db, to.name).key

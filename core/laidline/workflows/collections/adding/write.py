@@ -6,10 +6,12 @@ from contextlib import closing
 
 from laidline.domain.actors import Role
 from laidline.domain.text import counted, first_few
+from laidline.errors import CancelledError
 from laidline.progress import Progress, silent
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import remarks, storing
 from laidline.workflows.collections.adding.committing import Committer, Destination
+from laidline.workflows.collections.adding.images import PlannedImage
 from laidline.workflows.collections.adding.outcome import Note, Outcome, Refusal
 from laidline.workflows.collections.adding.plan import Plan, plan_what_can_be_read
 from laidline.workflows.collections.adding.request import Batch, Options
@@ -18,11 +20,9 @@ from laidline.workflows.measuring import rereading
 from laidline.workflows.threads import in_threads
 
 COMMIT_EVERY_S = 2.0
-SAMPLES_PER_DELAY = 2500
-"""Each commit makes the pages read the collection again, so a larger one commits less often."""
-USUAL_COMMIT_S = 0.1
-"""Where a commit takes longer, as on a busy machine, commits are that much rarer."""
-MOST_SLOWNESS = 5
+SAMPLES_PER_DELAY = 250
+"""A commit makes the server read and calibrate the collection again, so a larger one has fewer."""
+LONGEST_UNCOMMITTED_S = 120.0
 
 
 def _label(batches: Sequence[Batch]) -> str:
@@ -39,6 +39,23 @@ def _label(batches: Sequence[Batch]) -> str:
     return first_few(parts)
 
 
+def _next_commit_at(sample_count: int) -> float:
+    every_s = COMMIT_EVERY_S * (1 + sample_count / SAMPLES_PER_DELAY)
+    return time.monotonic() + min(every_s, LONGEST_UNCOMMITTED_S)
+
+
+def _commit(committer: Committer, ready: list[storing.StoredImage]) -> None:
+    """Commit the images and empty the list, so that an interrupted commit is never repeated."""
+    images = ready.copy()
+    ready.clear()
+    if images:
+        committer.images(images)
+
+
+def _was_only_linked(image: PlannedImage) -> bool:
+    return bool(image.previous and image.previous.linked and image.unchanged)
+
+
 def _add_images(
     ctx: Context, plan: Plan, committer: Committer, outcome: Outcome, progress: Progress
 ) -> None:
@@ -48,29 +65,28 @@ def _add_images(
         return
     from laidline.device import one_thread_each
 
-    every_s = COMMIT_EVERY_S * (1 + len(plan.listing.samples) / SAMPLES_PER_DELAY)
-    due_at = time.monotonic() + every_s
+    due_at = _next_commit_at(len(plan.listing.samples))
     ready: list[storing.StoredImage] = []
     copied = 0
     results = in_threads(storing.ImageStore(ctx, plan).store, todo)
     with one_thread_each(), closing(results):
-        for done, result in enumerate(results, 1):
-            if isinstance(result, Refusal):
-                outcome.refused.append(result)
-            else:
-                ready.append(result)
-                old = result.planned.previous
-                if old and old.linked and result.planned.unchanged:
-                    copied += 1
+        try:
+            for done, result in enumerate(results, 1):
+                if isinstance(result, Refusal):
+                    outcome.refused.append(result)
                 else:
-                    outcome.added += 1
-            if ready and (done == len(todo) or time.monotonic() >= due_at):
-                began_at = time.monotonic()
-                committer.images(ready)
-                ready = []
-                slowness = (time.monotonic() - began_at) / USUAL_COMMIT_S
-                due_at = time.monotonic() + every_s * min(max(slowness, 1), MOST_SLOWNESS)
-            progress("Adding images", done, len(todo))
+                    ready.append(result)
+                    if _was_only_linked(result.planned):
+                        copied += 1
+                    else:
+                        outcome.added += 1
+                if done == len(todo) or time.monotonic() >= due_at:
+                    _commit(committer, ready)
+                    due_at = _next_commit_at(len(plan.listing.samples) + done)
+                progress("Adding images", done, len(todo))
+        except (CancelledError, KeyboardInterrupt):
+            _commit(committer, ready)
+            raise
     outcome.unchanged += copied
     if copied and not plan.options.link:
         outcome.tell([Note(f"Copied {counted(copied, 'linked original')} into the workspace.")])
