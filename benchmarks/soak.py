@@ -12,6 +12,7 @@ import time
 from dataclasses import asdict
 
 import numpy as np
+import psutil
 from playwright.async_api import async_playwright
 
 from common import capture, large, peak_memory, row, scratch
@@ -93,6 +94,15 @@ def start_import(ctx, folder):
     return control.start(ctx, "add", "Adding", adding)
 
 
+def processor_s(process):
+    return sum(process.cpu_times()[:2])
+
+
+def browsers_processor_s():
+    children = psutil.Process().children(recursive=True)
+    return sum(processor_s(child) for child in children if child.name().startswith("chrom"))
+
+
 def percentiles(seconds):
     return "{:.1f} s, {:.1f} s".format(*np.percentile(seconds, [50, 95]))
 
@@ -109,6 +119,7 @@ async def main(ctx, server, folder, queries):
         with peak_memory(server.pid) as memory:
             visits = [person(ctx, page, query, end, searches) for page, query in people]
             writes, *_ = await asyncio.gather(writer(ctx, end), *visits)
+        used_s = processor_s(psutil.Process(server.pid)), browsers_processor_s()
     (job,) = [job for job in control.every(ctx) if job.id == job_id]
     control.cancel(ctx, job.id)
     assert job.state != "failed"
@@ -119,6 +130,7 @@ async def main(ctx, server, folder, queries):
     row(f"{len(later)} later searches", percentiles(later))
     row(f"The {len(during)} of them during the import", percentiles(during))
     row("Server memory in each fifth, MB", ", ".join(peaks))
+    row("Processor seconds of the server, and of the browser", "{:.0f}, {:.0f}".format(*used_s))
     imported = len(ctx.listing("large").samples) - 7000
     row("Images imported, and writes from the command line", f"{imported}, {writes}")
 

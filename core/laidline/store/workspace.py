@@ -24,7 +24,7 @@ from laidline.store.files import Files, path_text
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 LOCK_WAIT_S = 120
-WAITING = "Waiting for an import, a check or a change of scale to end"
+WAITING = "Waiting for other work on the images"
 _SAY_WAITING_EVERY_S = 0.5
 _DISK_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
 
