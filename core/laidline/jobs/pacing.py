@@ -17,8 +17,8 @@ LONGEST_REST_S = 5.0
 """A job rests no longer than this at a time, so that it can still be watched and cancelled."""
 LONGEST_PAGE_S = 15.0
 """A page that takes longer may be waiting for the job itself, or its server may have died."""
-AFTER_A_PAGE_S = 1.0
-"""The browser then draws the page and fetches its pictures."""
+AFTER_A_PAGE_S = 2.0
+"""The browser then draws the page and fetches its pictures, and the next click often follows."""
 _LOOK_EVERY_S = 0.05
 
 _awaited: set[object] = set()
