@@ -3,9 +3,7 @@
 PyTorch takes a second to import, so nothing here imports it before it is needed.
 """
 
-import ctypes
 import os
-import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, RLock
@@ -15,9 +13,6 @@ from threadpoolctl import threadpool_limits
 
 if TYPE_CHECKING:
     import torch
-
-_M_ARENA_MAX = -8
-"""The number by which glibc knows this setting."""
 
 _gpu_turn = RLock()
 _one_thread_wanted = Event()
@@ -89,15 +84,6 @@ def one_thread() -> None:
     share_the_cores()
     threadpool_limits(1, "blas")
     _one_thread_wanted.set()  # PyTorch may never be imported, so it is told when it is used
-
-
-def share_freed_memory() -> None:
-    """Have all threads reuse one another's freed memory, for a server that starts many.
-
-    glibc otherwise keeps eight pools a core, and each grows to the most that it has ever held.
-    """
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
 
 
 @contextmanager

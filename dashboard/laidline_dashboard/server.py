@@ -14,7 +14,6 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from laidline.device import share_freed_memory
 from laidline.errors import LaidlineError
 from laidline.jobs import control, pacing
 from laidline.workflows.measuring import pictures
@@ -90,7 +89,6 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     force_option("browser.gatherUsageStats", False)
     force_option("client.showErrorDetails", "none")
     gc.set_threshold(50_000)  # a large collection is many objects, and none of them is garbage
-    share_freed_memory()
     own_link = hosting.announce()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
