@@ -1,4 +1,4 @@
-"""Learning from the real ratings of `materials`, on the authors' test images, over `cnn`.
+"""Learning from the real ratings of `materials`, on the authors' test images.
 
 python benchmarks/perception.py
 """
