@@ -4,7 +4,7 @@ import gc
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 import streamlit as st
@@ -26,9 +26,10 @@ def _ahead_of_jobs(app: ASGIApp) -> ASGIApp:
     """Make jobs give way to an upload, as they do to the page that follows it."""
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        with ExitStack() as stack:
-            if scope.get("method") == "PUT":
-                stack.enter_context(pacing.someone_waiting(hosting.owner().workspace.files))
+        if scope.get("method") == "PUT":
+            with pacing.someone_waiting(hosting.owner().workspace.files):
+                await app(scope, receive, send)
+        else:
             await app(scope, receive, send)
 
     return answer

@@ -17,7 +17,7 @@ pyvips.concurrency_set(1)  # callers bring their own threads, and a decoder has 
 _PROFILE = "icc-profile-data"
 
 
-def load(source: Source, **options: int | str) -> pyvips.Image:
+def load(source: Source, **options: int) -> pyvips.Image:
     """Open a file. Its pixels are decoded when they are first used."""
     # Without `fail_on`, the missing end of a cut file would be silently black.
     if isinstance(source, Path):
