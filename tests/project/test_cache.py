@@ -1,4 +1,5 @@
 import gc
+import random
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
@@ -9,7 +10,8 @@ import pytest
 from laidline import cache
 from laidline.cache import current, derived
 from laidline.domain.filters import Filters
-from laidline.workflows.collections import edit
+from laidline.store import contents
+from laidline.workflows.collections import deleting, edit, reframe
 from laidline.workflows.measuring import spaces
 from support import add, write_files
 
@@ -99,3 +101,30 @@ def test_an_edit_keeps_the_vectors_and_an_import_frees_the_old_snapshot(full, tm
     assert len(spaces.space(full, "papers").vectors) == 19
     gc.collect()
     assert [each() for each in old] == [None, None, None]
+
+
+def test_a_snapshot_shares_what_is_unchanged_with_one_that_a_tab_still_holds(full):
+    held = full.listing("papers")
+    for maker in ("One", "Another"):  # nothing holds the snapshot between these two
+        edit.edit(full, "papers", full.listing("papers").records["p0-0"], {"maker": maker})
+    latest = full.listing("papers")
+    assert [id for id in held.records if latest.records[id] is not held.records[id]] == ["p0-0"]
+    assert all(new is old for new, old in zip(latest.samples, held.samples, strict=True))
+
+
+def test_shared_snapshots_each_show_what_was_stored_when_they_were_read(full):
+    rng = random.Random(0)
+    changes = [
+        lambda item: edit.edit(full, "papers", item.record, {"maker": rng.choice("AB")}),
+        lambda item: reframe.move_window(full, "papers", item.sample.key, (0, 0)),
+        lambda item: deleting.delete(full, "papers", ids=[item.record.id]),
+    ]
+    held = []
+    for change in changes * 4:
+        change(rng.choice(full.listing("papers").items))
+        listing = full.listing("papers")
+        with full.workspace.reading() as db:
+            held.append((listing, *contents.rows(db, listing.collection.key)))
+    for listing, record_rows, sample_rows in held:
+        assert list(listing.records.values()) == list(map(contents.record_from, record_rows))
+        assert set(listing.samples) == set(map(contents.sample_from, sample_rows))

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from laidline.cache import Version, current, derived
+from laidline.cache import current
 from laidline.domain.actors import OWNER, Actor, Role
 from laidline.domain.collection import Collection
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.domain.text import find
 from laidline.errors import NotAllowedError, NotFoundError
-from laidline.store import collections, contents
+from laidline.store import collections
 from laidline.store.workspace import Workspace
+from laidline.workflows import snapshots
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Context:
         """Return the collection as it is now. It is read again only after it has changed."""
         collection = self.collection(name)
         version = current((self.workspace, collection.key), collection.revision)
-        return _listing(self.workspace, collection.key, version)
+        return snapshots.listing(self.workspace, collection.key, version)
 
     def locate(self, sample_key: int) -> tuple[Listing, Sample]:
         """Return a sample, with the collection that holds it."""
@@ -76,18 +77,3 @@ class Context:
             if listing.has(sample_key):
                 return listing, listing.samples[listing.position(sample_key)]
         raise NotFoundError("That sample is in none of the collections. It may be in the bin.")
-
-
-@derived
-def _listing(workspace: Workspace, key: int, version: Version) -> Listing:
-    with workspace.reading() as db:
-        collection = collections.get(db, key)
-        records, samples = contents.rows(db, key)
-    listing = Listing(
-        collection,
-        [contents.record_from(row) for row in records],
-        [contents.sample_from(row) for row in samples],
-        subject=version.subject,
-    )
-    current(listing.images_version.subject, listing.images_version.revision)
-    return listing

@@ -127,9 +127,9 @@ def _what_to_do(ctx: Context, listing: Listing) -> None:
         pickers.invite_to_add(ctx, f"{plain(listing.collection.name)} has no images yet.")
 
 
-def _pictures(ctx: Context, result: _Result) -> list[Picture]:
-    (finding,) = illustrated(ctx, [result.finding])
-    return with_neighbours(finding)
+def _pictures(ctx: Context, finding: Finding) -> list[Picture]:
+    (with_pictures,) = illustrated(ctx, [finding])
+    return with_neighbours(with_pictures)
 
 
 def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -> None:
@@ -145,7 +145,7 @@ def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -
         explanation = None
         figure = None
         if result.space:
-            figure = partial(_pictures, ctx, result)
+            figure = partial(_pictures, ctx, result.finding)
             actions = partial(query_actions, result.space, result.sheet, result.finding, key)
             explanation = partial(why, ctx, result.listing, result.sheet, result.finding, key)
         findings.show_finding(
