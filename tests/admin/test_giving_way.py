@@ -112,7 +112,12 @@ def test_a_wait_for_another_import_can_be_cancelled_or_given_up(ctx):
 
 def test_a_collection_is_warmed_at_first_and_again_only_after_it_changes(full, monkeypatch):
     warmed = []
-    monkeypatch.setattr(warming, "warm_up", lambda _, name: warmed.append(name))
+
+    def warm_up(_ctx, name):
+        warmed.append(name)
+        return True
+
+    monkeypatch.setattr(warming, "warm_up", warm_up)
     warmer = warming.Warmer(full)
     warmer.catch_up()
     warmer.catch_up()
@@ -120,3 +125,16 @@ def test_a_collection_is_warmed_at_first_and_again_only_after_it_changes(full, m
     manage.rename(full, "papers", "references")
     warmer.catch_up()
     assert warmed == ["papers", "references"]
+
+
+def test_a_collection_that_was_not_yet_measured_is_warmed_once_it_is(full, monkeypatch):
+    searched = []
+    monkeypatch.setattr(warming.search, "finding_for", lambda *query: searched.append(query))
+    warmer = warming.Warmer(full)
+    monkeypatch.setattr(warming.spaces, "is_ready", lambda *_: False)
+    warmer.catch_up()
+    assert not searched
+    monkeypatch.setattr(warming.spaces, "is_ready", lambda *_: True)
+    warmer.catch_up()
+    warmer.catch_up()
+    assert len(searched) == 1

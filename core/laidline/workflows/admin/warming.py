@@ -14,16 +14,23 @@ COLLECTIONS = 3
 """So many are warmed at the start, real ones before simulated ones."""
 
 
-def warm_up(ctx: Context, collection: str) -> None:
-    """Read a collection, and search it with an image of its own."""
+def warm_up(ctx: Context, collection: str) -> bool:
+    """Read a collection, and search it with an image of its own.
+
+    Returns False if that must wait until its images have been measured.
+    """
     listing = derived_fields.listing(ctx, collection)
     properties.kinds(listing)
     dated_records(listing)
-    if listing.samples and spaces.is_ready(ctx, collection):
-        space = spaces.space(ctx, collection)
-        sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
-        as_uploads = [replace(capture, sample=None) for capture in sheet]
-        search.finding_for(ctx, space, as_uploads, Question())
+    if not listing.samples:
+        return True
+    if not spaces.is_ready(ctx, collection):
+        return False
+    space = spaces.space(ctx, collection)
+    sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
+    as_uploads = [replace(capture, sample=None) for capture in sheet]
+    search.finding_for(ctx, space, as_uploads, Question())
+    return True
 
 
 class Warmer:
@@ -41,4 +48,5 @@ class Warmer:
             if self._revisions.get(collection.key) != collection.revision:
                 self._revisions[collection.key] = collection.revision
                 with suppress(LaidlineError):
-                    warm_up(self._ctx, collection.name)
+                    if not warm_up(self._ctx, collection.name):
+                        del self._revisions[collection.key]
