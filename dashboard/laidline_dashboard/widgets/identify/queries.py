@@ -103,7 +103,8 @@ def _as_adjusted(listing: Listing, source: Source, scale: Scale) -> Capture:
     query = in_turn(source.cut, listing, scale)
     changes = st.session_state.get("adjusted", {}).get(query.sha256, {})
     if query.source is not None and query.sample is None and "centre" in changes:
-        query = captures.capture(listing, query.name, query.source, scale, changes["centre"])
+        centre = changes["centre"]
+        query = in_turn(captures.capture, listing, query.name, query.source, scale, centre)
     return replace(query, view=changes.get("view", query.view))
 
 
