@@ -17,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from laidline.errors import LaidlineError
 from laidline.jobs import control, pacing
 from laidline.workflows.measuring import pictures
-from laidline_dashboard import hosting, keeping_warm, remedies
+from laidline_dashboard import freed_memory, hosting, keeping_warm, remedies
 from laidline_dashboard.access import Gate
 from laidline_dashboard.streamlit_private import force_option
 
@@ -90,6 +90,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     force_option("browser.gatherUsageStats", False)
     force_option("client.showErrorDetails", "none")
     gc.set_threshold(50_000)  # a large collection is many objects, and none of them is garbage
+    freed_memory.start_giving_back()
     own_link = hosting.announce()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()

@@ -1,7 +1,6 @@
 """Let the visitors' searches take turns on one thread a core.
 
-Ten searches in turn end sooner than ten that fight over two cores. And the allocator keeps memory
-for each thread that has done such work, so the threads are few, and always the same.
+Ten searches in turn end sooner than ten that fight over two cores, and need less memory.
 """
 
 import os
