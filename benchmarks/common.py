@@ -83,7 +83,7 @@ def large(ctx, count):
     add(ctx, *(capture(folder / f"{n}.png", n) for n in range(8)), to="seed")
     rng, seeds = np.random.default_rng(0), spaces.space(ctx, "seed").vectors
     sheets = np.arange(count) // 4
-    varies = np.arange(seeds.shape[1]) < seeds.shape[1] - 2  # all but the contrast and the tone
+    varies = np.arange(seeds.shape[1]) < 217  # the pattern, but not the facts after it
     centres = seeds[np.arange(count // 4 + 1) % 8]
     centres = centres + varies * rng.normal(0, 0.6, centres.shape)
     rows = [

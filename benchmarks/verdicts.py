@@ -1,227 +1,163 @@
-"""Error rates of verdicts on real images: with one image a sheet, and under changed captures.
+"""How often verdicts are right on real surfaces, through `add` and `search`, pooled over splits.
 
-python benchmarks/verdicts.py [single] [changed] [--sets papers surfaces materials] [--splits N]
+    python benchmarks/verdicts.py [PART]... [--sets papers surfaces frames] [--times X] [--method M]
 
-`materials` has one image of each material, so its four quarters stand in for four captures.
+The parts are twins, area, others, rigs and changes. A quarter of the surfaces are absent from the
+references. Every figure is a percentage. `--times` scales the number of splits.
 """
 
 import argparse
-import csv
-import io
-import shutil
-import tempfile
 from collections import Counter, defaultdict
-from contextlib import contextmanager
-from itertools import combinations, groupby
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
-from common import DATA, row, scratch
-from laidline.domain.geometry import Scale
-from laidline.domain.question import Question
-from laidline.workflows.identify import calibration, search
-from laidline.workflows.measuring import captures, spaces
-from support import encoded, write_files
+from common import row
+from laidline.device import one_thread
+from laidline.errors import LaidlineError
+from trials import (
+    OF_SAVING,
+    OTHER_CHANGES,
+    PLACE_PX,
+    SECOND_RIGS,
+    other_materials,
+    references,
+    split,
+)
 
-MATERIALS = 60
-RNG = np.random.default_rng(0)
+SPLITS = {"papers": 40, "surfaces": 24, "frames": 6}
+TWINS = (("none", False), ("as Paperbase", True), ("a tenth", False), ("as Paperbase", False))
 
 
-def sheets_of(name):
-    """Return each sheet's images."""
-    if name == "materials":
-        paths = sorted((DATA / name).glob("*.png"))[:: 347 // MATERIALS][:MATERIALS]
-        whole = {path.stem: np.asarray(Image.open(path).convert("L")) for path in paths}
-        return {
-            sheet: [pixels[y : y + 128, x : x + 128] for y in (0, 128) for x in (0, 128)]
-            for sheet, pixels in whole.items()
+def outcomes(finding, sheet, known):
+    """Return the names of all that is true of one search."""
+    where = "present" if sheet in known else "absent"
+    is_right = finding.matches[0].id.startswith(f"{sheet}~")
+    rescaled = finding.magnification
+    facts = {
+        "": True,
+        " match": finding.verdict == "match",
+        " found": finding.verdict == "match" and is_right,
+        " first": is_right,
+        " close": finding.verdict in ("match", "possible"),
+        " none": finding.verdict == "none",
+        " rescaled": rescaled and rescaled.closest.id.startswith(f"{sheet}~"),
+        " split": "two rigs" in " ".join([finding.sentence, *finding.observations]),
+    }
+    return [where + name for name, holds in facts.items() if holds]
+
+
+def count(ask, queries, known, change=lambda pixels: pixels):
+    found = (outcomes(ask(change(pixels)), sheet, known) for sheet, pixels in queries)
+    return Counter(name for names in found for name in names)
+
+
+def twins(name, method, seed):
+    counts = {}
+    for kind, named in TWINS:
+        known, queries = split(name, seed, kind)
+        with references(known, method, named=named) as ask:
+            counts[f"{kind}{', named' if named else ''}"] = count(ask, queries, known)
+    return counts
+
+
+def area(_name, method, seed):
+    """Frames of three windows, against their centres, and with references of both kinds."""
+
+    def centre(pixels):
+        return pixels[PLACE_PX:-PLACE_PX]
+
+    known, queries = split("strips", seed, asked=2)
+    counts = {}
+    for label, windows_of_ten in (("frames", 0), ("4 in 10 windows", 4), ("windows", 10)):
+        mixed = {
+            sheet: [centre(own[0])] if number % 10 < windows_of_ten else own
+            for number, (sheet, own) in enumerate(known.items())
         }
-    sheets = defaultdict(list)
-    for entry in csv.DictReader((DATA / name / "catalogue.csv").read_text().splitlines()):
-        sheets[entry["sheet"]].append(np.asarray(Image.open(DATA / name / entry["file"])))
-    return sheets
+        with references(mixed, method) as ask:
+            counts[f"{label}; a frame"] = count(ask, queries, known)
+            counts[f"{label}; a window"] = count(ask, queries, known, centre)
+    return counts
 
 
-@contextmanager
-def references(images, method, *, calibrated):
-    """Give a function that searches these images, which are listed by sheet."""
-    files = {f"{sheet}-{n}.png": x for sheet, own in images.items() for n, x in enumerate(own)}
-    rows = [f"{file},{file.rpartition('-')[0]}" for file in files]
-    folder = Path(tempfile.mkdtemp())
-    write_files(folder, {**files, "catalogue.csv": "\n".join(["file,sheet", *rows])})
-    with scratch(papers=folder) as ctx:
-        if calibrated:
-            calibration.calibrate(ctx, "papers", "sheet", method)
-        space = spaces.space(ctx, "papers", method)
-
-        def ask(*places):
-            files = [encoded(np.rint(each).clip(0, 255).astype(np.uint8)) for each in places]
-            sheet = [captures.capture(space.listing, "query.png", file, Scale()) for file in files]
-            return search.finding_for(ctx, space, sheet, Question(count=1))
-
-        yield ask
-    shutil.rmtree(folder)
+def others(name, method, seed):
+    """Images of other materials. Those of `frames` are of every kind, so it has none."""
+    counts = {}
+    with references(split(name, seed)[0], method) as ask:
+        for other in {"papers": ("surfaces", "frames", "materials"), "surfaces": ("frames",)}[name]:
+            images = other_materials(other)
+            drawn = np.random.default_rng(seed).permutation(len(images))[:20]
+            counts[other] = count(ask, [("", images[at]) for at in drawn], {})
+    return counts
 
 
-def split(sheets, seed, *, kept, absent_share):
-    """Return references with `kept` images a sheet, and the other images as (sheet, pixels)."""
-    rng = np.random.default_rng(seed)
-    absent = set(rng.permutation(sorted(sheets))[: int(absent_share * len(sheets))])
-    known = {}
-    queries = []
-    for sheet, own in sheets.items():
-        shuffled = [own[at] for at in rng.permutation(len(own))]
-        if sheet not in absent:
-            known[sheet] = shuffled[:kept]
-        queries += [(sheet, pixels) for pixels in shuffled[kept:][:3]]
-    return known, queries
+def rigs(name, method, seed):
+    """Half the papers are from a second rig that nobody named. Each query is from the other one."""
+    known, queries = split(name, seed, "two each", asked=1)
+    on_second = set(list(known)[::2])
+    counts = {}
+    for label, rig in {"one rig": lambda pixels: pixels, **SECOND_RIGS}.items():
+        both = {
+            sheet: list(map(rig, own)) if sheet in on_second else own
+            for sheet, own in known.items()
+        }
+        crossed = [(sheet, x if sheet in on_second else rig(x)) for sheet, x in queries]
+        try:
+            with references(both, method, named=True, calibrated=True) as ask:
+                counts[label] = count(ask, crossed, known)
+        except LaidlineError:  # tiled sources repeat themselves, which can leave too few repeats
+            continue
+    return counts
 
 
-def outcome(finding, sheet):
-    if finding.verdict == "match":
-        return "right" if finding.matches[0].fields["sheet"] == sheet else "wrong"
-    if finding.magnification:
-        return "rescaled" if finding.magnification.closest.fields["sheet"] == sheet else "misled"
-    return finding.verdict
+def changes(name, method, seed):
+    known, queries = split(name, seed, asked=1)
+    tried = OF_SAVING | (OTHER_CHANGES if seed % 4 == 0 else {})
+    with references(known, method) as ask:
+        counts = {label: count(ask, queries, known, change) for label, change in tried.items()}
+        clean = count(ask, queries, known)
+    for own in counts.values():
+        own["present clean"] = clean["present found"]
+    return counts
 
 
-def shares(counts, *outcomes):
-    return [f"{100 * counts[each] / counts.total():.1f}" for each in outcomes]
-
-
-def single(name, method, splits, places):
-    """One image a sheet and no set-up. A quarter of the sheets are absent."""
-    sheets = sheets_of(name)
-    counts = {True: Counter(), False: Counter()}
-    for seed in range(splits):
-        known, queries = split(sheets, seed, kept=1, absent_share=0.25)
-        with references(known, method, calibrated=False) as ask:
-            for sheet, own in groupby(queries, key=lambda query: query[0]):
-                for some in combinations([pixels for _, pixels in own], places):
-                    counts[sheet in known][outcome(ask(*some), sheet)] += 1
-    present = f"{counts[True].total()} / {counts[False].total()}"
-    row(
-        name,
-        present,
-        *shares(counts[True], "right", "wrong", None),
-        *shares(counts[False], "wrong", "misled"),
-    )
-
-
-def through_pillow(change):
-    return lambda pixels: np.asarray(change(Image.fromarray(pixels)), np.float64)
-
-
-def zoomed(times, degrees=0):
-    """Magnify and turn about the centre. What falls outside is filled by reflection."""
-
-    def change(pixels):
-        side = len(pixels)
-        wide = Image.fromarray(np.pad(pixels, side // 2, mode="reflect"))
-        wide = wide.rotate(degrees, Image.Resampling.BICUBIC) if degrees else wide
-        margin = side - side / times / 2
-        box = (margin, margin, 2 * side - margin, 2 * side - margin)
-        return np.asarray(wide.resize((side, side), Image.Resampling.LANCZOS, box))
-
-    return change
-
-
-def with_scale_bar(image):
-    image = image.copy()
-    side = image.width
-    draw = ImageDraw.Draw(image)
-    draw.rectangle([0.6 * side, 0.9 * side, 0.95 * side, 0.93 * side], fill=255)
-    draw.text((0.68 * side, 0.8 * side), "1 mm", fill=255)
-    return image
-
-
-def with_dark_corners(pixels):
-    down, across = np.meshgrid(*[np.linspace(-1, 1, len(pixels))] * 2)
-    return pixels * (1 - 0.2 * (down**2 + across**2))
-
-
-def with_pen_stroke(image):
-    image = image.copy()
-    heights = RNG.uniform(0, image.width, 2)
-    ImageDraw.Draw(image).line([(0, heights[0]), (image.width, heights[1])], 30, 4)
-    return image
-
-
-CHANGES = {
-    "Clean": lambda pixels: pixels,
-    "Saved linear": lambda pixels: 255 * (pixels / 255) ** 2.2,
-    "Auto-contrast": through_pillow(lambda image: ImageOps.autocontrast(image, 0.5)),
-    "Sharpened": through_pillow(lambda image: image.filter(ImageFilter.UnsharpMask(2, 100, 0))),
-    "White scale bar": through_pillow(with_scale_bar),
-    "Dark corners": with_dark_corners,
-    "Zoom 1.15": zoomed(1.15),
-    "Askew 5°": zoomed(1, 5),
-    "JPEG 70": lambda pixels: np.asarray(
-        Image.open(io.BytesIO(encoded(pixels, "JPEG", quality=70)))
+PARTS = {
+    twins: ("present found", "present match", "present close", "absent match"),
+    area: ("present found", "present close", "absent match"),
+    others: ("absent close", "absent match"),
+    rigs: ("present none", "present split", "absent none", "absent match"),
+    changes: (
+        "present clean",
+        "present found",
+        "present first",
+        "present rescaled",
+        "absent match",
     ),
-    "Noise of 2 grey levels": lambda pixels: pixels + RNG.normal(0, 2, pixels.shape),
-    "Zoom 1.6": zoomed(1.6),
-    "Out of focus": through_pillow(lambda image: image.filter(ImageFilter.GaussianBlur(1.5))),
-    "Pen stroke": through_pillow(with_pen_stroke),
-    "Quarter turn": np.rot90,
 }
 
 
-def changed(name, method, splits, changes):
-    """Three images a sheet, calibrated. A fifth of the sheets are absent, and asked clean."""
-    sheets = sheets_of(name)
-    counts = defaultdict(Counter)
-    first = Counter()
-    for seed in range(splits):
-        known, queries = split(sheets, seed, kept=3, absent_share=0.2)
-        with references(known, method, calibrated=True) as ask:
-            for sheet, pixels in queries:
-                if sheet not in known:
-                    counts["Absent, clean"][outcome(ask(pixels), sheet)] += 1
-            for sheet, pixels in {sheet: x for sheet, x in queries if sheet in known}.items():
-                for change in changes:
-                    finding = ask(CHANGES[change](pixels))
-                    counts[change][outcome(finding, sheet)] += 1
-                    first[change] += finding.matches[0].fields["sheet"] == sheet
-    for change, own in counts.items():
-        closest = f"{100 * first[change] / own.total():.1f}"
-        outcomes = shares(own, "right", "wrong", "rescaled", "misled", "possible", "none", None)
-        row(name, change, own.total(), closest, *outcomes)
+def report(pool, part, name, method, splits):
+    pooled = defaultdict(Counter)
+    for counts in pool.map(partial(part, name, method), range(splits)):
+        for label, own in counts.items():
+            pooled[label].update(own)
+    for label, own in pooled.items():
+        shares = [f"{100 * own[each] / own[each.split()[0]]:.1f}" for each in PARTS[part]]
+        row(name, label, f"{own['present']} / {own['absent']}", *shares)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("parts", nargs="*", default=["single", "changed"])
-    parser.add_argument("--sets", nargs="+", default=["papers", "surfaces"])
-    parser.add_argument("--splits", type=int, default=8)
-    parser.add_argument("--changes", nargs="+", default=list(CHANGES))
-    parser.add_argument("--places", type=int, default=1, help="Captures in each query.")
+    parser.add_argument("parts", nargs="*", default=[part.__name__ for part in PARTS])
+    parser.add_argument("--sets", nargs="+", default=list(SPLITS))
+    parser.add_argument("--times", type=float, default=1)
     parser.add_argument("--method")
     asked = parser.parse_args()
-    if "single" in asked.parts:
-        row(
-            "Set",
-            "Present / absent",
-            "Right match",
-            "Wrong match",
-            "No verdict",
-            "Absent matched",
-            "Absent rescaled",
-        )
-        for name in asked.sets:
-            single(name, asked.method, asked.splits, asked.places)
-    if "changed" in asked.parts:
-        outcomes = [
-            "Right match",
-            "Wrong match",
-            "Rescaled, right",
-            "Rescaled, wrong",
-            "Possible",
-            "No match",
-            "No verdict",
-        ]
-        row("Set", "Query", "Queries", "P@1", *outcomes)
-        for name in asked.sets:
-            changed(name, asked.method, asked.splits, asked.changes)
+    only = {area: ["frames"], others: ["papers", "surfaces"]}
+    with ProcessPoolExecutor(initializer=one_thread) as workers:
+        for each in (part for part in PARTS if part.__name__ in asked.parts):
+            row(each.__name__, "Case", "Present / absent", *PARTS[each])
+            for set_name in (name for name in asked.sets if name in only.get(each, SPLITS)):
+                splits = max(round(asked.times * SPLITS[set_name]), 1)
+                report(workers, each, set_name, asked.method, splits)

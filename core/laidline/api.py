@@ -21,7 +21,7 @@ from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures, derived_fields, panels, rereading, spaces
+from laidline.workflows.measuring import captures, derived_fields, panels, spaces, upgrading
 
 AnyPath: TypeAlias = str | PathLike[str]
 
@@ -59,8 +59,8 @@ class Collection:
         """Open the workspace on first use. Only adding to it may make it."""
         if self._opened is None:
             ctx = Context.open(self._root, create=create)
-            rereading.catch_up(ctx, retry=True)
-            if lines := rereading.unread_warning(ctx):
+            upgrading.catch_up(ctx, retry=True)
+            if lines := upgrading.unread_warning(ctx):
                 warnings.warn("\n".join(lines), stacklevel=3)
             self._opened = ctx
         return self._opened

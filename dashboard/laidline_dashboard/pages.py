@@ -12,7 +12,7 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline_dashboard import state
-from laidline_dashboard.widgets.common import rereading, url
+from laidline_dashboard.widgets.common import upgrading, url
 from laidline_dashboard.widgets.common.messages import explained
 
 
@@ -160,7 +160,7 @@ def show(name: str) -> None:
         _heading(PAGES[name])
         ctx.require(PAGES[name].role, "open this page")
         state.remember_view(name, url.parameters())
-        rereading.notice(ctx, name)
+        upgrading.notice(ctx, name)
         import_module(f"laidline_dashboard.views.{name}").show(ctx)
 
 

@@ -48,16 +48,22 @@ def codes(labels: Sequence[object]) -> NDArray[np.intp]:
     return numbers
 
 
-def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
-    """Return one number for all items that any chain of the given `codes` ties together."""
-    count = len(groupings[0])
-    if all((each == np.arange(count)).all() for each in groupings):
+def connected_pairs(
+    count: int, ones: NDArray[np.intp], others: NDArray[np.intp]
+) -> NDArray[np.intp]:
+    """Return, for each of `count` items, the first item that any chain of these pairs leads to."""
+    if (ones == others).all():
         return np.arange(count)  # without the time that it takes to load SciPy's graphs
-    items = np.tile(np.arange(count), len(groupings))
-    firsts = np.concatenate(groupings)
-    ties = scipy.sparse.coo_array((np.ones(len(items)), (items, firsts)), shape=(count, count))
+    ties = scipy.sparse.coo_array((np.ones(len(ones)), (ones, others)), shape=(count, count))
     _, numbers = scipy.sparse.csgraph.connected_components(ties, directed=False)
-    return np.asarray(numbers, np.intp)
+    return np.asarray(np.unique(numbers, return_index=True)[1][numbers], np.intp)
+
+
+def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+    """Return, for each item, the first item that any chain of the given `codes` ties it to."""
+    count = len(groupings[0])
+    items = np.tile(np.arange(count), len(groupings))
+    return connected_pairs(count, items, np.concatenate(groupings))
 
 
 def _ranks_among(matches: NDArray[np.float64], rivals: NDArray[np.float64]) -> NDArray[np.intp]:

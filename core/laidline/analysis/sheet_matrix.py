@@ -9,8 +9,8 @@ from laidline.analysis.sheets import Layout, root_mean_square
 def between_sheets(distances: Floats, rows: Layout, columns: Layout) -> Floats:
     """Reduce the distances between samples to (row sheets, column sheets).
 
-    Each row is what `matching.to_sheets` gives for that sheet as the query: the root mean square
-    over its places in each view, and then over the views. It is NaN where two share no view. The
+    Each row is what a search gives for that sheet as the query: the root mean square over its
+    places in each view, and then over the views. It is NaN where two share no view. The
     samples of a row sheet must lie together.
     """
     views = np.unique(rows.views).tolist()

@@ -90,6 +90,7 @@ class Answers:
 
 def answers_to(ctx: "Context", collections: Sequence[str], query: Query) -> Answers:
     """Search each collection for each sheet. One without images is searched by measurements."""
+    from laidline.workflows.identify import calibration
     from laidline.workflows.identify import search as searching
     from laidline.workflows.measuring import derived_fields, spaces
 
@@ -111,6 +112,7 @@ def answers_to(ctx: "Context", collections: Sequence[str], query: Query) -> Answ
             continue
         with output.progress_bars() as progress:
             space = spaces.space(ctx, name, query.method, progress)
+            calibration.prepare(ctx, space, progress)
         sheets = sheets_from(space.listing, query.images, query.scale, query.rig, query.one_sheet)
         findings += [searching.finding_for(ctx, space, each, question) for each in sheets]
         every_sheet += sheets
@@ -146,6 +148,7 @@ def _json(finding: "Finding") -> dict[str, Any]:
                 "id": match.id,
                 "file": match.file or None,
                 "distance": match.distance,
+                "shared_by": match.shared_by,
                 "agreement": {each.field: each.outcome for each in match.agreements},
             }
             for match in finding.matches
@@ -155,6 +158,7 @@ def _json(finding: "Finding") -> dict[str, Any]:
         "error_rate": finding.error_rate or None,
         "reason": finding.reason,
         "turn": finding.turn,
+        "areas": [round(each.area.windows, 2) if each.area else 1 for each in finding.captures],
         "magnification": magnification
         and {"id": magnification.closest.id, "times": magnification.times},
         "dating": _dating_json(finding),
@@ -183,11 +187,15 @@ def _print(finding: "Finding", *, name_collection: bool) -> None:
     header = ["distance", "id", *map(finding.searched.label, fields)]
     rows = [
         [distance_text(match.distance), match.id, *(match.fields.get(name, "") for name in fields)]
-        for match in finding.matches
+        for match in finding.rows
     ]
+    if finding.papers:
+        header.append("one of")
+        for row, match in zip(rows, finding.rows, strict=True):
+            row.append(match.paper.words if match.paper else "")
     if finding.measurements:
         header.append("measurements")
-        for row, match in zip(rows, finding.matches, strict=True):
+        for row, match in zip(rows, finding.rows, strict=True):
             row.append(agreement_summary(match.agreements))
     output.table(header, rows)
 
@@ -266,22 +274,27 @@ def calibrate(
     as_json: o.Json = False,
 ) -> None:
     """Use a collection's repeated captures, so that a search can also say "no match"."""
-    from laidline.workflows.identify import calibration
+    from laidline.reports import sentences
+    from laidline.workflows.identify import calibration, deciding
+    from laidline.workflows.measuring import spaces
 
     ctx, name = o.opened(workspace, collection)
     with output.progress_bars() as progress:
         limits = calibration.calibrate(ctx, name, group_by, method, progress)
+    if split := deciding.unnamed_split(ctx, spaces.space(ctx, name, method)):
+        output.warn(f"{split} {sentences.NAME_THE_RIGS}")
     if as_json:
         facts = asdict(limits)
         del facts["present"], facts["absent"]
+        facts |= {"groups": facts.pop("repeated"), "papers": limits.groups}
         output.emit({"level": group_by, "can_say_match": limits.can_say_match, **facts})
         return
     output.say(
-        f"From {limits.groups} groups: match under {limits.match_below:.4g}, no match over "
+        f"From {limits.repeated} groups: match under {limits.match_below:.4g}, no match over "
         f"{limits.none_above:.4g}."
     )
     if not limits.can_say_match:
         output.say(
             'These papers are too alike for confident verdicts: the most it will say is "possible".'
         )
-    output.table(["On held-out groups", "Rate (95% limits)"], limits.rates())
+    output.table(["In held-out trials", "Rate (95% limits)"], limits.rates())

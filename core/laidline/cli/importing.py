@@ -1,7 +1,7 @@
 """Commands that add to a collection, and take an import back."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,6 +12,9 @@ from laidline.cli.outcomes import report_outcome
 from laidline.domain.collection import Columns
 from laidline.domain.geometry import StatedScaleChoice
 from laidline.errors import NotFoundError
+
+if TYPE_CHECKING:
+    from laidline.domain.listing import Listing
 
 app = typer.Typer()
 
@@ -29,6 +32,15 @@ MoveImages = Annotated[
     bool, Option("--move-images", help="Move images to the records that the catalogue names.")
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would change, and write nothing.")]
+
+
+def _say_what_names_twins(listing: "Listing") -> None:
+    from laidline.identify import papers
+    from laidline.workflows.identify import shared_papers
+
+    summary = shared_papers.summary(listing, papers.together(listing, papers.Bond.PAPER))
+    if summary.ties and summary.papers < summary.records:
+        output.warn(f"{summary.sentence} `laidline twins` lists them, or changes that.")
 
 
 @app.command()
@@ -79,6 +91,8 @@ def add(
             outcome = write.rehearse(ctx, name, batches, options, progress)
         else:
             outcome = write.add(ctx, name, batches, options, progress)
+    if outcome.records and not (dry_run or as_json):
+        _say_what_names_twins(ctx.listing(name))
     heading = f"{name} (a dry run, so nothing was written)" if dry_run else name
     report_outcome(heading, outcome, as_json)
 

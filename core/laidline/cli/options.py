@@ -50,16 +50,16 @@ def scale(
 
 
 def _finish_upgrade(ctx: "Context") -> None:
-    """Cut again the windows that an earlier release misread, and say what came of it."""
-    from laidline.store import old_windows
+    """Cut again the samples that an earlier release cut, and say what came of it."""
+    from laidline.store import outdated
 
-    if not old_windows.in_use(ctx.workspace):
+    if not outdated.samples(ctx.workspace):
         return
-    from laidline.workflows.measuring import rereading
+    from laidline.workflows.measuring import upgrading
 
     with output.progress_bars() as progress:
-        notes = rereading.catch_up(ctx, progress, retry=True)
-    for line in notes + rereading.unread_warning(ctx):
+        notes = upgrading.catch_up(ctx, progress, retry=True)
+    for line in notes + upgrading.unread_warning(ctx):
         output.warn(line)
 
 

@@ -31,6 +31,8 @@ class Capture:
     height: int
     box: Box
     um_per_px: float | None
+    area: NDArray[np.uint16] | None = None
+    """The whole frame around the window, reduced. None where the window is used alone."""
     view: str = ""
     rig: str | None = None
     """The references' rig that it was captured on. None if it is another, or is not known."""

@@ -33,11 +33,15 @@ class Collection:
     computed: tuple[str, ...] = ()
     """Fields that an algorithm filled. They never count as known groups."""
     level: str | None = None
-    """The field whose groups a verdict speaks of, once the collection is calibrated."""
+    """The field that groups repeated captures, once the collection is calibrated."""
+    twins_by: tuple[str, ...] | None = None
+    """The fields in which records of one paper agree, if the user has chosen them."""
     field_settings: Mapping[str, FieldSetting] = field(default_factory=dict)
     """What the user has said about some of the fields, by name."""
     edition: Edition | None = None
     """Set for a collection that was packed, or that came in a pack."""
+    carried: tuple[str, ...] = ()
+    """The fingerprints of the methods for which its pack brought vectors of whole frames."""
     scale_source: str = ""
     """Where the scale came from, in words, if it was read from the images."""
     revision: int = 0

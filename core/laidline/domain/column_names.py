@@ -1,4 +1,4 @@
-"""The titles by which people name an id, a file, a date or a maker."""
+"""The titles by which people name an id, a file, a date, a paper or a known group."""
 
 import re
 from collections.abc import Sequence
@@ -24,6 +24,11 @@ _TITLES = {
         rf"(?:date|year) {_OF_THE_PAPER}|{_OF_THE_PAPER} (?:date|year)",
     ),
     "maker": ("maker|manufacturer|man|mfr|make|mill|hersteller|fabricant",),
+    "brand": (r"bran|brand(?: ?name)?|trade ?name|marke|marque", r"product(?: ?name)?"),
+    "surface": (r"surf|surface(?: (?:code|designation|letter|name|type))?|oberfläche", "finish"),
+    "sheet": (rf"sheet{_NUMBER}?",),
+    "package": (rf"(?:known )?group{_NUMBER}?", rf"package{_NUMBER}?", "edition"),
+    "product": ("designation", "product"),
     "approximate": (r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",),
 }
 """For each role, the patterns of its usual titles, the surest first."""

@@ -15,7 +15,7 @@ from laidline.domain.geometry import Box
 from laidline.domain.measurements import Agreement, Glyph, Measurement
 from laidline.domain.search_settings import SearchSettings
 from laidline.domain.surface import SurfaceComparison
-from laidline.domain.verdict import Calibration, NoVerdict, Verdict
+from laidline.domain.verdict import ERROR, Calibration, NoVerdict, Verdict
 from laidline.domain.years import Years
 from laidline.errors import Remedy
 
@@ -24,6 +24,10 @@ HEADLINES: dict[Verdict | None, str] = {
     "possible": "Possible match",
     "none": "No match",
     None: "No verdict",
+}
+_WITHOUT_A_VERDICT: dict[NoVerdict | None, str] = {
+    NoVerdict.NO_IMAGE: "Closest papers",
+    NoVerdict.NOTHING_CLOSE: "No match established",
 }
 LIMITS = (
     "Texture shows that two papers are alike. It does not show who made a print, or when.",
@@ -40,6 +44,29 @@ CREDITS = (
     "Relative Attributes from Computational Features (2016). The reference images belong to "
     "their collections."
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AreaUsed:
+    """The part of a frame that was compared, where that is more than the window."""
+
+    picture: bytes
+    """A JPEG, tinted wherever something was left out."""
+    windows: float
+    """The clear area, as a multiple of the window's."""
+    left_out: float
+    """The share of the frame that was left out."""
+
+    @property
+    def sentence(self) -> str:
+        """What was compared, in plain words."""
+        size = f"{self.windows:.1f} times its window"
+        if not self.left_out:
+            return f"The whole frame was compared: {size}."
+        return (
+            f"The clear part of the frame was compared: {size}. Marks, dark corners and parts "
+            f"unlike the window were left out, {max(self.left_out, 0.01):.0%} in all."
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +87,38 @@ class QueryImage:
     """The left, top and side of each tile that was left out, as shares of the window."""
     sample_key: int | None = None
     overview: bytes = b""
+    area: AreaUsed | None = None
+    """None where the window alone was compared."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Twin:
+    """Another reference of the same paper."""
+
+    id: str
+    sample_key: int
+    """0 if it has no image."""
+    date: str
+    distance: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Paper:
+    """A paper that several references show."""
+
+    count: int
+    name: str
+    """Its maker, brand and surface, as far as the catalogue gives them."""
+    period: str
+    is_common: bool
+    twins: tuple[Twin, ...] = ()
+    """The closest of its other references, where it heads a row of the list."""
+
+    @property
+    def words(self) -> str:
+        """The paper in a few words: `14 references: Kodak Velox F, 1931 to 1958`."""
+        known = ", ".join(filter(None, [self.name, self.period]))
+        return f"{self.count:,} references" + (f": {known}" if known else "")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,14 +142,20 @@ class Neighbour:
     """What the verdict rests on. It is `distance`, unless measurements were compared too."""
     agreements: tuple[Agreement, ...] = ()
     glyph: Glyph | None = None
+    paper: Paper | None = None
+    """None if no other reference shows its paper."""
+
+    @property
+    def shared_by(self) -> int:
+        """The number of references that show its paper, counting itself."""
+        return self.paper.count if self.paper else 1
 
 
 @dataclass(frozen=True, kw_only=True)
 class DatedMatch:
-    """A convincing match, for the timeline."""
+    """A convincing match or one of its twins, for the timeline."""
 
     id: str
-    group: str
     maker: str
     date: str
     years: Years | None
@@ -159,11 +224,18 @@ class Finding:
     """The query's surface measured beside its closest paper's. Only a report needs it."""
     notes: list[str] = field(default_factory=list)
     """Other things that were observed, such as a contrast unlike the closest paper's."""
+    papers: list[Neighbour] = field(default_factory=list)
+    """The closest record of each of the closest papers. It is empty if that equals `matches`."""
 
     @property
     def headline(self) -> str:
         """The verdict in a word or two."""
-        return "Closest papers" if self.reason is NoVerdict.NO_IMAGE else HEADLINES[self.verdict]
+        return _WITHOUT_A_VERDICT.get(self.reason) or HEADLINES[self.verdict]
+
+    @property
+    def rows(self) -> list[Neighbour]:
+        """The list as people see it, in which twins are folded into one row."""
+        return self.papers or self.matches
 
     @property
     def closest(self) -> Neighbour | None:
@@ -183,16 +255,16 @@ class Finding:
             return ""
         if self.verdict == "none" and limits.false_none:
             rate = limits.false_none
-            mistake = 'A paper that is among these references is wrongly called "no match"'
+            tried = limits.repeated or limits.groups
+            mistake = 'papers that are among these references are wrongly called "no match"'
         else:
             rate = limits.false_match
-            mistake = 'A paper that is not among these references is wrongly called a "match"'
-        most = max(round(100 * rate.high), 1)
-        if round(100 * rate.value) == 0:
-            return f"{mistake} rarely: at most {most} in 100, judging by {limits.groups} papers."
+            tried = limits.groups
+            mistake = 'papers that are not among these references are wrongly called a "match"'
         return (
-            f"{mistake} in about {100 * rate.value:.0f} of 100 searches (at most {most}), judging "
-            f"by {limits.groups} papers."
+            f"The limit is set so that about {100 * ERROR:.0f} in 100 {mistake}. That is an aim, "
+            f"not a measurement: judging by {tried} papers, of which {round(rate.value * tried)} "
+            f"went wrong in trials, it could be up to {max(round(100 * rate.high), 1)} in 100."
         )
 
     @property
@@ -219,6 +291,8 @@ class Finding:
         for capture in self.captures:
             whose = f"{capture.name}: " if len(self.captures) > 1 else ""
             notes += [f"{whose}{fault.text}" for fault in capture.faults]
+            if capture.area and capture.area.left_out:
+                notes.append(f"{whose}{capture.area.sentence}")
         notes += [each.warning for each in self.measurements if each.warning]
         return notes + self.notes
 
@@ -255,7 +329,7 @@ def false_matches_expected(findings: Sequence[Finding]) -> str:
     ]
     if not rates:
         return 'None of these searches could be called a "match".'
-    expected = sum(rate.value for rate in rates)
+    expected = ERROR * len(rates)
     most = sum(rate.high for rate in rates)
     how_many = f"about {round(expected)}" if round(expected) else "fewer than 1"
     return (

@@ -66,8 +66,8 @@ class Listing:
 
     @cached_property
     def images_version(self) -> Version:
-        """The collection's windows, with their records and views. An edit of a field keeps it."""
-        places = repr([(sample.record, sample.view) for sample in self.samples])
+        """The collection's windows and areas, records and views. An edit of a field keeps it."""
+        places = repr([(sample.record, sample.view, sample.area) for sample in self.samples])
         digest = hashlib.sha256(f"{self.digest}{places}".encode()).hexdigest()
         return Version((self._subject, "images"), digest)
 

@@ -10,7 +10,7 @@ from laidline.domain.column import NUMERIC_SHARE, TAGS
 from laidline.domain.column_names import named
 from laidline.domain.measurements import Kind
 from laidline.domain.numbers import numbers
-from laidline.domain.text import folded, words
+from laidline.domain.text import folded, stated, words
 
 MOST_CATEGORIES = 50
 """A field with more values than this holds names or remarks."""
@@ -31,7 +31,6 @@ _BOOKKEEPING = re.compile(
 )
 _YES = frozenset({"1", "1.0", "y", "yes", "true", "x", "ja", "oui", "✓"})
 _NO = frozenset({"0", "0.0", "n", "no", "false", "none", "nein", "non"})
-_NOT_RECORDED = frozenset({"", "-", "–", "?", "n/a", "na", "nan", "n.d.", "unknown"})
 YES = "yes"
 NO = "no"
 
@@ -93,12 +92,10 @@ def colour(cell: str) -> tuple[int, int, int] | None:
 
 def category(cell: str) -> str:
     """Return what all spellings of a category share, or nothing if the cell records none."""
-    text = folded(cell)
+    text = stated(cell)
     if text in _YES:
         return YES
-    if text in _NO:
-        return NO
-    return "" if text in _NOT_RECORDED else text
+    return NO if text in _NO else text
 
 
 def kind_of(title: str, cells: Sequence[str], unit: str = "") -> Kind:

@@ -56,6 +56,9 @@ class Sample:
     """The source's size and time of change when it was added."""
     linked: bool
     view_set_by_hand: bool = False
+    area: str | None = None
+    """Names the stored frame around the window, and the vectors that are measured on it. It is
+    empty where the window is used alone, and None where an earlier release cut the sample."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from laidline.domain.text import counted
+
 BY_MEASUREMENTS = "measurements"
 """Stands for the method of a search that had no image."""
 
@@ -33,6 +35,17 @@ class SearchSettings:
     units: dict[str, str] = field(default_factory=dict)
     credit: str = ""
     """The title, credit and licence of references that came from another lab."""
+    by_texture: int | None = None
+    """How many of the `references` were compared by an image, if that is not all of them."""
+
+    @property
+    def compared(self) -> str:
+        """How many references were compared, and by what."""
+        if self.by_texture is None:
+            return counted(self.references, "reference")
+        rest = self.references - self.by_texture
+        pictured = counted(self.by_texture, "reference")
+        return f"{pictured} by texture, and {rest:,} more by measurements alone"
 
     def label(self, name: str) -> str:
         """Return the words under which a field is shown."""
@@ -46,7 +59,7 @@ class SearchSettings:
             window += f", {self.window_mm:.2f} mm"
         rig = "not one of the collection's" if self.rig is None else self.rig or "the collection's"
         always = [
-            ("References", f"{collection}, revision {self.revision}: {self.references:,} records"),
+            ("References", f"{collection}, revision {self.revision}: {self.compared}"),
             ("Filters", self.filters or "none"),
             ("Method", f"{self.method}. {self.about}"),
         ]

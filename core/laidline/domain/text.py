@@ -10,6 +10,11 @@ _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "’": "'"}
 )
 """Letters that Unicode does not take apart into a plain letter and an accent."""
+_NOT_RECORDED = frozenset(
+    {"-", "–", "—", "?", "n/a", "na", "nan", "null", "n.d.", "-1", "9999"}
+    | {"unknown", "unidentified", "unspecified", "not known", "not recorded", "not specified"}
+    | {"unbekannt", "inconnu"}
+)
 
 
 def tidy(text: str) -> str:
@@ -23,6 +28,12 @@ def tidy(text: str) -> str:
 def folded(text: str) -> str:
     """Return what two spellings share if they differ only in letter case or spacing."""
     return " ".join(tidy(text).casefold().split())
+
+
+def stated(cell: str) -> str:
+    """Return a cell's folded text, or nothing if it only says that the value is not known."""
+    text = folded(cell)
+    return "" if text.strip("[]().") in _NOT_RECORDED or text in _NOT_RECORDED else text
 
 
 def unaccented(text: str) -> str:

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from statistics import median
+from math import inf
 from typing import Literal, TypeAlias
 
 Verdict: TypeAlias = Literal["match", "possible", "none"]
 
+ERROR = 0.05
+"""The share of searches in which each limit is set to err."""
 MIN_RIGHT = 0.8
-"""Where a smaller share of matches name the right group, nothing is called a match."""
-SECOND_CHANCE = 0.9
-"""A turned query has had more tries than the trials had, so it must come this much closer."""
+"""Where a smaller share of matches name the right paper, nothing is called a match."""
 
 
 class NoVerdict(StrEnum):
@@ -26,6 +26,8 @@ class NoVerdict(StrEnum):
     TOO_FEW_REFERENCES = auto()
     UNLIKE_EVERY_REFERENCE = auto()
     PLACES_DISAGREE = auto()
+    NOTHING_CLOSE = auto()
+    SEVERAL_RIGS = auto()
 
 
 @dataclass(frozen=True)
@@ -41,20 +43,43 @@ class Rate:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calibration:
-    """What trial searches of a collection's own papers showed. Rates are on held-out groups.
+class Limits:
+    """The distances that decide a verdict, for one method and one kind of search."""
 
-    Leaving each reference out shows how close an absent paper comes. Only repeated captures show
-    how far a present one can lie, so without them the parts about present papers are None.
+    match_below: float
+    close_below: float | None = None
+    """Without repeats, nothing beyond it is "possible". Release 0.2 had no such limit."""
+    none_above: float | None = None
+    magnified_below: float = 0.0
+    """The share of its distance under which another magnification must bring a query."""
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether it rests on repeated captures, and so can say "no match"."""
+        return self.none_above is not None
+
+    @property
+    def plausible_below(self) -> float:
+        """The distance within which two captures may well be of one paper."""
+        return self.none_above or self.close_below or inf
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration(Limits):
+    """What trial searches of a collection's own papers showed. Rates are on held-out trials.
+
+    Leaving each paper out shows how close an absent one comes. Only repeated captures show how far
+    a present one can lie, so without them the parts about present papers are None.
     """
 
     groups: int
-    match_below: float
+    """The number of papers that were left out in turn."""
+    repeated: int = 0
+    """The number of groups of repeats that were tried."""
     absent: list[float]
     """Each trial's nearest distance, with its paper left out of the references."""
     false_match: Rate
     """Absent papers that were called a match."""
-    none_above: float | None = None
     present: list[float]
     """Each trial's nearest distance, with its paper among the references."""
     false_none: Rate | None = None
@@ -62,37 +87,12 @@ class Calibration:
     found: Rate | None = None
     """Present papers that were called a match."""
     right: Rate | None = None
-    """Matches that named the right group, when as many papers are absent as present."""
-
-    @property
-    def has_repeats(self) -> bool:
-        """Whether it rests on known groups, and so can say "no match"."""
-        return self.none_above is not None
+    """Matches that named the right paper, when as many papers are absent as present."""
 
     @property
     def can_say_match(self) -> bool:
         """Whether a match, as far as is known, usually names the right paper."""
         return self.right is None or self.right.value >= MIN_RIGHT
-
-    @property
-    def plausible_below(self) -> float:
-        """The distance within which two captures may well be of one paper.
-
-        Without repeats, it is how close a typical paper comes to another.
-        """
-        return self.none_above or median(self.absent)
-
-    def match_limit(self, *, turned: bool = False) -> float:
-        """Return the distance under which a query is a match."""
-        return self.match_below * (SECOND_CHANCE if turned else 1.0)
-
-    def verdict(self, distance: float, *, turned: bool = False) -> Verdict:
-        """Return the verdict on a query whose closest paper lies at this distance."""
-        if distance < self.match_limit(turned=turned) and self.can_say_match:
-            return "match"
-        if self.none_above is not None and distance > self.none_above:
-            return "none"
-        return "possible"
 
     def rates(self) -> list[tuple[str, str]]:
         """Return each rate that is known, under its name in plain words."""

@@ -47,7 +47,7 @@ def distributions(limits: Calibration, distance: float) -> go.Figure:
     drawn.add_shape(
         type="rect",
         x0=limits.match_below,
-        x1=limits.none_above or edges[-1],
+        x1=min(limits.plausible_below, edges[-1]),
         y0=0,
         y1=1,
         yref="paper",

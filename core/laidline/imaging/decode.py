@@ -105,11 +105,6 @@ class Photograph:
         _check_pixels(self.width, self.height)
 
     @property
-    def is_plain(self) -> bool:
-        """Whether the file declares nothing that changes how its values are read."""
-        return self._header.plain_layout and self._header.curve is None
-
-    @property
     def nbytes(self) -> int:
         """Roughly how much memory it takes once it is decoded."""
         return 6 * self.width * self.height
@@ -121,13 +116,6 @@ class Photograph:
     @cached_property
     def _whole_white(self) -> float:
         return _white_of(self._pixels, has_curve=self._header.curve is not None)
-
-    def _pixels_up_to(self, right: int, bottom: int) -> Pixels:
-        """Return pixels that reach at least this far, by the quickest way."""
-        corner = self._reader.corner
-        if corner is None or "_pixels" in vars(self):
-            return self._pixels
-        return corner(self._source, right, bottom) or self._pixels
 
     def _to_grey(
         self, pixels: Pixels, bands: NDArray[np.float32], curve: tone.ToneCurve | None
@@ -147,7 +135,7 @@ class Photograph:
     def grey(
         self, left: int, top: int, width: int, height: int, shrink: int = 1
     ) -> NDArray[np.float32]:
-        """Return a region for display, as (rows, columns) with 0 for black and 1 for white."""
+        """Return a region, as (rows, columns) with 0 for black and 1 for white."""
         with _decoding():
             bands = _bands(self._pixels.image.crop(left, top, width, height), shrink)
             return np.nan_to_num(self._to_grey(self._pixels, bands, self._header.curve))
@@ -159,7 +147,7 @@ class Photograph:
         """
         shrink = max(side // _LARGEST_UNSHRUNK_PX, 1)
         with _decoding():
-            pixels = self._pixels_up_to(left + side, top + side)
+            pixels = self._pixels
             bands = _bands(pixels.image.crop(left, top, side, side), shrink)
             grey = self._to_grey(pixels, bands, None)
         _check_is_brightness(grey)

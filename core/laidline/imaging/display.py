@@ -9,13 +9,15 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from laidline.imaging.decode import Photograph
-from laidline.imaging.window import Window
+from laidline.imaging.window import Window, in_16_bits
 
 THUMBNAIL_PX = 256
 OVERVIEW_PX = 1200
 TILE_PX = 1024
 
 _JPEG_QUALITY = 88
+_LEFT_OUT = "#e69f00"
+_TINT = 130
 
 
 def _levels(grey: NDArray[np.float32]) -> tuple[float, float]:
@@ -47,6 +49,29 @@ def thumbnail(window: Window, side_px: int = THUMBNAIL_PX) -> bytes:
     grey = grey - ramp * (grey.mean(0) @ ramp) / (ramp @ ramp)
     grey = grey - ramp[:, None] * (grey.mean(1) @ ramp) / (ramp @ ramp)
     return _encoded(_stretched(grey, _levels(grey)), "JPEG")
+
+
+def brought_back(window: Window, magnification: float) -> Window:
+    """Return a window as it would look without a magnification, at the size of a thumbnail.
+
+    A magnified window covers too little paper, so it is repeated to fill the square. Mirroring
+    would turn its light.
+    """
+    side = min(len(window), THUMBNAIL_PX)
+    margin = len(window) * max(1 - magnification, 0) / 2
+    covered = round(side / max(magnification, 1))
+    box = (margin, margin, len(window) - margin, len(window) - margin)
+    image = Image.fromarray(window / np.float32(65535))
+    grey = np.asarray(image.resize((covered, covered), Image.Resampling.LANCZOS, box))
+    return in_16_bits(np.pad(grey, (0, side - covered), mode="wrap"))
+
+
+def area_picture(area: Window, left_out: NDArray[np.bool_]) -> bytes:
+    """Return a JPEG of a frame's area, tinted orange wherever it was left out."""
+    grey = area.astype(np.float32)
+    picture = _stretched(grey, _levels(grey[~left_out][None])).convert("RGB")
+    picture.paste(_LEFT_OUT, mask=Image.fromarray(left_out * np.uint8(_TINT)))
+    return _encoded(picture, "JPEG")
 
 
 class Zoomable:

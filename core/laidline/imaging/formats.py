@@ -11,7 +11,7 @@ import pyvips
 from PIL import BmpImagePlugin, Jpeg2KImagePlugin
 
 from laidline.errors import ImageError
-from laidline.imaging import png_corner, tiff, tone, vips
+from laidline.imaging import tiff, tone, vips
 from laidline.imaging.picture import Header, Pixels, Source, content_of, opened, white_for_depth
 
 NAMES = "TIFF, PNG, JPEG, HEIC, AVIF, BMP, WebP or JPEG 2000"
@@ -27,8 +27,6 @@ class Reader:
 
     header: Callable[[Source], Header]
     pixels: Callable[[Source], Pixels]
-    corner: Callable[[Source, int, int], Pixels | None] | None = None
-    """A quicker way to the first columns and rows of some files."""
 
 
 def _still(source: Source) -> pyvips.Image:
@@ -77,15 +75,10 @@ def _png_pixels(source: Source) -> Pixels:
     return _filled(pixels.image) if _is_deep_png(_png_chunks(source)) else pixels
 
 
-def _png_corner(source: Source, width: int, height: int) -> Pixels | None:
-    corner = png_corner.corner(content_of(source), width, height)
-    return None if corner is None else vips.grey_or_rgb(pyvips.Image.new_from_array(corner))
-
-
 def _png_header(source: Source) -> Header:
     """Read a PNG's tone from the chunk that the standard puts first."""
     chunks = _png_chunks(source)
-    header = replace(_still_header(source), plain_layout=not _is_deep_png(chunks))
+    header = _still_header(source)
     if b"cICP" in chunks:
         return replace(header, curve=tone.of_transfer_code(chunks[b"cICP"][1]))
     if b"gAMA" in chunks and b"iCCP" not in chunks and b"sRGB" not in chunks:
@@ -119,7 +112,7 @@ def _jpeg_2000_header(source: Source) -> Header:
     content = content_of(source)
     width, height = Jpeg2KImagePlugin.Jpeg2KImageFile(opened(content)).size
     profile = _jpeg_2000_profile(content[: content.index(_JPEG_2000_CODESTREAM)])
-    return Header(width=width, height=height, curve=tone.of_profile(profile), plain_layout=False)
+    return Header(width=width, height=height, curve=tone.of_profile(profile))
 
 
 def _jpeg_2000_pixels(source: Source) -> Pixels:
@@ -177,7 +170,7 @@ def reader_for(source: Source) -> Reader:
     if start.startswith((b"II*\x00", b"MM\x00*", b"II+\x00", b"MM\x00+")):
         return Reader(tiff.header, tiff.pixels)
     if start.startswith(b"\x89PNG"):
-        return Reader(_png_header, _png_pixels, _png_corner)
+        return Reader(_png_header, _png_pixels)
     if start.startswith((b"\xff\xd8\xff", b"RIFF")):
         return Reader(_still_header, _still_pixels)
     if start.startswith(b"BM"):

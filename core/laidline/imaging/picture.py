@@ -24,8 +24,6 @@ class Header:
     curve: ToneCurve | None = None
     """Brings the stored values to sRGB. None if they are sRGB, or the file does not say."""
     stated_scale: StatedScale | None = None
-    plain_layout: bool = True
-    """The file holds one picture, with nothing declared about its channels or their depth."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -116,12 +116,6 @@ def header(source: Source) -> Header:
             height=page.imagewidth if is_sideways else page.imagelength,
             curve=tone.of_profile(_profile(file, page)),
             stated_scale=stated_scale.of_tiff(file, page),
-            plain_layout=(
-                _colours(page) == page.samplesperpixel
-                and page.photometric != PHOTOMETRIC.MINISWHITE
-                and _declared_white(file, page) is None
-                and len(_pages(file)) == 1
-            ),
         )
 
 

@@ -1,4 +1,4 @@
-"""Which square of an image is analysed, and how it is cut."""
+"""Which square of an image is its window, which part is its area, and how a window is cut."""
 
 import hashlib
 import math
@@ -11,13 +11,19 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from laidline.domain.geometry import Box, Frame
+from laidline.domain.records import Sample
 from laidline.errors import ImageError
 from laidline.imaging.decode import Photograph
 
 Window: TypeAlias = NDArray[np.uint16]
-"""A square of grey at a collection's scale, 65535 for white."""
+"""Grey at a collection's scale, 65535 for white."""
 
 MIN_SIDE = 128
+TILE_PX = 64
+"""The sides of an area are whole tiles of this many reduced pixels."""
+MOST_AREA_PX = 768
+"""The longest side of an area: three windows, for a rig like the papers'."""
+_CENTRED_WITHIN_PX = 2
 READING = 2
 """Raised whenever some kind of file comes to be read differently. It is part of a window's key."""
 KEY_PREFIX = 12
@@ -82,6 +88,27 @@ def place(
     return box_around(centre or (width / 2, height / 2), side, width, height)
 
 
+def area_shape(frame: Frame, width: int, height: int, box: Box) -> tuple[int, int] | None:
+    """Return the rows and columns, once reduced, of the area around a window in an image.
+
+    It is None if the image holds no more than the window, or if the window was moved off centre:
+    whoever moved it had a reason to avoid the rest.
+    """
+    if math.dist(box.centre, (width / 2, height / 2)) > _CENTRED_WITHIN_PX:
+        return None
+    side = frame.window_px // frame.reduction
+    rows, columns = (
+        min(length * side // box.side // TILE_PX * TILE_PX, MOST_AREA_PX)
+        for length in (height, width)
+    )
+    return (rows, columns) if rows * columns > side**2 else None
+
+
+def area_key(window: str, series: str = "") -> str:
+    """Return the name of the area around a window: as cut here, or in a series of packs."""
+    return hashlib.sha256(f"area {window} {series}".encode()).hexdigest()[:32]
+
+
 def window_key(sha256: str, box: Box, frame: Frame, reading: int = READING) -> str:
     """Return a name for a window that differs whenever its pixels may."""
     parts = [sha256, box.left, box.top, box.side, frame.window_px, frame.reduction]
@@ -90,10 +117,20 @@ def window_key(sha256: str, box: Box, frame: Frame, reading: int = READING) -> s
     return hashlib.sha256(repr(tuple(parts)).encode()).hexdigest()[:32]
 
 
+def first_key(sample: Sample, frame: Frame) -> str:
+    """Return the name that release 0.1 gave a sample's window."""
+    return window_key(sample.sha256, sample.box, frame, reading=1)
+
+
 def is_key_of(key: str, sha256: str, box: Box, frame: Frame) -> bool:
     """Return whether a key names this window. One that was always read rightly has an older key."""
     keys = [window_key(sha256, box, frame, reading) for reading in range(1, READING + 1)]
     return key[:KEY_PREFIX] in [each[:KEY_PREFIX] for each in keys]
+
+
+def in_16_bits(grey: NDArray[np.float32]) -> Window:
+    """Return grey from 0 to 1 as it is stored."""
+    return np.asarray(np.clip(grey * 65535 + 0.5, 0, 65535), np.uint16)
 
 
 def cut(photograph: Photograph, box: Box, frame: Frame) -> Window:
@@ -104,4 +141,4 @@ def cut(photograph: Photograph, box: Box, frame: Frame) -> Window:
     if len(grey) != frame.window_px:
         size = (frame.window_px, frame.window_px)
         grey = np.asarray(Image.fromarray(grey).resize(size, Image.Resampling.LANCZOS))
-    return np.asarray(np.clip(grey * 65535 + 0.5, 0, 65535), np.uint16)
+    return in_16_bits(grey)

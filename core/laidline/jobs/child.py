@@ -99,10 +99,10 @@ def _await_turn(reporter: Reporter, job: Job, files: Files) -> None:
 
 
 def _work(run: Run, job: Job) -> Sequence[Line]:
-    from laidline.workflows.measuring import rereading
+    from laidline.workflows.measuring import upgrading
 
     if job.task not in ("backup", "check", "reread"):  # these see to an upgrade themselves
-        rereading.catch_up(run.ctx, run.progress)
+        upgrading.catch_up(run.ctx, run.progress)
     return named(job.task)(run, **job.arguments)
 
 

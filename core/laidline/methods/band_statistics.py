@@ -9,12 +9,12 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from laidline.methods.levelling import Levelled
 from laidline.methods.loggabor import ANGLES, Responses, octaves
+from laidline.methods.marks import Pixels
 from laidline.methods.smoothing import TILE, Grey, tile_means
 
 Maps: TypeAlias = NDArray[np.float32]
-"""(bands, n, n): a number for every other pixel."""
+"""(bands, rows, columns): a number for every other pixel."""
 ByTile: TypeAlias = NDArray[np.float32]
 """(bands, tiles)."""
 
@@ -26,10 +26,10 @@ _TINY = 1e-6
 class _Tiles:
     """Averages maps over the unmarked pixels of each tile."""
 
-    def __init__(self, window: Levelled) -> None:
-        self._across = len(window.marks) // TILE
-        self._has_marks = bool(window.marks.any())
-        self._clear = np.where(window.marks[::2, ::2], np.float32(1e-4), np.float32(1))
+    def __init__(self, marks: Pixels) -> None:
+        self._across = marks.shape[1] // TILE
+        self._has_marks = bool(marks.any())
+        self._clear = np.where(marks[::2, ::2], np.float32(1e-4), np.float32(1))
         self.clear_shares = tile_means(self._clear, self._across)
 
     def mean(self, maps: Maps) -> ByTile:
@@ -94,20 +94,26 @@ def _between_octaves(finer: _Octave, coarser: _Octave, tiles: _Tiles) -> list[By
     ]
 
 
+def _fade(side: int) -> NDArray[np.float32]:
+    places = np.arange(side, dtype=np.float32) + 0.5
+    from_edge = np.minimum(places, places[::-1])
+    return np.asarray(np.sin(np.pi / 2 * np.minimum(from_edge / _FADE_PX, 1)) ** 2, np.float32)
+
+
 def _faded_at_edges(pattern: Grey) -> Grey:
     """The FFT joins opposite edges, and the step between them would pass for fine detail."""
-    places = np.arange(len(pattern), dtype=np.float32) + 0.5
-    from_edge = np.minimum(places, places[::-1])
-    fade = np.sin(np.pi / 2 * np.minimum(from_edge / _FADE_PX, 1)) ** 2
-    return np.asarray(pattern * fade * fade[:, None], np.float32)
+    down, across = map(_fade, pattern.shape)
+    return np.asarray(pattern * across * down[:, None], np.float32)
 
 
-def tile_statistics(window: Levelled) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def tile_statistics(
+    pattern: Grey, marks: Pixels
+) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Return (tiles, 217) statistics, and each tile's share of the whole, less if it is marked."""
-    tiles = _Tiles(window)
+    tiles = _Tiles(marks)
     statistics = []
     finer = None
-    for responses in octaves(_faded_at_edges(window.pattern), OCTAVES, all_halved=True):
+    for responses in octaves(_faded_at_edges(pattern), OCTAVES, all_halved=True):
         octave = _octave(responses, tiles)
         statistics += _within_octave(octave, tiles)
         if finer is not None:

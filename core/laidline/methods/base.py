@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from laidline.progress import Progress
 
 if TYPE_CHECKING:
+    from laidline.methods.clear_area import ClearArea
     from laidline.methods.levelling import Levelled
 
 Vectors: TypeAlias = NDArray[np.float32]
@@ -25,13 +27,25 @@ class Windows:
 
     pixels: NDArray[np.uint16]
     reduction: int = 1
+    areas: Sequence[NDArray[np.uint16] | None] = ()
+    """Each window's whole frame, already reduced, or None where the window is used alone."""
     _levelled: list["Levelled"] = field(default_factory=list, init=False, repr=False)
+    _clear: list["ClearArea"] = field(default_factory=list, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.pixels)
 
     def __getitem__(self, rows: slice) -> "Windows":
-        return Windows(self.pixels[rows], self.reduction)
+        part = Windows(self.pixels[rows], self.reduction, self.areas[rows])
+        part._levelled[:] = self._levelled[rows]
+        part._clear[:] = self._clear[rows]
+        return part
+
+    def turned(self, quarters: int) -> "Windows":
+        """Return the windows and their areas, turned anticlockwise."""
+        areas = [area if area is None else np.rot90(area, quarters) for area in self.areas]
+        pixels = np.ascontiguousarray(np.rot90(self.pixels, quarters, (1, 2)))
+        return Windows(pixels, self.reduction, areas)
 
     def levelled(self) -> list["Levelled"]:
         """Return the windows reduced and levelled, which is done once for all who measure them."""
@@ -43,6 +57,15 @@ class Windows:
             images = (reduce_window(pixels, self.reduction) for pixels in self.pixels)
             self._levelled[:] = [levelled(image) for image in images]
         return self._levelled
+
+    def clear_areas(self) -> list["ClearArea"]:
+        """Return the clear paper in each window's area, which is also found only once."""
+        from laidline.methods.clear_area import clear_area
+
+        if not self._clear:
+            pairs = zip_longest(self.levelled(), self.areas)
+            self._clear[:] = [clear_area(window, area) for window, area in pairs]
+        return self._clear
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,6 +169,24 @@ class KeepsContrast(Protocol):
     def contrasts(self, vectors: Vectors) -> Distances | None:
         """Return each vector's contrast, or None if these weights keep none."""
         ...
+
+
+@runtime_checkable
+class Rearranges(Protocol):
+    """A method that can tell from a vector what the image would give, turned or magnified."""
+
+    def turned(self, vectors: Vectors, quarters: int) -> Vectors:
+        """Return the vectors that the images would have, turned anticlockwise."""
+        ...
+
+    def rescaled(self, vectors: Vectors, magnification: float) -> Vectors:
+        """Return the vectors that images so magnified would have had without it."""
+        ...
+
+
+def reads_area(method: Method) -> bool:
+    """Say whether a method measures the whole clear frame, and not the window alone."""
+    return bool(method.weights.settings.get("whole_frame"))
 
 
 def contrasts(method: Method, vectors: Vectors) -> Distances | None:

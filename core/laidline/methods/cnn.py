@@ -18,7 +18,7 @@ from torch.nn import functional
 
 from laidline.device import best_device, turn_on
 from laidline.methods import metrics
-from laidline.methods.base import Distances, Vectors, Weights, Windows
+from laidline.methods.base import Distances, Vectors, Weights, Windows, reads_area
 from laidline.methods.download import FOLDER_VARIABLE, Pretrained, model_folder
 from laidline.methods.tensors import in_batches, reduced, resized
 from laidline.progress import Progress, silent
@@ -54,11 +54,17 @@ def _network(folder: Path, device: torch.device) -> Any:
         return network.to(device).eval()
 
 
-def _patch_tokens(network: Any, images: Tensor, side: int) -> list[Tensor]:
-    """Return each layer's (n, patches, 384) tokens for images from 0 to 1, seen at `side`."""
+def _patches(images: Tensor, scale: float) -> tuple[int, int]:
+    rows, columns = (round(side * scale / _PATCH_PX) for side in images.shape[1:])
+    return rows, columns
+
+
+def _patch_tokens(network: Any, images: Tensor, scale: float) -> list[Tensor]:
+    """Return each layer's (n, patches, 384) tokens for images from 0 to 1, resized by `scale`."""
     means = torch.tensor(_CHANNEL_MEANS, device=images.device)[:, None, None]
     spreads = torch.tensor(_CHANNEL_SPREADS, device=images.device)[:, None, None]
-    colour = (resized(images, side)[:, None] - means) / spreads
+    size = [_PATCH_PX * patches for patches in _patches(images, scale)]
+    colour = (resized(images, size)[:, None] - means) / spreads
     states = network(pixel_values=colour, output_hidden_states=True).hidden_states
     return [network.layernorm(states[layer])[:, 1:] for layer in LAYERS]
 
@@ -68,25 +74,30 @@ def _joined(by_layer: list[Tensor]) -> Tensor:
 
 
 def _as_photographed(network: Any, windows: Windows, device: torch.device) -> Tensor:
-    layers = _patch_tokens(network, reduced(windows, device), SIDE)
+    images = reduced(windows, device)
+    layers = _patch_tokens(network, images, SIDE / images.shape[-1])
     return _joined([tokens.mean(1) for tokens in layers])
 
 
-def _without_marks(network: Any, windows: Windows, device: torch.device, side: int) -> Tensor:
-    """Paint the marks out, and leave out the patches that they touch."""
-    levelled = windows.levelled()
-    images = torch.from_numpy(np.stack([window.grey for window in levelled])).to(device)
-    marks = torch.from_numpy(np.stack([window.marks for window in levelled]))
-    marked = functional.adaptive_max_pool2d(marks.float(), side // _PATCH_PX).flatten(1)
-    shares = (1.001 - marked).to(device)[..., None]
-    return _joined([(tokens * shares).sum(1) for tokens in _patch_tokens(network, images, side)])
+def _of_clear_areas(network: Any, windows: Windows, device: torch.device, side: int) -> Tensor:
+    """Average the patches that touch nothing that is left out. A window is seen at `side`."""
+    scale = side * windows.reduction / windows.pixels.shape[-1]
+    rows = []
+    for area in windows.clear_areas():
+        image = torch.from_numpy(area.grey)[None].to(device)
+        left_out = torch.from_numpy(area.left_out)[None].float()
+        touched = functional.adaptive_max_pool2d(left_out, _patches(image, scale)).flatten(1)
+        shares = (1.001 - touched).to(device)[..., None]
+        layers = _patch_tokens(network, image, scale)
+        rows.append(_joined([(tokens * shares).sum(1) for tokens in layers]))
+    return torch.cat(rows)
 
 
 class Cnn:
     """A general vision network.
 
-    Once it is fitted, as it is inside `combined`, it leaves marks out as relief does, and counts
-    for less the directions in which magnification moves a collection's vectors.
+    Once it is fitted, as it is inside `combined`, it looks at the clear area as relief does,
+    and counts for less the directions in which magnification moves a collection's vectors.
     """
 
     version = 1
@@ -111,19 +122,22 @@ class Cnn:
 
     def fit(self, windows: Windows) -> Self:
         """Return the method, whitened by how these windows' vectors move when they are shrunk."""
-        usual = self._run(partial(_without_marks, side=SIDE), windows)
-        shrunk = self._run(partial(_without_marks, side=_SHRUNK_SIDE), windows)
+        usual = self._run(partial(_of_clear_areas, side=SIDE), windows)
+        shrunk = self._run(partial(_of_clear_areas, side=_SHRUNK_SIDE), windows)
         _, lengths, directions = np.linalg.svd(usual - shrunk, full_matrices=False)
         variances = lengths**2
         gains = 1 / np.sqrt(1 + variances / (_FLOOR * variances.mean() + 1e-12))
-        return type(self)(Weights("cnn", {"directions": directions, "gains": gains}))
+        arrays = {"directions": directions, "gains": gains}
+        return type(self)(Weights("cnn", arrays, {"whole_frame": True}))
 
     def describe(self, windows: Windows) -> Vectors:
         """Return (windows, 1152) vectors. Until it is fitted, each third has unit length."""
         arrays = self.weights.arrays
         if not arrays:
             return self._run(_as_photographed, windows)
-        vectors = self._run(partial(_without_marks, side=SIDE), windows)
+        if not reads_area(self):
+            windows = Windows(windows.pixels, windows.reduction)
+        vectors = self._run(partial(_of_clear_areas, side=SIDE), windows)
         along = vectors @ arrays["directions"].T
         return np.asarray(vectors - (along * (1 - arrays["gains"])) @ arrays["directions"])
 

@@ -26,18 +26,22 @@ class Disturbance:
     weight: float
 
 
+def _in_eight_bits(image: Grey) -> Grey:
+    return np.asarray(np.rint(255 * np.clip(image, 0, 1)) / 255, np.float32)
+
+
 def _linear(image: Grey, _: Generator) -> Grey:
-    return image**_GAMMA
+    return _in_eight_bits(image**_GAMMA)
 
 
 def _gamma_encoded(image: Grey, _: Generator) -> Grey:
     return image ** (1 / _GAMMA)
 
 
-def _auto_contrasted(image: Grey, _: Generator) -> Grey:
-    darkest, brightest = np.percentile(image, [1, 99]).tolist()
-    stretched = (image - darkest) / (brightest - darkest + 1e-6)
-    return np.asarray(np.clip(stretched, 0, 1), np.float32)
+def _auto_contrasted(image: Grey, rng: Generator) -> Grey:
+    clipped_percent = rng.choice([0, 0.3, 1, 2.5])
+    darkest, brightest = np.percentile(image, [clipped_percent, 100 - clipped_percent]).tolist()
+    return _in_eight_bits((image - darkest) / (brightest - darkest + 1e-6))
 
 
 def _sharpened(image: Grey, rng: Generator) -> Grey:
@@ -77,13 +81,13 @@ def _compressed(image: Grey, _: Generator) -> Grey:
 
 
 DISTURBANCES = (
-    Disturbance(_linear, weight=0.25),
+    Disturbance(_linear, weight=0.8),
     Disturbance(_gamma_encoded, weight=0.25),
-    Disturbance(_auto_contrasted, weight=0.25),
-    Disturbance(_sharpened, weight=1.0),
+    Disturbance(_auto_contrasted, weight=0.5),
+    Disturbance(_sharpened, weight=1.3),
     Disturbance(_softened, weight=0.25),
-    Disturbance(_noisy, weight=0.15),
-    Disturbance(_zoomed, weight=0.25),
-    Disturbance(_askew, weight=0.5),
-    Disturbance(_compressed, weight=0.5),
+    Disturbance(_noisy, weight=0.1),
+    Disturbance(_zoomed, weight=0.2),
+    Disturbance(_askew, weight=0.8),
+    Disturbance(_compressed, weight=0.2),
 )

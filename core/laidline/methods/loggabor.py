@@ -19,16 +19,15 @@ _FINE_OCTAVES = 2
 
 
 def _low_half(spectrum: NDArray[Any]) -> NDArray[Any]:
-    quarter = spectrum.shape[-1] // 4
-    kept = np.r_[:quarter, -quarter:0]
-    return np.asarray(spectrum.take(kept, axis=-2).take(kept, axis=-1))
+    rows, columns = (np.r_[: side // 4, -side // 4 : 0] for side in spectrum.shape)
+    return np.asarray(spectrum.take(rows, axis=0).take(columns, axis=1))
 
 
 @lru_cache(maxsize=32)
-def _filters(side: int, octave: int) -> NDArray[np.float32]:
-    """Return one octave's (angles, side, side) gains, or for a coarse octave their low half."""
-    frequencies = fft.fftfreq(side).astype(np.float32)
-    down, across = np.meshgrid(frequencies, frequencies, indexing="ij")
+def _filters(shape: tuple[int, ...], octave: int) -> NDArray[np.float32]:
+    """Return one octave's (angles, rows, columns) gains, or for a coarse octave their low half."""
+    frequencies = (fft.fftfreq(side).astype(np.float32) for side in shape)
+    down, across = np.meshgrid(*frequencies, indexing="ij")
     if octave >= _FINE_OCTAVES:
         down = _low_half(down)
         across = _low_half(across)
@@ -44,13 +43,12 @@ def _filters(side: int, octave: int) -> NDArray[np.float32]:
 
 def _folded(spectra: Responses) -> Responses:
     """Return the spectra of every other pixel of every other row."""
-    half = spectra.shape[-1] // 2
-    rows = spectra[:, :half] + spectra[:, half:]
-    return rows[..., :half] + rows[..., half:]
+    rows = np.add(*np.split(spectra, 2, axis=1))
+    return np.asarray(np.add(*np.split(rows, 2, axis=2)))
 
 
 def octaves(image: Grey, count: int, *, all_halved: bool = False) -> Iterator[Responses]:
-    """Yield the complex responses of each octave, (angles, n, n), the finest first.
+    """Yield the complex responses of each octave, (angles, rows, columns), the finest first.
 
     The first two are given at every pixel, unless `all_halved`. The others are given at every
     other pixel, which loses nothing and takes a quarter of the work.
@@ -58,7 +56,7 @@ def octaves(image: Grey, count: int, *, all_halved: bool = False) -> Iterator[Re
     spectrum = fft.fft2(image, norm="forward")
     low_half = _low_half(spectrum)
     for octave in range(count):
-        filters = _filters(len(image), octave)
+        filters = _filters(image.shape, octave)
         if octave >= _FINE_OCTAVES:
             filtered = low_half * filters
         elif all_halved:

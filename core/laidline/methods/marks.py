@@ -39,7 +39,7 @@ def _grown(pixels: Pixels, by_px: int) -> Pixels:
 
 def marked_tiles(pixels: Pixels) -> NDArray[np.bool_]:
     """Return, for each tile row by row, whether it holds enough of these pixels to matter."""
-    return tile_means(pixels.astype(np.float32), len(pixels) // TILE) > TILE_SHARE
+    return tile_means(pixels.astype(np.float32), pixels.shape[1] // TILE) > TILE_SHARE
 
 
 def _with_lettering(cores: Pixels, alike: Pixels) -> Pixels:

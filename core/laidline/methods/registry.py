@@ -31,6 +31,10 @@ class Kind:
     """False for a kind that exists only as models."""
     fits_itself: bool = False
     """Is fitted to a collection on first use, and then kept."""
+    scaled: bool = False
+    """A distance is judged against the neighbourhoods of its ends, and not shown as published."""
+    ignores_marks: bool = False
+    """Any other method takes ink or a scale bar for texture."""
 
 
 KINDS = {
@@ -38,6 +42,8 @@ KINDS = {
         builder="relief:from_weights",
         about="The pattern of the surface's relief, from fine to coarse. The usual choice.",
         shipped=True,
+        scaled=True,
+        ignores_marks=True,
     ),
     "triplet": Kind(
         builder="triplet:Triplet",
@@ -88,6 +94,8 @@ KINDS = {
         largest=4000,
         slow=True,
         fits_itself=True,
+        scaled=True,
+        ignores_marks=True,
     ),
     "perceived": Kind(
         builder="perceived:Perceived", about="Learned from judgements.", largest=500, listed=False

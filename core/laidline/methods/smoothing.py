@@ -1,14 +1,14 @@
 """Reduce a window, and find the broad tone that its texture lies on."""
 
 from functools import lru_cache
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 Grey: TypeAlias = NDArray[np.float32]
-"""One square image, (side, side). As a photograph it runs from 0 for black to 1 for white."""
+"""One image, (rows, columns). As a photograph it runs from 0 for black to 1 for white."""
 
 TILE = 64
 FLAT_FIELD_SIGMA = 16.0
@@ -18,12 +18,11 @@ _BAND_ROWS = 16
 
 @lru_cache(maxsize=32)
 def _resizing_bands(
-    side: int, new_side: int, kernel: Image.Resampling, margin_px: float
+    side: int, new_side: int, kernel: Image.Resampling
 ) -> list[tuple[slice, NDArray[np.float32]]]:
     """Return Pillow's resizing of a line, in bands: the pixels read, and their weights."""
     identity = Image.fromarray(np.eye(side, dtype=np.float32))
-    box = (0, margin_px, side, side - margin_px)
-    matrix = np.asarray(identity.resize((side, new_side), kernel, box))
+    matrix = np.asarray(identity.resize((side, new_side), kernel))
     bands = []
     for start in range(0, len(matrix), _BAND_ROWS):
         weights = matrix[start : start + _BAND_ROWS]
@@ -33,23 +32,23 @@ def _resizing_bands(
     return bands
 
 
-def resized(
-    pixels: NDArray[np.uint16], new_side: int, kernel: Image.Resampling, margin_px: float = 0
-) -> Grey:
-    """Return a square, less a margin all round, as Pillow would resize it.
+def resized(pixels: NDArray[Any], shape: tuple[int, int], kernel: Image.Resampling) -> Grey:
+    """Return an image with other rows and columns, as Pillow would resize it.
 
     The filter is applied as small matrix products, which is several times faster than Pillow.
     """
-    bands = _resizing_bands(len(pixels), new_side, kernel, margin_px)
-    lower = np.vstack([weights @ pixels[read].astype(np.float32) for read, weights in bands])
-    return np.hstack([lower[:, read] @ weights.T for read, weights in bands])
+    down = _resizing_bands(pixels.shape[0], shape[0], kernel)
+    across = _resizing_bands(pixels.shape[1], shape[1], kernel)
+    lower = np.vstack([weights @ np.asarray(pixels[read], np.float32) for read, weights in down])
+    return np.hstack([lower[:, read] @ weights.T for read, weights in across])
 
 
 def reduce_window(pixels: NDArray[np.uint16], reduction: int) -> Grey:
     """Return a window from 0 to 1, made `reduction` times smaller by a bicubic filter."""
     if reduction == 1:
         return np.ascontiguousarray(pixels, np.float32) / np.float32(65535)
-    return resized(pixels, len(pixels) // reduction, Image.Resampling.BICUBIC) / np.float32(65535)
+    side = len(pixels) // reduction
+    return resized(pixels, (side, side), Image.Resampling.BICUBIC) / np.float32(65535)
 
 
 @lru_cache(maxsize=32)
@@ -69,10 +68,10 @@ def smoothing_matrix(side: int, sigma: float, degree: int = 0) -> Grey:
     return matrix.astype(np.float32)
 
 
-def blurred(image: Grey, sigma: float, step: int = 1) -> Grey:
-    """Return the Gaussian mean around every `step`th pixel of every `step`th row."""
-    matrix = smoothing_matrix(len(image), sigma)[::step]
-    return np.asarray(matrix @ image @ matrix.T, np.float32)
+def blurred(image: Grey, sigma: float, step: int = 1, degree: int = 0) -> Grey:
+    """Return the Gaussian mean, or fit, around every `step`th pixel of every `step`th row."""
+    down, across = (smoothing_matrix(side, sigma, degree)[::step] for side in image.shape)
+    return np.asarray(down @ image @ across.T, np.float32)
 
 
 def flat_field(image: Grey) -> Grey:
@@ -86,8 +85,7 @@ def without_shading(image: Grey) -> Grey:
     Unlike `flat_field`, this leaves no rim where the corners darken, and it does not magnify
     areas that stretched contrast has made black.
     """
-    matrix = smoothing_matrix(len(image), _SHADING_SIGMA, degree=2)
-    shading = matrix @ image @ matrix.T
+    shading = blurred(image, _SHADING_SIGMA, degree=2)
     least = max(0.5 * float(image.mean()), 1e-5)
     return np.asarray((image - shading) / np.maximum(shading, least), np.float32)
 
@@ -100,13 +98,13 @@ def middle_and_spread(image: Grey) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=16)
-def _pooling_matrix(side: int, across: int) -> NDArray[np.float32]:
-    size = side // across
-    return np.eye(across, dtype=np.float32).repeat(size, axis=1) / np.float32(size)
+def _pooling_matrix(side: int, size: int) -> NDArray[np.float32]:
+    return np.eye(side // size, dtype=np.float32).repeat(size, axis=1) / np.float32(size)
 
 
 def tile_means(maps: NDArray[np.float32], across: int) -> NDArray[np.float32]:
-    """Average (..., side, side) maps over `across`² tiles, giving (..., tiles) row by row."""
-    pooling = _pooling_matrix(maps.shape[-1], across)
-    means: NDArray[np.float32] = pooling @ maps @ pooling.T
-    return means.reshape(*maps.shape[:-2], across**2)
+    """Average maps over square tiles, `across` to a row, giving (..., tiles) row by row."""
+    *stack, rows, columns = maps.shape
+    size = columns // across
+    means = _pooling_matrix(rows, size) @ maps @ _pooling_matrix(columns, size).T
+    return np.asarray(means.reshape(*stack, -1))

@@ -30,9 +30,9 @@ def reduced(windows: Windows, device: torch.device) -> Tensor:
     return resized(grey, grey.shape[-1] // windows.reduction)
 
 
-def resized(images: Tensor, side: int) -> Tensor:
-    """Return (n, side, side) from square images of any size, by a bicubic filter."""
-    return functional.interpolate(images[:, None], side, mode="bicubic", antialias=True)[:, 0]
+def resized(images: Tensor, size: int | list[int]) -> Tensor:
+    """Return (n, rows, columns) images at another size, by a bicubic filter."""
+    return functional.interpolate(images[:, None], size, mode="bicubic", antialias=True)[:, 0]
 
 
 def reduced_arrays(windows: Windows) -> Iterator[Grey]:

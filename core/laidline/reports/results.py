@@ -15,7 +15,7 @@ def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
         for neighbour in finding.matches
         for name in neighbour.fields
     }
-    rows: list[list[object]] = [[*_COLUMNS, *labels.values(), "references"]]
+    rows: list[list[object]] = [[*_COLUMNS, *labels.values(), "references", "shared by"]]
     for finding in findings:
         for rank, neighbour in enumerate(finding.matches, 1):
             is_judged = finding.closest is not None and neighbour.id == finding.closest.id
@@ -32,6 +32,7 @@ def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
                     verdict,
                     *(neighbour.fields.get(name, "") for name in labels),
                     finding.searched.collection,
+                    neighbour.shared_by,
                 ]
             )
     return rows

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from laidline.domain.finding import Magnification
+from laidline.domain.finding import Magnification, Neighbour
 from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 
 _LEAST_FOR_A_SHARE = 5
-_NEEDS_REPEATS = 'To say "no match", Laidline needs some references that were captured twice.'
+NAME_THE_RIGS = (
+    "A paper from one rig can look unlike itself on the other. Add each rig's images again under "
+    "its name; if there is only one rig, name that."
+)
+_COMMON = "So many references share this surface that it is weak evidence of a date or a source."
 _REASONS = {
     NoVerdict.NOTHING_TO_COMPARE: "No other reference passes the filters.",
     NoVerdict.NO_IMAGE: (
@@ -33,6 +37,14 @@ _REASONS = {
     NoVerdict.PLACES_DISAGREE: (
         "These places differ as much as different papers do, so they give no one answer. "
         "Search with each alone."
+    ),
+    NoVerdict.NOTHING_CLOSE: (
+        "Nothing here is close. To rule the paper out, Laidline needs some references that were "
+        "captured twice."
+    ),
+    NoVerdict.SEVERAL_RIGS: (
+        "Nothing here is close, but the paper cannot be ruled out. {detail} A paper from one rig "
+        "can look unlike itself on the other."
     ),
 }
 
@@ -66,34 +78,34 @@ def magnification_sentence(found: Magnification) -> str:
     )
 
 
-def _without_repeats(verdict: Verdict, limits: Calibration, id: str, distance: float) -> str:
+def _match(judged: Neighbour, place: str) -> str:
+    if judged.paper is None:
+        return f"{judged.id} is very like this sheet: {place}."
+    sentence = (
+        f"This sheet has the surface of {judged.paper.words}. The closest of them, {judged.id}, is "
+        f"{place}."
+    )
+    return f"{sentence} {_COMMON}" if judged.paper.is_common else sentence
+
+
+def verdict_sentence(verdict: Verdict, limits: Calibration, judged: Neighbour) -> str:
+    """Word a verdict on the paper that it speaks of."""
+    distance = judged.texture_distance
+    assert distance is not None
     place = standing(distance, limits.absent)
     if verdict == "match":
-        return f"{id} is very like this sheet: {place}."
-    return f"The closest paper, {id}, is {place}. That is not enough for a match. {_NEEDS_REPEATS}"
-
-
-def verdict_sentence(
-    verdict: Verdict, limits: Calibration, *, id: str, distance: float, what: str
-) -> str:
-    """Word a verdict on the closest paper. `what` is what a match means: sheet, package, paper."""
-    if not limits.has_repeats:
-        return _without_repeats(verdict, limits, id, distance)
-    if verdict == "match":
-        place = standing(distance, limits.absent)
-        return f"{id} is as close as captures of the same {what} are: {place}."
+        return _match(judged, place)
     if verdict == "none":
         as_far = int(np.sum(np.array(limits.present) >= distance))
         return (
-            f"Nothing here is close enough to be the same {what}. In {len(limits.present)} trials "
+            f"Nothing here is close enough to be the same paper. In {len(limits.present)} trials "
             f"where it was among the references, it lay this far {as_far} times."
         ).replace(" 1 times.", " once.")
+    twins = f" (the surface of {judged.paper.words})" if judged.paper else ""
+    maybe = f"It may be the same paper as {judged.id}{twins}."
     if limits.right and not limits.can_say_match:
         return (
-            f"It may be the same {what} as {id}. But these papers are so alike that only "
-            f'{limits.right.value:.0%} of "matches" would name the right one, so none is given.'
+            f"{maybe} But these papers are so alike that only {limits.right.value:.0%} of "
+            '"matches" would name the right one, so none is given.'
         )
-    return (
-        f"It may be the same {what} as {id}. It is neither close enough to be sure, nor far "
-        "enough to rule that out."
-    )
+    return f"{maybe} That is {place}, which is not close enough for a match."

@@ -122,7 +122,7 @@ def _tables_with(db: Connection, column: str) -> list[str]:
 
 
 def empty(db: Connection) -> set[str]:
-    """Forget all that is in the bin, and return the hashes and window keys still in use."""
+    """Forget all that is in the bin, and return the hashes and keys that are still in use."""
     binned_collections = "(SELECT key FROM collections WHERE binned)"
     for table in _tables_with(db, "collection"):
         db.execute(f"DELETE FROM {table} WHERE collection IN {binned_collections}")
@@ -139,8 +139,9 @@ def empty(db: Connection) -> set[str]:
            )"""
     )
     db.execute(
-        """DELETE FROM vectors
-           WHERE split_part(window_key, '@', 1) NOT IN (SELECT window_key FROM samples)"""
+        """DELETE FROM vectors WHERE window_key NOT IN (
+               SELECT window_key FROM samples UNION SELECT coalesce(area_key, '') FROM samples
+           )"""
     )
-    in_use = db.execute("SELECT sha256, window_key FROM samples").fetchall()
+    in_use = db.execute("SELECT sha256, window_key, area_key FROM samples").fetchall()
     return {name for row in in_use for name in row}

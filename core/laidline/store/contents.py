@@ -83,11 +83,12 @@ def sample_row(sample: Sample) -> tuple[Any, ...]:
         sample.stamp,
         sample.linked,
         sample.view_set_by_hand,
+        sample.area,
     )
 
 
 def sample_from(row: Sequence[Any]) -> Sample:
-    """Return the sample of `sample_row`, whose values are in the order of its fields."""
+    """Return the sample of `sample_row`, in the order of its fields. Format 2 kept no area."""
     values: list[Any] = [*row[:9], Box(*row[9:12]), *row[12:]]
     return Sample(*values)
 

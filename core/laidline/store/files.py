@@ -117,7 +117,7 @@ class Files:
         return self.state / name
 
     def window(self, key: str) -> Path:
-        """Return where the window with this key is kept."""
+        """Return where the window or the area with this key is kept."""
         return self._derived(f"windows/{key[:2]}/{key}.npy.zst")
 
     def thumbnail(self, key: str) -> Path:
@@ -154,18 +154,19 @@ class Files:
             else:  # the system copies it without passing it through this process
                 shutil.copyfile(source, file.name)
 
-    def save_window(self, key: str, window: NDArray[np.uint16], thumbnail: bytes) -> None:
-        """Keep a square window of 16-bit grey levels, and its JPEG."""
+    def save_window(self, key: str, window: NDArray[np.uint16], thumbnail: bytes = b"") -> None:
+        """Keep a window of 16-bit grey levels with its JPEG, or an area, which has none."""
         plain = io.BytesIO()
         np.save(plain, window)
         packed = pa.BufferOutputStream()
         with pa.CompressedOutputStream(packed, "zstd") as stream:
             stream.write(plain.getbuffer())
         self.copy(packed.getvalue().to_pybytes(), self.window(key))
-        self.copy(thumbnail, self.thumbnail(key))
+        if thumbnail:
+            self.copy(thumbnail, self.thumbnail(key))
 
     def load_window(self, key: str) -> NDArray[np.uint16]:
-        """Return a stored window, of shape (side, side), with 65535 for white."""
+        """Return a stored window or area, with 65535 for white."""
         try:
             packed = pa.py_buffer(self.window(key).read_bytes())
             with pa.CompressedInputStream(packed, "zstd") as stream:

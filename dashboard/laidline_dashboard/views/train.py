@@ -61,7 +61,7 @@ def _network(ctx: Context, listing: Listing) -> None:
             "Seed", min_value=0, max_value=2**31, help="Another number gives another random start."
         )
     if st.button("Train", type="primary"):
-        train.labels(listing, group_by)  # refuses too few images now, and not in the job
+        train.labels(ctx, listing, group_by)  # refuses too few images now, and not in the job
         settings = train.Settings(
             recipe=recipe, minutes=minutes, group_by=group_by, start_from=start_from, seed=seed
         )

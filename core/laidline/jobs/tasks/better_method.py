@@ -2,6 +2,7 @@
 
 from laidline.jobs.tasks import Run, task
 from laidline.workflows.admin.better_method import BETTER
+from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import methods, spaces
 
 
@@ -9,7 +10,9 @@ from laidline.workflows.measuring import methods, spaces
 def _better_method(run: Run, collection: str, other: str, as_default: bool) -> list[str]:
     """The default changes only once the download and the measuring are done."""
     for name in (BETTER, other):
-        spaces.space(run.ctx, collection, name, run.progress)
+        space = spaces.space(run.ctx, collection, name, run.progress)
+        if as_default and name == BETTER:
+            calibration.prepare(run.ctx, space, run.progress)
     if as_default:
         methods.set_default(run.ctx, collection, BETTER)
         return [f"{BETTER} is now the default."]

@@ -1,6 +1,7 @@
 """Jobs that measure a collection with a method."""
 
 from laidline.jobs.tasks import Run, task
+from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import captures, panels, spaces
 
 
@@ -8,6 +9,7 @@ from laidline.workflows.measuring import captures, panels, spaces
 def _vectors(run: Run, collection: str, method: str, fitted_to: str | None = None) -> list[str]:
     space = spaces.space(run.ctx, collection, method, run.progress, fitted_to=fitted_to)
     captures.usual_measures(run.ctx, space.listing)  # so that the first search need not wait
+    calibration.prepare(run.ctx, space, run.progress)
     return [f"{method} is ready."]
 
 

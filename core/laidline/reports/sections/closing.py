@@ -39,7 +39,7 @@ def _references(searched: SearchSettings, findings: Sequence[Finding]) -> list[B
     records = {
         neighbour.id: _record(searched, neighbour)
         for finding in findings
-        for neighbour in finding.matches
+        for neighbour in (*finding.rows, *finding.matches)
     }
     if not records:
         return []

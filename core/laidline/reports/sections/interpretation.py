@@ -1,10 +1,13 @@
 """What the observations mean, and the evidence for reading them so."""
 
 from laidline.domain.finding import Finding, distance_text
+from laidline.domain.text import first_few
 from laidline.domain.verdict import Calibration
 from laidline.figures import evidence
 from laidline.figures.dating import timeline as dating_timeline
 from laidline.reports.document import Block, Chart, Table, Text, paragraphs, titled
+
+_MOST_NAMED = 40
 
 
 def thresholds_sentence(calibration: Calibration) -> str:
@@ -12,6 +15,8 @@ def thresholds_sentence(calibration: Calibration) -> str:
     sentence = f'A distance under {distance_text(calibration.match_below)} is a "match"'
     if not calibration.can_say_match:
         sentence = 'No distance is a "match" among papers so alike'
+    if calibration.none_above is None and calibration.close_below:
+        return f"{sentence}, and over {distance_text(calibration.close_below)} nothing is close."
     if calibration.none_above is None:
         return f"{sentence}."
     return f'{sentence}, and one over {distance_text(calibration.none_above)} is "no match".'
@@ -52,8 +57,8 @@ def dates_of_matches(finding: Finding) -> list[Block]:
     """Return the period of the references that are close enough to be a match."""
     if not finding.convincing:
         return []
-    ids = ", ".join(match.id for match in finding.convincing)
-    blocks = paragraphs(f"Close enough to be a match: {ids}. {finding.range_of_dates}")
+    ids = first_few([match.id for match in finding.convincing], _MOST_NAMED)
+    blocks = paragraphs(f"The references of the matching paper: {ids}. {finding.range_of_dates}")
     dated = [(f"{match.id} {match.maker}", match.years) for match in finding.convincing]
     timeline = evidence.timeline(dated)
     if timeline is not None:

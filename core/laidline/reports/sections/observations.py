@@ -24,6 +24,8 @@ def _capture_pictures(finding: Finding) -> list[Picture]:
         if capture.marked:
             caption += ". The outlined tiles hold a mark."
         shown.append(replace(pictures.window(finding, capture, caption), squares=capture.marked))
+        if capture.area:
+            shown.append(pictures.area_used(capture, capture.area))
     return shown
 
 
@@ -37,11 +39,14 @@ def captures(finding: Finding) -> list[Block]:
     if not finding.captures:
         return remarks(finding)
     shown = _capture_pictures(finding)
+    compared = "Only the window is compared."
+    if any(capture.area for capture in finding.captures):
+        compared = "The clear area is compared, less whatever is tinted."
     plate = Plate(
         name="The captures",
         pictures=shown,
         across=3 if len(shown) <= 3 else 4,
-        caption="Only the window is compared. Contrast is raised in every picture, for the eye.",
+        caption=f"{compared} Contrast is raised in every picture, for the eye.",
     )
     is_on_page_one = len(shown) == 1 and not finding.captures[0].marked
     blocks = remarks(finding) if is_on_page_one else [plate, *remarks(finding)]
@@ -75,16 +80,22 @@ def _distance_cell(finding: Finding, neighbour: Neighbour) -> str:
     return text
 
 
+def _paper_cell(neighbour: Neighbour) -> str:
+    if neighbour.paper is None:
+        return neighbour.id
+    return f"{neighbour.id}, one of {shortened(neighbour.paper.words)}"
+
+
 def _neighbour_table(finding: Finding) -> Table:
     names = finding.searched.headline
     rows = [
         [
             str(rank),
-            neighbour.id,
+            _paper_cell(neighbour),
             *(neighbour.fields.get(name, "") for name in names),
             _distance_cell(finding, neighbour),
         ]
-        for rank, neighbour in enumerate(finding.matches, 1)
+        for rank, neighbour in enumerate(finding.rows, 1)
     ]
     return Table(
         header=[
@@ -100,7 +111,7 @@ def _neighbour_table(finding: Finding) -> Table:
 
 def closest_papers(finding: Finding) -> list[Block]:
     """Return the pictures and the table of the closest papers, as many as were asked for."""
-    if not finding.matches:
+    if not finding.rows:
         return []
     return [*_neighbour_plate(finding), _neighbour_table(finding)]
 
@@ -110,6 +121,8 @@ def closest_papers_explained(finding: Finding) -> list[Block]:
     blocks = closest_papers(finding)
     if blocks:
         how = "A smaller distance is a closer likeness. It has meaning only within this search."
+        if finding.papers:
+            how += " References of one paper share a row, under the closest of them."
         if finding.captures and finding.measurements:
             how += " It counts both texture and measurements."
         blocks += paragraphs(how, style=Style.SMALL)
@@ -132,7 +145,7 @@ def agreement_table(finding: Finding, neighbours: Sequence[Neighbour]) -> list[B
 
 def agreements(finding: Finding) -> list[Block]:
     """Return the measurements of the query and of all its closest papers."""
-    return agreement_table(finding, finding.matches)
+    return agreement_table(finding, finding.rows)
 
 
 def measurements(finding: Finding) -> list[Block]:

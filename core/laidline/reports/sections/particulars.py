@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from laidline.domain.examination import Examination, local_time
 from laidline.domain.finding import Finding
 from laidline.domain.search_settings import SearchSettings
-from laidline.domain.text import counted
 from laidline.reports.document import Block, Style, Text, facts, titled
 
 NOT_STATED = "not stated"
@@ -33,7 +32,7 @@ def collection_name(searched: SearchSettings) -> str:
 
 
 def _references(searched: SearchSettings) -> str:
-    text = f"{collection_name(searched)}, {counted(searched.references, 'paper')}"
+    text = f"{collection_name(searched)}, {searched.compared}"
     if searched.filters:
         text += f" (filtered: {searched.filters})"
     if searched.credit:

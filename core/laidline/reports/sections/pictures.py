@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from laidline.domain.finding import Finding, Neighbour, QueryImage
+from laidline.domain.finding import AreaUsed, Finding, Neighbour, QueryImage
 from laidline.figures.plates import Picture
 from laidline.reports.document import shortened
 
@@ -68,6 +68,12 @@ def whole_capture(capture: QueryImage) -> Picture:
     )
 
 
+def area_used(capture: QueryImage, area: AreaUsed) -> Picture:
+    """Return the part of a frame that was compared."""
+    caption = f"The area compared of {shortened(capture.name)}: {area.windows:.1f} times its window"
+    return Picture(jpeg=area.picture, caption=caption)
+
+
 def pair(finding: Finding) -> list[Picture]:
     """Return the query and the paper that the conclusion speaks of. Without an image, nothing."""
     closest = finding.closest
@@ -93,13 +99,13 @@ def with_neighbours(finding: Finding) -> list[Picture]:
     label = " (simulated)" if finding.searched.simulated else ""
     shown = [
         Picture(jpeg=neighbour.picture, caption=f"{rank}. {shortened(neighbour.id)}{label}")
-        for rank, neighbour in enumerate(finding.matches, 1)
+        for rank, neighbour in enumerate(finding.rows, 1)
         if neighbour.picture
     ]
     if not shown:
         return []
     if finding.captures:
-        query = query_beside(finding, finding.matches[0])
+        query = query_beside(finding, finding.rows[0])
         shown.insert(0, replace(query, caption="This sheet"))
     else:
         shown[0] = replace(shown[0], width_mm=finding.searched.window_mm)

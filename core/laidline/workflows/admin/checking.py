@@ -12,7 +12,6 @@ from laidline.domain.actors import Role
 from laidline.domain.geometry import Frame
 from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
-from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
 from laidline.imaging.window import Window
@@ -21,7 +20,8 @@ from laidline.progress import Progress, silent
 from laidline.store import integrity, models
 from laidline.store.files import Files, has_no_original, sha256_of
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import cutting, upgrading
+from laidline.workflows.measuring.cutting import Cut
 from laidline.workflows.threads import in_threads
 
 DECODERS_DIFFER_BY = 1024
@@ -52,6 +52,7 @@ class Checkup:
 
 class _Part(StrEnum):
     WINDOW = "window"
+    AREA = "area"
     THUMBNAIL = "thumbnail"
 
 
@@ -67,7 +68,7 @@ class _Condition:
     """Which part of a sample has to be made again and from what, and what of it is lost."""
 
     faulty: _Part | None
-    pixels: Window | None
+    cut: Cut | None
     loss: str | None
 
 
@@ -79,30 +80,30 @@ def _has_thumbnail(files: Files, sample: Sample) -> bool:
     return True
 
 
-def _stored_window(files: Files, sample: Sample) -> Window | None:
+def _stored(files: Files, key: str) -> Window | None:
     try:
-        return files.load_window(sample.window)
+        return files.load_window(key)
     except LaidlineError:
         return None
 
 
-def _fresh_window(files: Files, entry: _Entry) -> Window | None:
+def _fresh(files: Files, entry: _Entry) -> Cut | None:
     try:
         source = files.source_of(entry.sample)
         if sha256_of(source) != entry.sample.sha256:
             return None
-        return window.cut(Photograph(source), entry.sample.box, entry.frame)
+        return cutting.cut(Photograph(source), entry.sample.box, entry.frame)
     except LaidlineError:
         return None
 
 
-def _agree(stored: Window | None, fresh: Window) -> bool:
-    if stored is None or stored.shape != fresh.shape:
+def _agree(stored: Window | None, fresh: Window | None) -> bool:
+    if stored is None or fresh is None or stored.shape != fresh.shape:
         return False
     return bool(np.abs(stored - fresh.astype(int)).max() <= DECODERS_DIFFER_BY)
 
 
-def _loss(sample: Sample, stored: Window | None, fresh: Window | None) -> str | None:
+def _loss(sample: Sample, stored: Window | None, fresh: Cut | None) -> str | None:
     if fresh is not None:
         return None
     if has_no_original(sample):
@@ -113,15 +114,25 @@ def _loss(sample: Sample, stored: Window | None, fresh: Window | None) -> str | 
 
 
 def _condition(files: Files, entry: _Entry) -> _Condition:
-    """The window is cut afresh from the original, and compared with the stored one."""
-    stored = _stored_window(files, entry.sample)
-    fresh = _fresh_window(files, entry)
-    loss = _loss(entry.sample, stored, fresh)
-    if fresh is not None and not _agree(stored, fresh):
-        return _Condition(faulty=_Part.WINDOW, pixels=fresh, loss=loss)
-    if stored is not None and not _has_thumbnail(files, entry.sample):
-        return _Condition(faulty=_Part.THUMBNAIL, pixels=stored, loss=loss)
-    return _Condition(faulty=None, pixels=None, loss=loss)
+    """The window and its area are cut afresh from the original, and compared with those stored."""
+    sample = entry.sample
+    stored = _stored(files, sample.window)
+    fresh = _fresh(files, entry)
+    loss = _loss(sample, stored, fresh)
+    if fresh and not _agree(stored, fresh.window):
+        return _Condition(faulty=_Part.WINDOW, cut=fresh, loss=loss)
+    has_area = sample.area and not has_no_original(sample)
+    if fresh and has_area and not _agree(_stored(files, sample.area or ""), fresh.area):
+        return _Condition(faulty=_Part.AREA, cut=fresh, loss=loss)
+    if stored is not None and not _has_thumbnail(files, sample):
+        return _Condition(faulty=_Part.THUMBNAIL, cut=Cut(stored, None), loss=loss)
+    return _Condition(faulty=None, cut=None, loss=loss)
+
+
+def _save(files: Files, sample: Sample, cut: Cut) -> None:
+    files.save_window(sample.window, cut.window, thumbnail(cut.window))
+    if sample.area and cut.area is not None:
+        files.save_window(sample.area, cut.area)
 
 
 def _is_whole(ctx: Context, model: models.Model) -> bool:
@@ -157,7 +168,7 @@ def _check_images(
 ) -> list[str]:
     """Note and mend the faults of images. Return the keys of the windows that were cut again."""
     files = ctx.workspace.files
-    recut = []
+    recut: list[str] = []
     conditions = in_threads(lambda entry: _condition(files, entry), entries)
     for entry, condition in zip(entries, conditions, strict=True):
         name = f"{entry.collection}: {entry.sample.file}"
@@ -168,11 +179,11 @@ def _check_images(
                 f"{name}: its {condition.faulty} is missing or damaged, and cannot be made again "
                 "in a read-only workspace."
             )
-        elif condition.pixels is not None:
-            files.save_window(entry.sample.window, condition.pixels, thumbnail(condition.pixels))
+        elif condition.cut is not None:
+            _save(files, entry.sample, condition.cut)
             found.rebuilt.append(f"{name}: its {condition.faulty}")
-        if condition.faulty is _Part.WINDOW:
-            recut.append(entry.sample.window)
+        if condition.faulty in (_Part.WINDOW, _Part.AREA):
+            recut += filter(None, [entry.sample.window, entry.sample.area])
         found.samples += 1
         progress("Checking images", found.samples, len(entries))
     return recut
@@ -191,7 +202,7 @@ def check(ctx: Context, progress: Progress = silent) -> Checkup:
     found = Checkup()
     with workspace.changing_images(progress):
         integrity.read_every_block(workspace)
-        found.rebuilt += rereading.catch_up(ctx, progress, retry=True)
+        found.rebuilt += upgrading.catch_up(ctx, progress, retry=True)
         found.problems += integrity.row_faults(workspace)
         found.problems += _model_faults(ctx)
         recut = _check_images(ctx, _entries(ctx), found, progress)

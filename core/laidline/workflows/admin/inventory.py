@@ -103,11 +103,12 @@ def _note_what_is_lacking(files: Files, samples: Sequence[Sample], found: Invent
     for sample in samples:
         has_original = files.original(sample.sha256) in sound
         has_window = files.window(sample.window) in sound
+        lacks_area = has_original and sample.area and files.window(sample.area) not in sound
         if not has_original and not sample.linked:
             found.losses.append(f"The original of {sample.file} is missing or damaged.")
         elif not has_original and not has_window:
             found.losses.append(f"The window of {sample.file} is missing or damaged.")
-        elif not has_window or files.thumbnail(sample.window) not in sound:
+        elif not has_window or lacks_area or files.thumbnail(sample.window) not in sound:
             to_rebuild += 1
         if sample.linked and not has_original and not has_no_original(sample):
             found.linked += 1

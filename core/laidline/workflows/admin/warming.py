@@ -6,7 +6,7 @@ from dataclasses import replace
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError
 from laidline.workflows.context import Context
-from laidline.workflows.identify import search
+from laidline.workflows.identify import calibration, search
 from laidline.workflows.identify.dated_records import dated_records
 from laidline.workflows.measuring import captures, derived_fields, properties, spaces
 
@@ -27,6 +27,8 @@ def warm_up(ctx: Context, collection: str) -> bool:
     if not spaces.is_ready(ctx, collection):
         return False
     space = spaces.space(ctx, collection)
+    if not calibration.is_ready(ctx, space):
+        return False
     sheet = captures.sheet_of(ctx, listing, listing, listing.samples[0].record)
     as_uploads = [replace(capture, sample=None) for capture in sheet]
     search.finding_for(ctx, space, as_uploads, Question())

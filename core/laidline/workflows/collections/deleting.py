@@ -11,7 +11,7 @@ from laidline.store import bin, collections, contents, examinations, history, ju
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import upgrading
 from laidline.workflows.measuring.model_sources import names_a_hidden_model
 
 WAIT_S = 3
@@ -114,7 +114,7 @@ def restore(ctx: Context, entry_key: int) -> None:
         raise NotFoundError("Its collection is in the bin too. Restore that first.")
     if entry.target is None:
         restoring.restore_contents(ctx, entry, names[entry.collection])
-        rereading.catch_up(ctx)
+        upgrading.catch_up(ctx)
         return
     with ctx.workspace.writing() as db:
         bin.remove(db, entry.key)
@@ -128,7 +128,7 @@ def empty_bin(ctx: Context) -> None:
     with (
         ctx.workspace.changing_images(wait_s=WAIT_S),
         ctx.workspace.lock("backup", WAIT_S),
-        ctx.workspace.lock(rereading.LOCK, WAIT_S),
+        ctx.workspace.lock(upgrading.LOCK, WAIT_S),
     ):
         with ctx.workspace.writing() as db:
             in_use = bin.empty(db)

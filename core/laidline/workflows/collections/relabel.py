@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from laidline.analysis import matching
 from laidline.domain.actors import Role
+from laidline.identify.views import better_views
 from laidline.progress import Progress, silent
 from laidline.store import collections, contents, history
 from laidline.workflows.collections import reframe
@@ -24,7 +24,7 @@ def _better_views(space: Space, id: str) -> dict[int, str]:
     is_own = layout.sheets == layout.sheets[positions[0]]
     distances = np.where(is_own, np.nan, space.rows(positions))
     views = [sample.view for sample in samples]
-    better = matching.better_views(distances, views, layout, trusted=False) or views
+    better = better_views(distances, views, layout, trusted=False) or views
     pairs = zip(samples, better, strict=True)
     return {sample.key: view for sample, view in pairs if view != sample.view}
 

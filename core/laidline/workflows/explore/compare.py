@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis import matching, neighbours
+from laidline.analysis import neighbours
 from laidline.cache import derived
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
 from laidline.domain.positions import Positions
 from laidline.domain.records import Sample
 from laidline.errors import NotFoundError
+from laidline.identify.views import to_sheets
 from laidline.methods.base import Distances
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, ranking
@@ -46,7 +47,7 @@ class Standings:
 
     def sample_of(self, unit: int) -> Sample:
         """Return the image by which a search shows that unit."""
-        if self.panel.by_record and unit < len(self.search.to_records):
+        if self.panel.by_record and unit < len(self.search.score.to_records):
             return self.search.match(unit).sample
         return self.panel.units[unit].samples[0]
 
@@ -68,16 +69,16 @@ def sheet_of(ctx: Context, panel: Panel, unit: int) -> list[Capture]:
 def _to_visitors(panel: Panel, search: ranking.Ranking, visitors: Positions) -> Distances:
     """Return a query's distances to the second collection, at the turn that the first chose."""
     points, layout = panel.texture.samples_of(visitors)
-    distances = search.space.between(search.points, points)
-    views = [view if view in layout.known_views else "" for view in search.views]
-    return matching.to_sheets(distances, views, layout)
+    distances = search.space.between(search.score.points, points)
+    views = [view if view in layout.known_views else "" for view in search.score.views]
+    return to_sheets(distances, views, layout)
 
 
 def standings(panel: Panel, sheet: Sequence[Capture], filters: Filters | None = None) -> Standings:
     """Rank the panel's units for one sheet, just as a search of its first collection does."""
     filters = filters or Filters()
     search = ranking.rank(panel.texture.space, sheet, filters)
-    distances = search.to_records if panel.by_record else search.by_sample
+    distances = search.score.to_records if panel.by_record else search.by_sample
     visitors = np.arange(len(distances), len(panel))
     if len(visitors):
         distances = np.concatenate([distances, _to_visitors(panel, search, visitors)])
@@ -112,7 +113,7 @@ def pair_ranks(ctx: Context, panel: Panel, sample_keys: Sequence[int]) -> PairRa
     forward = standings(panel, sheet_of(ctx, panel, first))
     back = standings(panel, sheet_of(ctx, panel, second))
     distance = float(forward.distances[second])
-    turn = forward.search.turn
+    turn = forward.search.score.turn
     if panel.records[first] == panel.records[second]:
         distance = float(panel.block(np.array([first]), np.array([second]))[0, 0])
         turn = 0

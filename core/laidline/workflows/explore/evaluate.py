@@ -99,8 +99,10 @@ def _images_of(unit: Unit) -> object:
 def evaluate(panel: Panel, field: str, units: Positions | None = None) -> Evaluation:
     """Rank each unit, or each of `units`, against the rest. Equal values of `field` are matches.
 
-    Neither a query's own record nor a copy of its image ever counts as a match.
+    Neither a query's own record nor a copy of its image ever counts as a match. The catalogue's
+    twins are kept out of the distances, since they are often the very answer.
     """
+    panel = panel.blind
     chosen = np.arange(len(panel)) if units is None else units
     if not len(chosen):
         raise LaidlineError("Nothing passes these filters. Clear one to see more.")

@@ -10,8 +10,9 @@ from laidline.domain.claims import NOT_ASSESSED, NOT_SUPPORTED, UNDECIDED, Claim
 from laidline.domain.column_names import maker_field
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
+from laidline.domain.positions import Positions
 from laidline.domain.records import Record
-from laidline.domain.text import first_few, folded, unaccented
+from laidline.domain.text import first_few, unaccented
 from laidline.domain.years import Years, years
 from laidline.errors import LaidlineError
 from laidline.workflows.identify import anachronisms
@@ -19,11 +20,6 @@ from laidline.workflows.measuring.properties import record_positions
 
 MOST_WRONG_FLAGS = 0.25
 """Where the references' own dates are flagged more often than this, the test is not used."""
-
-
-def group_of(listing: Listing, record: Record) -> str:
-    """Return the name of a record's known group, or its id if it has none."""
-    return record.fields.get(listing.collection.level or "") or record.id
 
 
 def claimed_years(date: str) -> Years:
@@ -42,9 +38,12 @@ def _by_texture(
     agrees: Callable[[Record], bool | None],
     convincing: Sequence[Record],
     allowed: Sequence[Record],
+    papers: Positions,
 ) -> ClaimResult:
+    places = record_positions(listing)
+
     def votes(records: Sequence[Record]) -> list[bool | None]:
-        distinct = {(folded(group_of(listing, record)), agrees(record)) for record in records}
+        distinct = {(papers[places[record.id]], agrees(record)) for record in records}
         return [vote for _, vote in distinct]
 
     return weigh(claim, votes(convincing), votes(allowed) if convincing else [])
@@ -106,9 +105,10 @@ def weigh_claims(
     maker: str,
     convincing: Sequence[Record],
     allowed: Sequence[Record],
+    papers: Positions,
     measurements: Sequence[Measurement] = (),
 ) -> list[ClaimResult]:
-    """Return a result for each claim that was made. Each known group counts once.
+    """Return a result for each claim that was made. Each of the `papers` counts once.
 
     `convincing` are the matches of texture, and `allowed` all the references that may be asked,
     with or without an image. Only they supply dates and makers.
@@ -122,7 +122,7 @@ def weigh_claims(
             return own.overlaps(claimed) if own else None
 
         claim = f"Claimed date, {date.strip()}"
-        result = _by_texture(listing, claim, date_agrees, convincing, allowed)
+        result = _by_texture(listing, claim, date_agrees, convincing, allowed, papers)
         if measurements and claimed.last is not None:
             result = _with_anachronisms(listing, result, claimed.last, allowed, measurements)
         results.append(result)
@@ -134,5 +134,5 @@ def weigh_claims(
             return unaccented(own) == unaccented(maker) if own else None
 
         claim = f"Claimed maker, {maker.strip()}"
-        results.append(_by_texture(listing, claim, maker_agrees, convincing, allowed))
+        results.append(_by_texture(listing, claim, maker_agrees, convincing, allowed, papers))
     return results

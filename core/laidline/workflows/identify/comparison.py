@@ -1,7 +1,7 @@
 """A sheet set beside every reference record, by its texture, its measurements, or both."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,17 +9,19 @@ import numpy as np
 from laidline.analysis import neighbours
 from laidline.domain.claims import ClaimResult
 from laidline.domain.dating import Dating
-from laidline.domain.finding import Neighbour
+from laidline.domain.finding import Neighbour, Twin
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
-from laidline.domain.positions import Mask
+from laidline.domain.positions import Mask, Positions
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.methods.base import Distances
-from laidline.workflows.identify import claims, dating
+from laidline.workflows.identify import claims, dating, shared_papers
 from laidline.workflows.measuring import measurements
-from laidline.workflows.measuring.properties import record_positions
+from laidline.workflows.measuring.properties import property_of, record_positions, records_in_order
 from laidline.workflows.measuring.ranking import Match, Ranking
+
+MOST_TWINS_LISTED = 50
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,6 +31,8 @@ class Comparison:
     listing: Listing
     question: Question
     measured: Sequence[Measurement]
+    papers: Positions
+    """Equal for twins."""
     ranked: Ranking | None = None
     """The ranking by texture, if the query has an image."""
     own: str | None = None
@@ -36,7 +40,7 @@ class Comparison:
 
     @cached_property
     def _records(self) -> list[Record]:
-        return list(self.listing.records.values())
+        return records_in_order(self.listing)
 
     @cached_property
     def _passing(self) -> Mask:
@@ -53,12 +57,36 @@ class Comparison:
     def _texture(self) -> Distances | None:
         if self.ranked is None:
             return None
-        return measurements.by_record(self.listing, self.ranked.to_records)
+        return measurements.by_record(self.listing, self.ranked.score.to_records)
 
     @cached_property
     def distances(self) -> Distances:
         """The numbers by which the records are ordered and shown. NaN leaves one out."""
         return measurements.distances(self.listing, self.measured, self._texture, self._others)
+
+    @cached_property
+    def is_compared(self) -> Mask:
+        """Whether a record had anything to be compared by. The others only fill the list."""
+        compared = self.by_texture
+        for each in self.measured:
+            compared = compared | property_of(self.listing, each.field).recorded
+        return np.asarray(compared & np.isfinite(self.distances))
+
+    @cached_property
+    def by_texture(self) -> Mask:
+        """Whether a record was compared by an image."""
+        if self._texture is None:
+            return np.zeros(len(self.papers), bool)
+        return np.isfinite(self._texture)
+
+    def _members(self, place: int) -> Positions:
+        return np.flatnonzero(self.papers == self.papers[place])
+
+    def with_twins(self, records: Sequence[Record]) -> list[Record]:
+        """Return some records, and after them all that may be asked of the same papers."""
+        places = [record_positions(self.listing)[record.id] for record in records]
+        twins = np.flatnonzero(np.isin(self.papers, self.papers[places]) & self._others)
+        return [self._records[at] for at in dict.fromkeys([*places, *twins.tolist()])]
 
     def texture_match(self, id: str) -> Match | None:
         """Return how a record compares in texture, or None if no image of it was compared."""
@@ -72,7 +100,8 @@ class Comparison:
         """Describe one record as a finding shows it. `match` stands in for its own texture."""
         listing = self.listing
         record = listing.records[id]
-        distance = match.distance if match else self.distances[record_positions(listing)[id]]
+        place = record_positions(listing)[id]
+        distance = match.distance if match else self.distances[place]
         match = match or self.texture_match(id)
         sample = match.sample if match else next(iter(listing.samples_of.get(id, ())), None)
         return Neighbour(
@@ -88,6 +117,7 @@ class Comparison:
             fields={n: cell for n, cell in record.fields.items() if not listing.setting(n).hidden},
             agreements=measurements.agreements(listing, self.measured, record),
             glyph=measurements.glyph(listing, record) if self.measured else None,
+            paper=shared_papers.described(listing, self._members(place)),
         )
 
     def closest(self, convincing: Collection[str] = ()) -> list[Neighbour]:
@@ -96,6 +126,39 @@ class Comparison:
             self._records[at].id for at in neighbours.nearest(self.distances, self.question.count)
         ]
         return [self.neighbour(id, convincing=id in convincing) for id in ids]
+
+    def _twin(self, place: int) -> Twin:
+        listing = self.listing
+        record = self._records[place]
+        match = self.texture_match(record.id)
+        date = listing.collection.columns.date
+        return Twin(
+            id=record.id,
+            sample_key=match.sample.key if match else 0,
+            date=record.fields.get(date, "") if date in listing.visible_fields else "",
+            distance=float(self.distances[place]) if self.is_compared[place] else None,
+        )
+
+    def _row(self, place: int, convincing: Collection[str]) -> Neighbour:
+        id = self._records[place].id
+        head = self.neighbour(id, convincing=id in convincing)
+        if head.paper is None:
+            return head
+        others = [at for at in self._members(place) if at != place and self._others[at]]
+        others.sort(key=lambda at: (not self.is_compared[at], np.nan_to_num(self.distances[at])))
+        twins = tuple(map(self._twin, others[:MOST_TWINS_LISTED]))
+        return replace(head, paper=replace(head.paper, twins=twins))
+
+    def closest_papers(self, convincing: Collection[str] = ()) -> list[Neighbour]:
+        """Return the closest record of as many papers as were asked for, or none without twins."""
+        remaining = self.distances.copy()
+        places: list[int] = []
+        while len(places) < self.question.count and (nearest := neighbours.nearest(remaining, 1)):
+            places += nearest
+            remaining[self._members(nearest[0])] = np.nan
+        if all(len(self._members(place)) == 1 for place in places):
+            return []
+        return [self._row(place, convincing) for place in places]
 
     def dating(self, *, by_texture: bool) -> Dating | None:
         """Return the range of years that the nearest dated references support."""
@@ -117,4 +180,6 @@ class Comparison:
         if not (date or maker):
             return []
         others = [self._records[at] for at in np.flatnonzero(self._others)]
-        return claims.weigh_claims(self.listing, date, maker, convincing, others, self.measured)
+        return claims.weigh_claims(
+            self.listing, date, maker, convincing, others, self.papers, self.measured
+        )

@@ -1,148 +1,115 @@
-"""From a ranking to a verdict, or to the reason why there is none."""
+"""Fetch what `identify.rule` needs for one search: its limits, and what forbids a verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
 
-from laidline.domain.capture import Capture, Fault
-from laidline.domain.filters import Filters
-from laidline.domain.finding import Places
-from laidline.domain.verdict import Calibration, NoVerdict, Verdict
+from laidline.domain.capture import Capture
+from laidline.domain.verdict import ERROR, Calibration, NoVerdict
+from laidline.identify import checks, rigs, rule
+from laidline.identify.rule import Decision, Reason
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration, explanations
-from laidline.workflows.identify.explanations import Rescaled
-from laidline.workflows.identify.trials import Case
+from laidline.workflows.identify import calibration
+from laidline.workflows.identify.calibration import Case
+from laidline.workflows.measuring import captures, vectors
 from laidline.workflows.measuring.captures import CaptureCheck
 from laidline.workflows.measuring.ranking import Match, Ranking
-
-
-@dataclass(frozen=True, kw_only=True)
-class Decision:
-    """Either `verdict` or `reason` is set."""
-
-    verdict: Verdict | None = None
-    reason: NoVerdict | None = None
-    detail: str = ""
-    """What the reason is about, such as the names of a capture's faults."""
-    calibration: Calibration | None = None
-    rescaled: Rescaled | None = None
-    """Set if the query fits clearly better at another magnification."""
-    places: Places | None = None
-
-    @property
-    def trusts_the_texture(self) -> bool:
-        """Whether the distances are like those between references, and so can date the paper."""
-        is_comparable = self.reason in (None, NoVerdict.TOO_FEW_REFERENCES)
-        return is_comparable and self.rescaled is None and self.verdict != "none"
+from laidline.workflows.measuring.spaces import Space
 
 
 def rig_of(sheet: Sequence[Capture]) -> str | None:
     """Return the references' rig that took all of these captures, if one did."""
-    rigs = {capture.rig for capture in sheet}
-    return rigs.pop() if len(rigs) == 1 else None
+    names = {capture.rig for capture in sheet}
+    return names.pop() if len(names) == 1 else None
 
 
-def case_of(ranked: Ranking, rig: str, closest: Match) -> Case:
+def case_of(ranked: Ranking, rig: str, closest: Match, *, turns: bool) -> Case:
     """Return the kind of search that this was. Several places in one view count as one."""
-    views = tuple(sorted(set(ranked.views) - {""})) or ("",)
-    return Case(views=views, rig=rig, reference_rig=closest.sample.rig)
+    return Case(
+        views=tuple(sorted(set(ranked.score.views) - {""})) or ("",),
+        rig=rig,
+        reference_rig=closest.sample.rig,
+        of_frames=ranked.is_of_frames,
+        turns=turns,
+    )
 
 
-def _obstacle(ranked: Ranking, faults: Sequence[Fault]) -> Decision | None:
-    """Find what in the capture rules out a verdict, however close the closest paper is."""
-    choice = ranked.space.choice
-    if blocking := dict.fromkeys(fault.name for fault in faults if fault.blocks):
-        return Decision(reason=NoVerdict.POOR_CAPTURE, detail=", ".join(blocking))
-    if choice.kind not in ("relief", "combined") and any(f.name == "marks" for f in faults):
-        return Decision(reason=NoVerdict.MARKED_WINDOW, detail=choice.name)
-    if ranked.better_views:
-        return Decision(reason=NoVerdict.MISLABELLED_VIEWS)
-    return None
+def unnamed_split(ctx: Context, space: Space) -> str:
+    """Say so if the images that have no rig's name seem to come from two rigs."""
+    listing = space.listing
+    drawn = vectors.fair_draw(listing, captures.USUAL)
+    (view, *_) = calibration.usual_case(listing, space.method).views
+    row_of_paper = {
+        space.references.papers[listing.position(sample.key)]: row
+        for row, sample in enumerate(drawn)
+        if not sample.rig and sample.view == view
+    }
+    return rigs.split(captures.usual_measures(ctx, listing)[list(row_of_paper.values())])
 
 
-def _places(ranked: Ranking, limits: Calibration | None) -> Places | None:
-    """Say whether several places in one view lie as close together as one paper's should."""
-    views = np.array(ranked.views)
-    pairs = np.triu(views[:, None] == views, 1)
-    if not pairs.any():
-        return None
-    apart = ranked.space.between(ranked.points, ranked.points)[pairs]
-    spread = float(np.sqrt(np.mean(apart**2)))
-    count = int((pairs.any(0) | pairs.any(1)).sum())
-    if limits is None:
-        return Places(count=count, spread=spread, agree=None)
-    return Places(count=count, spread=spread, agree=spread <= limits.plausible_below)
+def _on_other_rigs(space: Space, rig: str) -> str:
+    """Say so if more than a few papers have no image from the rig whose repeats set the limit."""
+    papers = space.references.papers
+    on_it = [sample.rig == rig for sample in space.listing.samples]
+    share = 1 - len(np.unique(papers[on_it])) / len(np.unique(papers))
+    if share <= ERROR:
+        return ""
+    return f"About {share:.0%} of the reference papers were captured only on another rig."
 
 
-def _unless_the_capture_is_the_cause(
-    ctx: Context,
-    decision: Decision,
-    ranked: Ranking,
-    sheet: Sequence[Capture],
-    checks: Sequence[CaptureCheck],
-) -> Decision:
-    """Withhold "no match" from a capture that is not like the references'."""
-    if decision.places and not decision.places.agree:
-        return replace(decision, verdict=None, reason=NoVerdict.PLACES_DISAGREE)
-    oddities = [each.text for check in checks for each in check.differences]
-    oddities += [each.text for check in checks for each in check.faults]
-    if not oddities and explanations.seems_out_of_focus(ctx, ranked, sheet[0]):
-        oddities = ["It is softer than its closest papers, as when out of focus."]
-    if oddities:
-        reason = NoVerdict.UNLIKE_EVERY_REFERENCE
-        return replace(decision, verdict=None, reason=reason, detail=oddities[0])
-    if any(capture.rig_is_assumed for capture in sheet):
-        return replace(decision, verdict=None, reason=NoVerdict.OTHER_RIG)
-    return decision
-
-
-def _limits(ranked: Ranking, sheet: Sequence[Capture], closest: Match) -> Calibration | Decision:
-    """Return the thresholds for this kind of search, or the reason why there are none."""
+def _limits(
+    ctx: Context, ranked: Ranking, sheet: Sequence[Capture], closest: Match, *, turns: bool
+) -> Calibration | Reason:
+    """Return the limits for this kind of search, or the reason why there are none."""
     rig = rig_of(sheet)
     if calibration.learned_from_labels(ranked.space):
-        return Decision(reason=NoVerdict.LEARNED_FROM_LABELS, detail=ranked.space.choice.name)
+        return Reason(NoVerdict.LEARNED_FROM_LABELS, ranked.space.choice.name)
     if rig is None:
-        return Decision(reason=NoVerdict.OTHER_RIG)
+        return Reason(NoVerdict.OTHER_RIG)
     try:
-        return calibration.for_case(ranked.space, case_of(ranked, rig, closest))
+        return calibration.for_case(ctx, ranked.space, case_of(ranked, rig, closest, turns=turns))
     except calibration.TooFewGroupsError as error:
-        return Decision(reason=NoVerdict.TOO_FEW_REFERENCES, detail=error.cause)
+        return Reason(NoVerdict.TOO_FEW_REFERENCES, error.cause)
+
+
+def _oddities(
+    ctx: Context, ranked: Ranking, found: Sequence[CaptureCheck], closest: Match
+) -> list[str]:
+    """Return each way in which the capture is unlike the references', or its closest paper's."""
+    views = ranked.score.views
+    own = found[views.index(closest.sample.view) if closest.sample.view in views else 0]
+    (theirs,) = captures.measures_of(ctx, ranked.space.listing, [closest.sample])
+    texts = [each.text for check in found for each in check.differences]
+    texts += [each.text for check in found for each in check.faults]
+    return texts + [each.text for each in checks.beside_closest(own.measures, theirs)]
 
 
 def decide(
     ctx: Context,
     ranked: Ranking,
     sheet: Sequence[Capture],
-    filters: Filters,
-    checks: Sequence[CaptureCheck],
+    found: Sequence[CaptureCheck],
+    *,
+    turns: bool,
 ) -> Decision:
     """Give a verdict on a sheet's closest paper, where its error rate can be known."""
     if not (nearest := ranked.records(1)):
-        return Decision(reason=NoVerdict.NOTHING_TO_COMPARE)
-    closest = nearest[0]
-    obstacle = _obstacle(ranked, [fault for check in checks for fault in check.faults])
-    limits = _limits(ranked, sheet, closest)
-    if not isinstance(limits, Calibration):
-        return replace(obstacle or limits, places=_places(ranked, None))
-
-    places = _places(ranked, limits)
-    verdict = limits.verdict(closest.distance, turned=bool(ranked.turn))
-    decision = Decision(verdict=verdict, calibration=limits, places=places)
-    if closest.distance < limits.match_below:
-        return replace(obstacle, places=places) if obstacle else decision
-
-    # A magnified capture also looks blurred or blotchy, so this comes before its faults.
-    rescaled = explanations.best_magnification(ranked, sheet, filters)
-    is_closer = rescaled.is_clearly_closer_than(closest.distance)
-    would_be_ruled_out = verdict == "none" and rescaled.magnification > 1
-    is_plausible = rescaled.fair_distance < limits.plausible_below
-    if obstacle and is_closer and is_plausible:
-        return replace(obstacle, calibration=limits, places=places, rescaled=rescaled)
-    if obstacle:
-        return replace(obstacle, places=places)
-    if (is_closer or would_be_ruled_out) and is_plausible:
-        return replace(decision, verdict="possible", rescaled=rescaled)
-    if verdict == "none":
-        return _unless_the_capture_is_the_cause(ctx, decision, ranked, sheet, checks)
-    return decision
+        return Decision(reason=Reason(NoVerdict.NOTHING_TO_COMPARE))
+    (closest,) = nearest
+    space = ranked.space
+    faults = [fault for check in found for fault in check.faults]
+    sees_marks = "" if space.choice.ignores_marks else space.choice.name
+    decision = rule.decide(
+        space.references,
+        ranked.score,
+        _limits(ctx, ranked, sheet, closest, turns=turns),
+        rule.obstacle(ranked.score, faults, sees_marks),
+    )
+    if decision.verdict != "none":
+        return decision
+    return rule.unless_in_doubt(
+        decision,
+        other_rigs=unnamed_split(ctx, space) or _on_other_rigs(space, closest.sample.rig),
+        oddities=_oddities(ctx, ranked, found, closest),
+        rig_is_assumed=any(capture.rig_is_assumed for capture in sheet),
+    )

@@ -76,6 +76,10 @@ def _window_name(image: Capture | QueryImage) -> str:
     return f"{image.sha256} {image.box.left} {image.box.top} {image.box.side}"
 
 
+def _area_name(image: Capture | QueryImage) -> str:
+    return f"{_window_name(image)} area"
+
+
 def _collections_shown(ctx: Context, made: Examination, asked: Asked) -> list[int]:
     keys = {finding.searched.collection_key for finding in made.findings}
     if asked.prints_key is not None:
@@ -99,13 +103,15 @@ def save(
     captures: Sequence[Capture] = (),
     sender: str,
 ) -> int:
-    """Keep an examination with the windows of its uploads, and return its key.
+    """Keep an examination with the windows and areas of its uploads, and return its key.
 
     `sender` names the browser tab or the job. If it has just sent the same examination, as after
     a double click, that one's key comes back.
     """
     ctx.require(Role.EDITOR, "save an examination")
-    windows = {_window_name(each): each.window for each in captures if each.sample is None}
+    uploads = [each for each in captures if each.sample is None]
+    windows = {_window_name(each): each.window for each in uploads}
+    windows |= {_area_name(each): each.area for each in uploads if each.area is not None}
     contents = Contents(
         body=_BODY.dump_json([made]),
         asked=_ASKED.dump_json(asked),
@@ -177,6 +183,10 @@ class Inputs:
         """Return the window of one of its uploads."""
         name = image.sha256 if self.are_of_first_release else _window_name(image)
         return self.windows[name]
+
+    def area_of(self, image: QueryImage) -> Window | None:
+        """Return the area of one of its uploads, if it had one. Release 0.2 kept none."""
+        return self.windows.get(_area_name(image))
 
     @property
     def are_of_first_release(self) -> bool:

@@ -55,8 +55,8 @@ def _enlarged(
 
 
 def _with_neighbours(ctx: Context, finding: Finding, *, for_page_one: bool) -> Finding:
-    matches = [_pictured(ctx, finding, neighbour, large=False) for neighbour in finding.matches]
-    finding = replace(finding, matches=matches)
+    rows = [_pictured(ctx, finding, neighbour, large=False) for neighbour in finding.rows]
+    finding = replace(finding, papers=rows) if finding.papers else replace(finding, matches=rows)
     if finding.judged:
         judged = _pictured(ctx, finding, finding.judged, large=for_page_one)
         finding = replace(finding, judged=judged)

@@ -45,6 +45,7 @@ def _upload(image: QueryImage, then: SearchSettings, references: Listing, kept: 
     return Capture(
         name=image.name,
         window=kept.window_of(image),
+        area=kept.area_of(image),
         sha256=image.sha256,
         width=image.width,
         height=image.height,

@@ -6,18 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.analysis import rig
-from laidline.analysis.captures import faults
 from laidline.analysis.rig_aspects import Aspect, Reading, aspects_of
 from laidline.domain.capture import Capture
 from laidline.errors import LaidlineError
+from laidline.identify.checks import faults
+from laidline.identify.references import Points
 from laidline.imaging.decode import Photograph
 from laidline.methods.base import Distances, Windows
 from laidline.methods.capture import Measures
-from laidline.methods.signature import SIGNATURE, same_capture
+from laidline.methods.spot import SPOT, same_spot
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures, known_groups, likely_groups
-from laidline.workflows.measuring.spaces import Points, Space
-from laidline.workflows.measuring.vectors import frame_of
+from laidline.workflows.measuring import areas, captures
+from laidline.workflows.measuring.spaces import Space
 
 LEAST_CAPTURES = 3
 MOST_CAPTURES = 12
@@ -91,9 +91,8 @@ def _readings(
 
 
 def _to_each_paper(space: Space, points: Points) -> Distances:
-    """Return (captures, papers) distances, in which a known group counts as one paper."""
-    field = likely_groups.group_field(space.listing)
-    papers = known_groups.known_groups(space.listing, field) if field else space.layout.sheets
+    """Return (captures, papers) distances, in which twins count as one paper."""
+    papers = space.references.papers
     order = np.argsort(papers, kind="stable")
     _, starts = np.unique(papers[order], return_index=True)
     return np.minimum.reduceat(space.between(points, space.points)[:, order], starts, axis=1)
@@ -102,8 +101,8 @@ def _to_each_paper(space: Space, points: Points) -> Distances:
 def _repeatability(windows: Windows, to_fellows: Distances, to_papers: Distances) -> Aspect:
     """Judge by the capture that the most papers come closer to than its fellow captures do."""
     name = "Repeatability"
-    signatures = SIGNATURE.describe(windows)
-    if np.triu(same_capture(signatures, signatures), 1).any():
+    spots = SPOT.describe(windows)
+    if np.triu(same_spot(spots, spots), 1).any():
         seen = "Two captures show the very same spot, so they agree more than a search would."
         advice = "move the sheet between captures, and check again"
         return Aspect(name=name, seen=seen, is_good=False, advice=advice)
@@ -133,9 +132,8 @@ def check(ctx: Context, space: Space, sheet: Sequence[Capture]) -> RigCheck:
             f"The check takes {LEAST_CAPTURES} to {MOST_CAPTURES} captures of one sheet, and "
             f"there are {len(sheet)}."
         )
-    listing = space.listing
-    windows = Windows(np.stack([capture.window for capture in sheet]), frame_of(listing).reduction)
-    points = space.describe(windows)
+    windows = areas.windows_of(space.listing, space.method, sheet)
+    points = space.references.place(space.method.describe(windows))
     distances = space.between(points, points)
     is_fellow = ~np.eye(len(sheet), dtype=bool)
     to_fellows = np.median(distances[is_fellow].reshape(len(sheet), -1), axis=1)

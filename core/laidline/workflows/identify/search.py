@@ -4,27 +4,26 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 
-import numpy as np
-
 from laidline.domain.capture import Capture
 from laidline.domain.column_names import maker_field
 from laidline.domain.finding import DatedMatch, Finding, Magnification, Neighbour, QueryImage
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
+from laidline.domain.positions import Positions
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.domain.search_settings import BY_MEASUREMENTS, SearchSettings
 from laidline.domain.verdict import NoVerdict
 from laidline.errors import LaidlineError, NotFoundError
-from laidline.imaging.display import thumbnail
-from laidline.methods.base import fingerprint
+from laidline.identify import papers
+from laidline.identify.rule import Decision
+from laidline.imaging.display import brought_back, thumbnail
+from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
 from laidline.workflows.identify import conclusions, deciding
-from laidline.workflows.identify.claims import group_of
 from laidline.workflows.identify.comparison import Comparison
-from laidline.workflows.identify.deciding import Decision
-from laidline.workflows.measuring import captures, measurements, ranking
+from laidline.workflows.measuring import areas, captures, measurements, ranking
 from laidline.workflows.measuring.ranking import Ranking
 from laidline.workflows.measuring.spaces import Space
 
@@ -34,7 +33,7 @@ StoredRecord = tuple[Listing, Record]
 """A record, with the collection that it belongs to."""
 
 
-def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
+def _query_image(query: Capture, compared: Windows, check: captures.CaptureCheck) -> QueryImage:
     return QueryImage(
         name=query.name,
         view=query.view,
@@ -47,6 +46,7 @@ def _query_image(query: Capture, check: captures.CaptureCheck) -> QueryImage:
         faults=check.faults,
         marked=check.marked,
         sample_key=query.sample.key if query.sample else None,
+        area=areas.used(compared),
     )
 
 
@@ -56,12 +56,15 @@ def _settings(compared: Comparison, rig: str | None) -> SearchSettings:
     frame = collection.frame
     space = compared.ranked.space if compared.ranked else None
     labels = {name: listing.label(name) for name in listing.visible_fields}
+    references = int(compared.is_compared.sum())
+    by_texture = int(compared.by_texture.sum())
     return SearchSettings(
         collection=collection.name,
         collection_key=collection.key,
         revision=collection.revision,
         simulated=collection.simulated,
-        references=int(np.isfinite(compared.distances).sum()),
+        references=references,
+        by_texture=by_texture if 0 < by_texture < references else None,
         filters=str(compared.question.filters),
         method=space.choice.name if space else BY_MEASUREMENTS,
         about=space.choice.about if space else "Each difference is counted in tolerances.",
@@ -84,8 +87,8 @@ def _convincing(ranked: Ranking, decision: Decision) -> list[Record]:
     """Return the records that are close enough to be a match, on the closest one's rig."""
     if decision.verdict != "match" or decision.calibration is None:
         return []
-    limit = decision.calibration.match_limit(turned=bool(ranked.turn))
-    matches = ranked.records(min(int((ranked.to_records < limit).sum()), MAX_CONVINCING))
+    count = int((ranked.score.to_records < decision.calibration.match_below).sum())
+    matches = ranked.records(min(count, MAX_CONVINCING))
     return [match.record for match in matches if match.sample.rig == matches[0].sample.rig]
 
 
@@ -106,22 +109,23 @@ def _dated(listing: Listing, record: Record) -> DatedMatch:
     maker = maker_field(listing.visible_fields) or ""
     return DatedMatch(
         id=record.id,
-        group=group_of(listing, record),
         maker=record.fields.get(maker, ""),
         date=record.fields.get(listing.collection.columns.date or "", ""),
         years=listing.years_of(record),
     )
 
 
-def _magnification(compared: Comparison, decision: Decision) -> Magnification | None:
-    if decision.rescaled is None or decision.calibration is None:
+def _magnification(
+    compared: Comparison, decision: Decision, query: Capture
+) -> Magnification | None:
+    if decision.rescaled is None or decision.calibration is None or compared.ranked is None:
         return None
-    closest = decision.rescaled.closest
+    (closest,) = compared.ranked.at(decision.rescaled).records(1)
     return Magnification(
         times=decision.rescaled.magnification,
         closest=compared.neighbour(closest.record.id, convincing=False, match=closest),
-        convincing=decision.calibration.verdict(closest.distance) == "match",
-        picture=thumbnail(decision.rescaled.windows.pixels[0]),
+        convincing=closest.distance < decision.calibration.match_below,
+        picture=thumbnail(brought_back(query.window, decision.rescaled.magnification)),
     )
 
 
@@ -144,7 +148,11 @@ def shared_values(references: Listing, typed: Mapping[str, str]) -> dict[str, st
 
 
 def _comparison(
-    listing: Listing, question: Question, stored: StoredRecord | None, ranked: Ranking | None
+    listing: Listing,
+    twins: Positions,
+    question: Question,
+    stored: StoredRecord | None,
+    ranked: Ranking | None = None,
 ) -> Comparison:
     values = measurements.stored_values(listing, *stored) if stored else {}
     measured: Sequence[Measurement] = measurements.read_query(
@@ -152,7 +160,9 @@ def _comparison(
     )
     is_a_reference = stored is not None and stored[0].collection.key == listing.collection.key
     own = stored[1].id if stored and is_a_reference else None
-    return Comparison(listing=listing, question=question, measured=measured, ranked=ranked, own=own)
+    return Comparison(
+        listing=listing, question=question, measured=measured, papers=twins, ranked=ranked, own=own
+    )
 
 
 def finding_for(
@@ -166,36 +176,38 @@ def finding_for(
     listing = space.listing
     stored = stored_record(ctx, sheet)
     ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
-    compared = _comparison(listing, question, stored, ranked)
-    checks = [captures.check(ctx, listing, capture, ranked.turn) for capture in sheet]
-    decision = deciding.decide(ctx, ranked, sheet, question.filters, checks)
+    compared = _comparison(listing, space.papers, question, stored, ranked)
+    windows = [ranked.windows[number : number + 1] for number in range(len(sheet))]
+    checks = [captures.check(ctx, listing, one, ranked.score.turn) for one in windows]
+    decision = deciding.decide(ctx, ranked, sheet, checks, turns=question.turns)
 
     convincing = _convincing(ranked, decision)
-    listed = compared.closest({record.id for record in convincing})
+    ids = {record.id for record in convincing}
+    listed = compared.closest(ids)
+    of_those_papers = compared.with_twins(convincing)
     judged = _judged(compared, listed, is_match=bool(convincing))
-    magnification = _magnification(compared, decision)
+    magnification = _magnification(compared, decision, sheet[0])
     return Finding(
         title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
-        captures=[_query_image(*each) for each in zip(sheet, checks, strict=True)],
+        captures=[_query_image(*each) for each in zip(sheet, windows, checks, strict=True)],
         searched=_settings(compared, deciding.rig_of(sheet)),
-        turn=ranked.turn,
+        turn=ranked.score.turn,
         matches=listed,
+        papers=compared.closest_papers(ids),
         verdict=decision.verdict,
-        sentence=conclusions.conclusion(
-            ranked, decision, sheet, judged, magnification, compared.measured
-        ),
-        reason=decision.reason,
+        sentence=conclusions.conclusion(ctx, compared, decision, sheet, judged, magnification),
+        reason=decision.reason.code if decision.reason else None,
         judged=judged,
         calibration=decision.calibration,
-        convincing=[_dated(listing, record) for record in convincing],
-        claims=compared.claims(convincing),
-        better_views=ranked.better_views,
+        convincing=[_dated(listing, record) for record in of_those_papers[:MAX_CONVINCING]],
+        claims=compared.claims(of_those_papers),
+        better_views=ranked.score.better_views,
         magnification=magnification,
         places=decision.places,
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
         dating=compared.dating(by_texture=decision.trusts_the_texture),
-        notes=conclusions.notes(ranked, decision, sheet, checks),
+        notes=conclusions.notes(ctx, ranked, decision, sheet, checks),
     )
 
 
@@ -203,7 +215,7 @@ def finding_by_measurements(
     listing: Listing, question: Question, stored: StoredRecord | None = None
 ) -> Finding:
     """Search by what was measured alone, where the query or the references have no image."""
-    compared = _comparison(listing, question, stored, None)
+    compared = _comparison(listing, papers.together(listing, papers.Bond.PAPER), question, stored)
     if not compared.measured:
         raise LaidlineError(
             f'Give an image, or a measurement that "{listing.collection.name}" records.'
@@ -217,6 +229,7 @@ def finding_by_measurements(
         searched=_settings(compared, None),
         turn=0,
         matches=listed,
+        papers=compared.closest_papers(),
         verdict=None,
         sentence=sentences.no_verdict_sentence(reason),
         reason=reason,

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from laidline.analysis import rig
-from laidline.analysis.verdicts import MIN_GROUPS
 from laidline.domain.actors import Role
 from laidline.domain.capture import Capture
 from laidline.domain.filenames import without_view
@@ -16,6 +15,7 @@ from laidline.domain.names import checked_name
 from laidline.domain.records import Sample
 from laidline.domain.text import find, folded
 from laidline.errors import LaidlineError
+from laidline.identify.limits import MIN_PAPERS
 from laidline.store import collections, history
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.collections.adding.outcome import Outcome
@@ -115,7 +115,7 @@ def register(
     options = request.Options(scale=scale, rig=name)
     outcome = write.add(ctx, collection, [request.Batch(images)], options, wait_s=WAIT_S)
     listing = ctx.listing(collection)
-    if calibration.level_of(listing) is None and shared_sheets(listing).get(name, 0) >= MIN_GROUPS:
+    if calibration.level_of(listing) is None and shared_sheets(listing).get(name, 0) >= MIN_PAPERS:
         key = listing.collection.key
         with ctx.workspace.writing() as db:
             collections.update(db, key, level=calibration.BY_RECORD)

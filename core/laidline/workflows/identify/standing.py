@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis import neighbours
 from laidline.cache import derived
 from laidline.domain.listing import Listing
 from laidline.workflows.context import Context
@@ -32,11 +31,11 @@ def standing(
 
     It is None if the two share no view. Raises as a search does if the scales cannot be matched.
     """
-    ranked = ranking.rank(space, captures.sheet_of(ctx, space.listing, home, query_id))
+    ranked = ranking.rank(space, captures.sheet_of(ctx, space.listing, home, query_id)).score
     number = space.listing.pictured_ids.index(reference_id)
     if np.isnan(ranked.to_records[number]):
         return None
-    order = neighbours.nearest(ranked.to_records, len(ranked.to_records))
+    order = ranked.closest(len(ranked.to_records))
     return Standing(
         distance=float(ranked.to_records[number]),
         turn=ranked.turn,

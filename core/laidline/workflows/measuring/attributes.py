@@ -123,7 +123,7 @@ def scores(ctx: Context, listing: Listing) -> dict[str, Distances]:
 
 def of_capture(ctx: Context, listing: Listing, query: Capture) -> dict[str, float]:
     """Return a query's score on each learned attribute, by field."""
-    window = Windows(query.window[None], vectors.frame_of(listing).reduction)
+    window = Windows(query.window[None], vectors.frame_of(listing).reduction, [query.area])
     described: dict[str, Vectors] = {}
     found = {}
     for field, attribute in learned(ctx, listing).items():

@@ -1,25 +1,23 @@
-"""A query's window, cut at the references' scale."""
+"""A query's window and area, cut at the references' scale, and checked."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from laidline.analysis.captures import Difference, differences, faults
-from laidline.cache import derived
 from laidline.domain.capture import Capture, Fault
 from laidline.domain.filenames import view_of, without_view
 from laidline.domain.geometry import Frame, Scale, StatedScaleChoice
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.domain.text import find
+from laidline.identify.checks import Difference, differences, faults
 from laidline.imaging import scales, window
 from laidline.imaging.decode import Photograph, Source
 from laidline.methods.base import Method, Vectors, Windows
-from laidline.methods.signature import SIGNATURE
 from laidline.store.files import sha256_of
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import vectors
+from laidline.workflows.measuring import cutting, twins, vectors
 from laidline.workflows.measuring.vectors import frame_of
 
 UNNAMED = "unnamed"
@@ -74,9 +72,11 @@ def capture(
     settled = scales.settle(frame, photograph, scale, references.rigs)
     own_scale = settled.own_um_per_px
     box = window.place(frame, photograph.width, photograph.height, own_scale, centre)
+    made = cutting.cut(photograph, box, frame)
     query = Capture(
         name=name,
-        window=window.cut(photograph, box, frame),
+        window=made.window,
+        area=made.area,
         sha256=sha256_of(source),
         width=photograph.width,
         height=photograph.height,
@@ -105,6 +105,7 @@ def capture_of_sample(
         query = Capture(
             name=sample.file,
             window=files.load_window(sample.window),
+            area=cutting.load_area(files, sample),
             sha256=sample.sha256,
             width=sample.width,
             height=sample.height,
@@ -162,41 +163,42 @@ def measurer() -> Method:
 
 def measured_on_import() -> list[Method]:
     """Return what every search needs of each reference, whatever its method."""
-    return [measurer(), SIGNATURE]
+    return [measurer(), twins.finder()]
 
 
-@derived
-def _usual_windows(listing: Listing) -> list[str]:
-    return sorted(set(listing.windows))[:USUAL]
+def measures_of(ctx: Context, listing: Listing, samples: Sequence[Sample]) -> Vectors:
+    """Return the capture measures of some of a collection's images."""
+    return vectors.matrix_of(ctx, listing, measurer(), samples=samples)
 
 
 def usual_measures(ctx: Context, listing: Listing) -> Vectors:
     """Return the capture measures of a fair draw of a collection's images."""
-    return vectors.matrix_of(ctx, listing, measurer(), windows=_usual_windows(listing))
+    return measures_of(ctx, listing, vectors.fair_draw(listing, USUAL))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CaptureCheck:
     """How a query was captured, beside the references."""
 
+    measures: Vectors
     faults: list[Fault]
     differences: list[Difference]
     marked: list[tuple[float, float, float]]
     """The left, top and side of each tile that holds a mark, as shares of the window."""
 
 
-def check(ctx: Context, references: Listing, query: Capture, turn: int = 0) -> CaptureCheck:
-    """Find what is wrong with a query's capture, and how it is unlike every reference."""
+def check(ctx: Context, references: Listing, one: Windows, turn: int = 0) -> CaptureCheck:
+    """Find what is wrong with the capture of one window, and how it is unlike every reference."""
     from laidline.methods.capture import marked_tiles
 
-    window = Windows(query.window[None], frame_of(references).reduction)
-    own = measurer().describe(window)[0]
+    own = measurer().describe(one)[0]
     usual = usual_measures(ctx, references)
     found = faults(own, usual, turn)
     return CaptureCheck(
+        measures=own,
         faults=found,
         differences=differences(own, usual, turn),
-        marked=marked_tiles(window) if found else [],
+        marked=marked_tiles(one) if found else [],
     )
 
 
@@ -204,6 +206,6 @@ def faults_of_stored(
     ctx: Context, listing: Listing, samples: Sequence[Sample]
 ) -> list[list[Fault]]:
     """Return what is wrong with each sample's capture, beside the rest of its collection."""
-    own = vectors.matrix_of(ctx, listing, measurer(), windows=[sample.window for sample in samples])
+    own = measures_of(ctx, listing, samples)
     usual = usual_measures(ctx, listing)
     return [faults(row, usual) for row in own]

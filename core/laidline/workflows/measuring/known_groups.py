@@ -1,13 +1,15 @@
-"""Which samples are known to belong together."""
+"""The groups that one chosen field gives, against which a method is scored or trained."""
 
 import numpy as np
 
-from laidline.analysis.retrieval import codes, connected
+from laidline.analysis.retrieval import codes
 from laidline.cache import derived
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
-from laidline.domain.text import find, words
+from laidline.domain.text import find, stated, words
 from laidline.errors import LaidlineError
+from laidline.identify import papers
+from laidline.identify.papers import Bond
 
 LEVELS = ("group", "sheet", "package", "edition", "designation", "product")
 """The names that a field of known groups usually has, the closest relation first."""
@@ -22,23 +24,31 @@ def check_known(listing: Listing, field: str) -> None:
         )
 
 
+def entered_field(listing: Listing, field: str) -> str:
+    """Return the spelling of a catalogue's field that a person filled in, or refuse any other."""
+    name = listing.field(field)
+    check_known(listing, name)
+    if name not in listing.collection.fields:
+        raise LaidlineError(f'"{name}" is about an image, so it cannot say which paper that shows.')
+    return name
+
+
 def known_groups(listing: Listing, field: str) -> Positions:
     """Return a number for each sample, equal within a group. A blank cell is a group of its own."""
     name = listing.field(field)
     check_known(listing, name)
-    cells = listing.column(name).codes[: len(listing.samples)]
-    return codes([code or None for code in cells.tolist()])
+    column = listing.column(name)
+    values = [stated(label) for label in column.labels]
+    return codes([values[code] for code in column.codes[: len(listing.samples)].tolist()])
 
 
-def families(listing: Listing, field: str | None = None) -> Positions:
-    """Number the samples that a held-out test must not split: of one record, image or group."""
-    ties = [
-        codes([sample.record for sample in listing.samples]),
-        codes([sample.sha256 for sample in listing.samples]),
-    ]
-    if field:
-        ties.append(known_groups(listing, field))
-    return connected(ties)
+def group_field(listing: Listing) -> str | None:
+    """Return a field that by itself says which records show one paper, if one splits them."""
+    singles = (tie[0] for tie in papers.ties_of(listing, Bond.PAPER) if len(tie) == 1)
+    candidates = candidate_fields(listing)
+    if listing.collection.level in candidates:
+        return listing.collection.level
+    return min((name for name in singles if name in candidates), key=candidates.index, default=None)
 
 
 def _place_among_levels(name: str) -> int:

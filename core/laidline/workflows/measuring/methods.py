@@ -45,6 +45,16 @@ class Choice:
         return int(self.card.get("largest", registry.KINDS[self.kind].largest))
 
     @property
+    def scaled(self) -> bool:
+        """Whether a distance is judged against the neighbourhoods of its two ends."""
+        return registry.KINDS[self.kind].scaled
+
+    @property
+    def ignores_marks(self) -> bool:
+        """Whether it leaves out ink and scale bars, which any other takes for texture."""
+        return registry.KINDS[self.kind].ignores_marks
+
+    @property
     def labelled(self) -> frozenset[str]:
         """The images whose labels it learned from, by `image_mark`."""
         return frozenset(self.card.get("labelled", ()))

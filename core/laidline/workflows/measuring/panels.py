@@ -78,7 +78,15 @@ class Panel:
     @property
     def cache_key(self) -> object:
         """What the cache knows this snapshot by."""
-        return self.listings, self.method, self.subject
+        parts = self.ruler.spaces if isinstance(self.ruler, TextureRuler) else ()
+        return self.listings, self.method, self.subject, parts
+
+    @property
+    def blind(self) -> "Panel":
+        """The same, with distances that owe nothing to the catalogue's known groups."""
+        if not isinstance(self.ruler, TextureRuler):
+            return self
+        return _of_textures([space.blind for space in self.ruler.spaces], self.by_record)
 
     @property
     def nbytes(self) -> int:

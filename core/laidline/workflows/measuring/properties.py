@@ -14,6 +14,7 @@ from laidline.domain import measurable
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Kind, Measurement, number_text, with_unit
 from laidline.domain.positions import Mask
+from laidline.domain.records import Record
 
 _CELLS_TO_GUESS_FROM = 300
 
@@ -180,6 +181,12 @@ def property_of(listing: Listing, field: str) -> Property:
         values=values,
         categories=categories,
     )
+
+
+@derived
+def records_in_order(listing: Listing) -> list[Record]:
+    """Return `listing.records` as a list, so that each can be had by its place."""
+    return list(listing.records.values())
 
 
 @derived

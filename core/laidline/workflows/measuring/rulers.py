@@ -11,10 +11,12 @@ from laidline.analysis.sheet_matrix import between_sheets
 from laidline.analysis.sheets import Layout
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
+from laidline.identify.references import Points
 from laidline.methods.base import Distances, fingerprint
 from laidline.workflows.measuring import measurements, units
-from laidline.workflows.measuring.spaces import Points, Space
+from laidline.workflows.measuring.spaces import Space
 from laidline.workflows.measuring.units import Unit
+from laidline.workflows.measuring.vectors import key_of
 
 MEASUREMENTS = "measurements"
 """Stands among the methods' names for comparing records by what was measured on them."""
@@ -87,7 +89,8 @@ class TextureRuler:
         """One row for each sample, in the order of the units."""
         if len(self.spaces) == 1:
             return self.space.points
-        return Points.joined([self.space.points, *map(self.space.visitors, self.spaces[1:])])
+        visitors = (self.space.references.place(other.vectors) for other in self.spaces[1:])
+        return Points.joined([self.space.points, *visitors])
 
     @cached_property
     def layout(self) -> Layout:
@@ -98,7 +101,10 @@ class TextureRuler:
 
     def state_of(self, unit: Unit) -> str:
         """Return text that changes when any of the unit's windows or views does."""
-        return "".join(f"{sample.key}{sample.window}{sample.view}" for sample in unit.samples)
+        return "".join(
+            f"{sample.key}{key_of(sample, self.space.method)}{sample.view}"
+            for sample in unit.samples
+        )
 
     def samples_of(self, numbers: Positions) -> tuple[Points, Layout]:
         """Return the points of some units, with the units numbered as they are given."""

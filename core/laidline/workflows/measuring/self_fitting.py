@@ -13,7 +13,7 @@ from laidline.methods import combined, registry
 from laidline.methods.base import Downloaded, Fittable, Method, Weights
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import known_groups, methods, model_cards, vectors
+from laidline.workflows.measuring import cutting, known_groups, methods, model_cards, vectors
 
 MIN_IMAGES = 8
 MIN_GROUPS = 5
@@ -43,9 +43,11 @@ def fit_on_windows(ctx: Context, listing: Listing, kind: str, progress: Progress
     if isinstance(method, Downloaded):
         method.fetch(progress)
     progress(f"Fitting {kind}", 0, 1)
-    keys = sorted(set(listing.windows))[: _MOST_WINDOWS[kind]]  # keys are hashes: a fair draw
+    drawn = vectors.fair_draw(listing, _MOST_WINDOWS[kind])
     assert isinstance(method, Fittable)
-    weights = method.fit(vectors.load_windows(ctx, vectors.frame_of(listing), keys)).weights
+    weights = method.fit(
+        cutting.load(ctx.workspace.files, vectors.frame_of(listing), drawn)
+    ).weights
     progress(f"Fitting {kind}", 1, 1)
     return weights
 

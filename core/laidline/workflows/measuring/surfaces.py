@@ -138,12 +138,12 @@ def scores(ctx: Context, listing: Listing) -> dict[str, NDArray[np.float64]]:
 
 
 def _usual_relief(ctx: Context, listing: Listing) -> ReliefRange | None:
-    keys = sorted(set(listing.windows))[:USUAL_IMAGES]  # keys are hashes, so this is a fair draw
-    if len(keys) < _FEWEST_FOR_USUAL:
+    drawn = vectors.fair_draw(listing, USUAL_IMAGES)
+    if len(drawn) < _FEWEST_FOR_USUAL:
         return None
-    rows = vectors.matrix_of(ctx, listing, _measures_for(listing), windows=keys)
+    rows = vectors.matrix_of(ctx, listing, _measures_for(listing), samples=drawn)
     low, high = np.percentile(rows[:, len(FIELDS) :], [10, 90], axis=0)
-    return ReliefRange(low=low.tolist(), high=high.tolist(), images=len(keys))
+    return ReliefRange(low=low.tolist(), high=high.tolist(), images=len(drawn))
 
 
 def compare(

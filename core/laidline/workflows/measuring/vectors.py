@@ -9,21 +9,22 @@ import numpy as np
 from laidline.cache import Version, derived
 from laidline.domain.geometry import Frame
 from laidline.domain.listing import Listing
+from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
 from laidline.methods.base import (
     Composite,
     Downloaded,
     Method,
     Vectors,
-    Windows,
     fingerprint,
     measured_parts,
+    reads_area,
 )
 from laidline.progress import Progress, silent
 from laidline.store import vectors
 from laidline.store.workspace import Workspace
 from laidline.workflows.context import Context
-from laidline.workflows.threads import in_threads
+from laidline.workflows.measuring import cutting
 
 AT_ONCE = 16
 """As many missing vectors as a page computes while the user waits."""
@@ -38,26 +39,29 @@ def frame_of(listing: Listing) -> Frame:
     return listing.collection.frame
 
 
-def load_windows(ctx: Context, frame: Frame, keys: Sequence[str]) -> Windows:
-    """Return the stored windows with these keys."""
-    pixels = list(in_threads(ctx.workspace.files.load_window, keys))
-    return Windows(np.stack(pixels), frame.reduction)
+def key_of(sample: Sample, method: Method) -> str:
+    """Return the key under which a sample's vector is kept: that of what the method looks at."""
+    return sample.area if sample.area and reads_area(method) else sample.window
 
 
 @dataclass(frozen=True)
 class _Wanted:
-    """Some of a collection's windows, or with `chosen` None, one for each of its samples."""
+    """Some of a collection's samples, or with `chosen` None, all of them."""
 
     listing: Listing
-    chosen: Sequence[str] | None
+    chosen: Sequence[Sample] | None
 
     @property
-    def keys(self) -> Sequence[str]:
-        return self.listing.windows if self.chosen is None else self.chosen
+    def samples(self) -> Sequence[Sample]:
+        return self.listing.samples if self.chosen is None else self.chosen
 
     @property
     def cache_key(self) -> object:
-        return self.listing.images_version, self.chosen
+        keys = self.chosen and " ".join(f"{each.window}{each.area}" for each in self.chosen)
+        return self.listing.images_version, keys
+
+    def keys(self, method: Method) -> list[str]:
+        return [key_of(sample, method) for sample in self.samples]
 
 
 class _MissingError(Exception):
@@ -68,33 +72,39 @@ class _MissingError(Exception):
 def _stored(workspace: Workspace, wanted: _Wanted, method: Method) -> Vectors:
     if isinstance(method, Composite):
         return method.assemble([_stored(workspace, wanted, part) for part in method.parts])
-    matrix = vectors.load(workspace, fingerprint(method), wanted.keys)
-    if len(matrix) < len(wanted.keys):
+    matrix = vectors.load(workspace, fingerprint(method), wanted.keys(method))
+    if len(matrix) < len(wanted.samples):
         raise _MissingError
     return matrix
 
 
-def _compute(
-    ctx: Context, frame: Frame, windows: Sequence[str], method: Method, progress: Progress
-) -> None:
-    """Measure the windows that have no vector, saving them a few at a time."""
-    key = fingerprint(method)
+def _compute(ctx: Context, wanted: _Wanted, method: Method, progress: Progress) -> None:
+    """Measure the samples that have no vector, saving them a few at a time."""
+    name = fingerprint(method)
     stage = f"Measuring with {method.weights.kind}"
-    if isinstance(method, Downloaded) and vectors.missing(ctx.workspace, key, windows):
+    by_key = dict(zip(wanted.keys(method), wanted.samples, strict=True))
+    if isinstance(method, Downloaded) and vectors.missing(ctx.workspace, name, list(by_key)):
         method.fetch(progress)
-    with ctx.workspace.lock(f"vectors-{key}", wait_s=-1):
-        todo = vectors.missing(ctx.workspace, key, windows)
+
+    def described(keys: Sequence[str]) -> Vectors:
+        samples = [by_key[key] for key in keys]
+        frame = frame_of(wanted.listing)
+        windows = cutting.load(ctx.workspace.files, frame, samples, areas=reads_area(method))
+        return method.describe(windows)
+
+    with ctx.workspace.lock(f"vectors-{name}", wait_s=-1):
+        todo = vectors.missing(ctx.workspace, name, list(by_key))
         for start in range(0, len(todo), SAVE_EVERY):
             keys = todo[start : start + SAVE_EVERY]
             rows = []
             try:
                 for at in range(0, len(keys), BATCH):
                     progress(stage, start + at, len(todo))
-                    rows.append(method.describe(load_windows(ctx, frame, keys[at : at + BATCH])))
+                    rows.append(described(keys[at : at + BATCH]))
             finally:  # what was done before a cancel is kept
                 if rows:
                     with ctx.workspace.writing() as db:
-                        vectors.save(db, key, keys[: sum(map(len, rows))], np.concatenate(rows))
+                        vectors.save(db, name, keys[: sum(map(len, rows))], np.concatenate(rows))
             progress(stage, start + len(keys), len(todo))
 
 
@@ -103,22 +113,22 @@ def matrix_of(
     listing: Listing,
     method: Method,
     progress: Progress = silent,
-    windows: Sequence[str] | None = None,
+    samples: Sequence[Sample] | None = None,
 ) -> Vectors:
-    """Return a vector for each sample, or for each of `windows`, computing any that is missing."""
-    wanted = _Wanted(listing, windows)
+    """Return a vector for each sample, or for each of `samples`, computing any that is missing."""
+    wanted = _Wanted(listing, samples)
     while True:
         with suppress(_MissingError):
             return _stored(ctx.workspace, wanted, method)
         for part in measured_parts(method):
-            _compute(ctx, frame_of(listing), wanted.keys, part, progress)
+            _compute(ctx, wanted, part, progress)
 
 
 def count_missing(
-    ctx: Context, listing: Listing, method: Method, windows: Sequence[str] | None = None
+    ctx: Context, listing: Listing, method: Method, samples: Sequence[Sample] | None = None
 ) -> int:
-    """Return how many of the windows have no vector yet under this method."""
-    wanted = _Wanted(listing, windows)
+    """Return how many of the samples have no vector yet under this method."""
+    wanted = _Wanted(listing, samples)
     return _count_missing(ctx.workspace, ctx.workspace.version, wanted, method)
 
 
@@ -127,5 +137,12 @@ def _count_missing(workspace: Workspace, _version: Version, wanted: _Wanted, met
     with suppress(_MissingError):
         _stored(workspace, wanted, method)
         return 0
-    keys = map(fingerprint, measured_parts(method))
-    return max(len(vectors.missing(workspace, key, wanted.keys)) for key in keys)
+    parts = measured_parts(method)
+    return max(len(vectors.missing(workspace, fingerprint(p), wanted.keys(p))) for p in parts)
+
+
+@derived
+def fair_draw(listing: Listing, count: int) -> list[Sample]:
+    """Return up to `count` samples with different windows. Their keys are hashes, so it is fair."""
+    by_window = {sample.window: sample for sample in listing.samples}
+    return [by_window[key] for key in sorted(by_window)[:count]]

@@ -21,11 +21,11 @@ from laidline.store import collections
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import (
     attributes,
-    known_groups,
     methods,
     model_cards,
     model_sources,
     spaces,
+    twins,
 )
 from laidline.workflows.teach import judgements, teachable
 
@@ -175,7 +175,7 @@ def fit(
     name = name or model_cards.suggested_name(ctx, f"{source.name}-{chosen.name}")
     name = model_cards.free_name(ctx, name)
     holdout = Holdout(
-        families=known_groups.families(listing)[wanted.positions],
+        families=twins.sheets_of_samples(listing)[wanted.positions],
         test=_test_images(listing, wanted.positions, settings),
     )
     space = spaces.space(ctx, collection, chosen.name, progress)

@@ -16,7 +16,7 @@ from laidline.perception import ranksvm, similarity
 from laidline.perception.splits import MAX_PAIRS, Floats, Pairs
 from laidline.tables.labels import match_labels
 from laidline.tables.matrix import MAX_SIDE
-from laidline.workflows.measuring import known_groups
+from laidline.workflows.measuring import twins
 from laidline.workflows.teach import judgements
 
 MIN_RECORDS = 12
@@ -106,7 +106,7 @@ def targets(listing: Listing, said: Sequence[Judgement]) -> Targets:
             f"Learning is limited to {MAX_SIDE:,} judged images, and there are {len(positions):,}."
         )
     places = {label: np.searchsorted(positions, own).tolist() for label, own in matched.items()}
-    families = known_groups.families(listing)[positions]
+    families = twins.sheets_of_samples(listing)[positions]
     ratings = _mean_ratings(said, places, len(positions))
 
     alike = _judged_pairs(Opinions(said, places, len(positions)).pooled())

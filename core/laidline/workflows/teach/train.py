@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from laidline.analysis.retrieval import codes
+from laidline.analysis.retrieval import codes, connected
 from laidline.device import best_device, is_out_of_memory, turn_on
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
@@ -18,12 +18,23 @@ from laidline.progress import Progress, silent
 from laidline.store.checkpoints import Checkpoints
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import known_groups, methods, model_cards, self_fitting, vectors
+from laidline.workflows.measuring import (
+    cutting,
+    known_groups,
+    methods,
+    model_cards,
+    self_fitting,
+    twins,
+    vectors,
+)
 
 if TYPE_CHECKING:
     import torch
 
 RECIPES = ("fast", "paper")
+
+_LEAST_FAMILIES = 5
+"""Three are held out, and a triplet takes two more."""
 
 
 @dataclass(frozen=True)
@@ -62,31 +73,38 @@ def _starting_weights(ctx: Context, settings: Settings) -> Weights | None:
     return method.weights
 
 
-def labels(listing: Listing, group_by: str | None) -> tuple[Positions, Positions]:
-    """Return each sample's label and family. Two views of a paper look unalike, so they differ."""
+def labels(ctx: Context, listing: Listing, group_by: str | None) -> tuple[Positions, Positions]:
+    """Return each sample's label and family. Two views of a paper look unalike, so they differ.
+
+    A family is a paper with all its twins, and is held out whole.
+    """
     self_fitting.require_images(listing, "train")
-    families = known_groups.families(listing, group_by)
-    count = len(np.unique(families))
-    if count < self_fitting.MIN_IMAGES:
-        what = f'groups by "{group_by}"' if group_by else "records with images"
-        raise LaidlineError(
-            f"It takes at least {self_fitting.MIN_IMAGES} {what} to train, since some are held out "
-            f"for validation. There are {count}: add {self_fitting.MIN_IMAGES - count} more."
-        )
+    records = twins.records_of_samples(listing)
+    groups = known_groups.known_groups(listing, group_by) if group_by else codes(records.tolist())
+    families = connected([codes(twins.papers_of(ctx, listing)[records].tolist()), groups])
+    what = f'groups by "{group_by}"' if group_by else "records with images"
+    for numbers, least, noun in (
+        (groups, self_fitting.MIN_IMAGES, what),
+        (families, _LEAST_FAMILIES, "different papers"),
+    ):
+        if (count := len(np.unique(numbers))) < least:
+            raise LaidlineError(
+                f"It takes at least {least} {noun} to train, since some are held out for "
+                f"validation. There are {count}: add {least - count} more."
+            )
     if group_by is None:
         return codes(listing.windows), families
-    groups = known_groups.known_groups(listing, group_by).tolist()
     views = [sample.view for sample in listing.samples]
-    return codes(list(zip(groups, views, strict=True))), families
+    return codes(list(zip(groups.tolist(), views, strict=True))), families
 
 
 def _windows_in_pieces(ctx: Context, listing: Listing, progress: Progress) -> Iterator[Windows]:
     frame = vectors.frame_of(listing)
-    keys = listing.windows
-    for start in range(0, len(keys), vectors.BATCH):
-        end = min(start + vectors.BATCH, len(keys))
-        yield vectors.load_windows(ctx, frame, keys[start:end])
-        progress("Loading windows", end, len(keys))
+    samples = listing.samples
+    for start in range(0, len(samples), vectors.BATCH):
+        end = min(start + vectors.BATCH, len(samples))
+        yield cutting.load(ctx.workspace.files, frame, samples[start:end])
+        progress("Loading windows", end, len(samples))
 
 
 def _run(
@@ -100,7 +118,7 @@ def _run(
     """Train from the last checkpoint of the same run, and return the weights and how it went."""
     from laidline.training import fast, loop, paper, recipe
 
-    numbers, families = labels(listing, settings.group_by)
+    numbers, families = labels(ctx, listing, settings.group_by)
     start = _starting_weights(ctx, settings)
     data = recipe.Data(_windows_in_pieces(ctx, listing, progress), numbers, families)
     make_recipe = fast.Fast if settings.recipe == "fast" else paper.Paper

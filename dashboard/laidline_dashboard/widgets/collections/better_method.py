@@ -8,7 +8,7 @@ from laidline.methods import registry
 from laidline.workflows.admin import better_method
 from laidline.workflows.admin.better_method import BETTER, Gain
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import likely_groups, methods
+from laidline.workflows.measuring import known_groups, methods
 from laidline_dashboard.widgets.common import jobs
 from laidline_dashboard.widgets.common.messages import done, plain
 
@@ -51,7 +51,7 @@ def show(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     default = methods.choice(ctx, None, collection).name
     other = registry.DEFAULT if default == BETTER else default
-    field = likely_groups.group_field(listing)
+    field = known_groups.group_field(listing)
     is_measured = better_method.is_measured(ctx, listing, other)
 
     st.subheader("A second way of looking")

@@ -10,7 +10,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.workflows.collections import reframe
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures
+from laidline.workflows.measuring import areas, captures
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.scale import scale_input
 from laidline_dashboard.widgets.common.viewer import viewer
@@ -90,6 +90,17 @@ def _facts(listing: Listing, sample: Sample) -> str:
     return " · ".join(facts)
 
 
+def _area(ctx: Context, listing: Listing, sample: Sample) -> None:
+    opened = st.expander("What a search compares of it", key="area", on_change="rerun")
+    if not opened.open:
+        return
+    if used := areas.of_stored(ctx, listing, sample):
+        opened.image(used.picture)
+        opened.caption(used.sentence)
+    else:
+        opened.caption("Its whole frame, as the lab that passed it on measured it.")
+
+
 def show(ctx: Context, listing: Listing, sample: Sample) -> None:
     """Draw the image in its viewer, with what is known and what is doubtful about its capture."""
     tool = _tool(ctx, listing, sample)
@@ -103,3 +114,5 @@ def show(ctx: Context, listing: Listing, sample: Sample) -> None:
     for fault in captures.faults_of_stored(ctx, listing, [sample])[0]:
         st.warning(plain(fault.text))
     st.caption(plain(_facts(listing, sample)))
+    if sample.area:
+        _area(ctx, listing, sample)

@@ -10,6 +10,7 @@ from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.workflows.context import Context
+from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import derived_fields, methods, spaces
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import url
@@ -120,7 +121,9 @@ def space(
         return None
     name = methods.choice(ctx, name, listing.collection).name
     if spaces.is_ready(ctx, collection, name, fitted_to):
-        return spaces.space(ctx, collection, name, fitted_to=fitted_to)
+        measured = spaces.space(ctx, collection, name, fitted_to=fitted_to)
+        if calibration.is_ready(ctx, measured):
+            return measured
     title = f"Measuring {collection} with {name}, once"
     await_job(
         ctx, "vectors", title, {"collection": collection, "method": name, "fitted_to": fitted_to}

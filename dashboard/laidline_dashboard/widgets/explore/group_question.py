@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
-from laidline.analysis.verdicts import MIN_GROUPS
 from laidline.domain.collection import Collection
 from laidline.domain.geometry import Scale
 from laidline.domain.grouping import GroupQuestion
 from laidline.domain.listing import Listing
+from laidline.identify.limits import MIN_PAPERS
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline_dashboard.widgets.common import pickers, url
@@ -69,7 +69,7 @@ def _references(ctx: Context, prints: Listing) -> Collection | None:
     able = [
         each
         for each in others
-        if len(each.pictured_ids) >= MIN_GROUPS
+        if len(each.pictured_ids) >= MIN_PAPERS
         and each.collection.simulated == own.simulated
         and _scales_are_known(own, each.collection)
     ]

@@ -2,34 +2,38 @@
 
 import streamlit as st
 
-from laidline.analysis.verdicts import MIN_GROUPS
 from laidline.domain.listing import Listing
+from laidline.domain.verdict import ERROR
+from laidline.identify.limits import MIN_PAPERS
+from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration
+from laidline.workflows.identify import calibration, deciding
 from laidline.workflows.measuring import known_groups
 from laidline.workflows.measuring.spaces import Space
 from laidline_dashboard.widgets.common import pickers, url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.identify import twins
 
 
-def _present_state(space: Space) -> None:
+def _present_state(ctx: Context, space: Space) -> None:
     listing = space.listing
     try:
-        limits = calibration.for_case(space, calibration.usual_case(listing))
+        limits = calibration.for_case(ctx, space, calibration.usual_case(listing, space.method))
     except calibration.TooFewGroupsError as error:
         st.info(plain(f"{error.cause} Until then, Search lists the closest papers."))
         return
     if limits.has_repeats:
         level = listing.label(listing.collection.level or "")
         state = (
-            f'Calibrated on {limits.groups} groups by "{level}", with {space.choice.name}. '
+            f'Calibrated on {limits.repeated} groups by "{level}", with {space.choice.name}. '
             'Search can say "match", "possible match" or "no match".'
         )
     else:
         state = (
-            'Search already says "match" or "possible match". It found how often it errs by '
-            f"searching for {limits.groups} of these papers with each one left out."
+            'Search already says "match" or "possible match". It set its limits by searching for '
+            f"{limits.groups} of these papers with each one left out, so that about "
+            f'{100 * ERROR:.0f} in 100 papers that are not here would be called a "match".'
         )
     st.markdown(plain(state))
     with st.container(width=700):
@@ -51,7 +55,7 @@ def _fields_that_group(listing: Listing) -> list[str]:
 
 def _choose_level(ctx: Context, listing: Listing) -> None:
     st.markdown(
-        f'To say "no match" as well, Laidline needs {MIN_GROUPS} sheets that were each captured '
+        f'To say "no match" as well, Laidline needs {MIN_PAPERS} sheets that were each captured '
         "twice, at different places, and a field that says which belong together."
     )
     if not (fields := _fields_that_group(listing)):
@@ -63,7 +67,7 @@ def _choose_level(ctx: Context, listing: Listing) -> None:
     level = listing.collection.level
     with st.container(horizontal=True, vertical_alignment="bottom"):
         field = st.selectbox(
-            "A match means the same",
+            "Repeats have the same",
             fields,
             fields.index(level) if level in fields else 0,
             format_func=url.distinct(fields, listing.label),
@@ -80,5 +84,8 @@ def _choose_level(ctx: Context, listing: Listing) -> None:
 def calibrate(ctx: Context, listing: Listing) -> None:
     """Draw the Calibrate section of the Collections page."""
     if (space := pickers.space(ctx, listing)) is not None:
-        _present_state(space)
+        if split := deciding.unnamed_split(ctx, space):
+            st.warning(plain(f"{split} {sentences.NAME_THE_RIGS}"))
+        _present_state(ctx, space)
         _choose_level(ctx, listing)
+        twins.of_collection(ctx, space)

@@ -1,12 +1,13 @@
 """Show a finding: the verdict, the query beside its closest papers, and the evidence."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import zip_longest
 
 import streamlit as st
 
 from laidline.domain.claims import ClaimResult
-from laidline.domain.finding import Finding, Neighbour, distance_text
+from laidline.domain.finding import Finding, Neighbour, Twin, distance_text
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import agreement_summary
 from laidline.domain.verdict import Calibration
@@ -18,6 +19,7 @@ from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, plate_menu
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
+from laidline_dashboard.widgets.identify import twins
 from laidline_dashboard.widgets.identify.agreement import agreement_table
 from laidline_dashboard.widgets.identify.dating import show_dating
 
@@ -32,7 +34,7 @@ _BADGES = {
 }
 
 
-def _address(finding: Finding, neighbour: Neighbour) -> str:
+def _address(finding: Finding, neighbour: Neighbour | Twin) -> str:
     """Return where a neighbour is today, under whatever name its collection now has."""
     for collection in state.context().collections():
         if collection.key == finding.searched.collection_key:
@@ -69,6 +71,8 @@ def _card(finding: Finding, neighbour: Neighbour, badge: str, live: Listing | No
 
 def _badge(finding: Finding, rank: int, neighbour: Neighbour) -> str:
     badge = f"{rank} ✓ match" if neighbour.convincing else str(rank)
+    if neighbour.paper:
+        badge += f" · {neighbour.paper.count:,} alike"
     view_count = len({capture.view for capture in finding.captures})
     if 0 < neighbour.views_used < view_count:
         badge += f" · {neighbour.views_used} of {view_count} views"
@@ -90,6 +94,15 @@ def _query_cards(finding: Finding) -> list[grid.Card]:
         )
         for number, capture in enumerate(finding.captures)
     ]
+
+
+def _areas(finding: Finding) -> None:
+    """Show how much of each frame was compared, where that is more than its window."""
+    for capture in finding.captures:
+        if capture.area:
+            tinted = ", less what is orange" if capture.area.left_out else ""
+            st.image(capture.area.picture, width=CARD_PX)
+            st.caption(f"Compared: this frame{tinted}. That is {capture.area.windows:.1f} windows.")
 
 
 def _claim(claim: ClaimResult) -> None:
@@ -208,14 +221,16 @@ def show_finding(
     with st.container(horizontal=True, gap="small"):
         with st.container(width=CARD_PX + 4):
             grid.grid(_query_cards(finding), f"query.{key}", 1, card_px=CARD_PX)
+            _areas(finding)
             if actions:
                 actions()
         with st.container(key=f"neighbours-{key}"):
-            ranked = enumerate(finding.matches, 1)
+            ranked = enumerate(finding.rows, 1)
             cards = [
                 _card(finding, each, _badge(finding, rank, each), live) for rank, each in ranked
             ]
             grid.grid(cards, f"matches.{key}", len(cards), card_px=CARD_PX)
+            twins.of_finding(finding, key, live, partial(_address, finding))
             with st.container(horizontal=True, vertical_alignment="center"):
                 if pictures and cards:
                     plate_menu(pictures, "closest-papers", f"plate.{key}")
@@ -224,7 +239,7 @@ def show_finding(
     with st.expander("The evidence") if folded else st.container():
         if finding.measurements:
             st.markdown("**Do the measurements agree?**")
-            agreements = [(each.id, each.agreements) for each in finding.matches]
+            agreements = [(each.id, each.agreements) for each in finding.rows]
             agreement_table(finding.measurements, agreements, key)
         if explanation:
             explanation()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from laidline.analysis.verdicts import MIN_GROUPS
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted
+from laidline.identify.limits import MIN_PAPERS
 from laidline.workflows.context import Context
 from laidline.workflows.identify import second_rig
 from laidline.workflows.identify.second_rig import Pair
@@ -20,10 +20,10 @@ MOST_CAPTURES = 100
 def _registered(listing: Listing) -> None:
     for name, count in second_rig.shared_sheets(listing).items():
         sheets = f"{counted(count, 'sheet')} captured on both rigs"
-        if count >= MIN_GROUPS:
+        if count >= MIN_PAPERS:
             st.success(plain(f"{name}: {sheets}. Search gives verdicts on its captures."))
         else:
-            st.info(plain(f"{name}: {sheets}. Add {MIN_GROUPS - count} more to get verdicts."))
+            st.info(plain(f"{name}: {sheets}. Add {MIN_PAPERS - count} more to get verdicts."))
 
 
 def _magnification(ctx: Context, listing: Listing, pairs: Sequence[Pair]) -> None:
@@ -48,7 +48,7 @@ def show(ctx: Context, listing: Listing) -> None:
     _registered(listing)
     collection = listing.collection
     st.markdown(
-        f"Capture {MIN_GROUPS} or more of the reference sheets on the other rig, and name each "
+        f"Capture {MIN_PAPERS} or more of the reference sheets on the other rig, and name each "
         "file after its paper's id. The captures join those papers, and show how far the two rigs "
         "agree."
     )

@@ -20,7 +20,7 @@ def why(
     ctx: Context, listing: Listing, sheet: Sequence[Capture], finding: Finding, key: str
 ) -> None:
     """Draw the choice of a neighbour, and its surface measured beside the query's."""
-    neighbours = {each.id: each for each in finding.matches if listing.has(each.sample_key)}
+    neighbours = {each.id: each for each in finding.rows if listing.has(each.sample_key)}
     if not neighbours:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -5,12 +5,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
 
+import numpy as np
+
 from laidline.domain.collection import Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.listing import Listing
+from laidline.domain.positions import Positions
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import unused
 from laidline.domain.years import years
+from laidline.identify import papers
+from laidline.identify.papers import Bond
 from laidline.workflows.admin.packs.description import (
     PackedField,
     PackedImage,
@@ -19,6 +24,8 @@ from laidline.workflows.admin.packs.description import (
 
 NUMBERED_GROUPS = "Known group"
 """The field that stands in for the known groups, where their own field is left out."""
+NUMBERED_TWINS = "Known paper"
+"""The field that stands in for those that name twins, where any of them is left out."""
 _LOCAL_PATH = re.compile(r"[a-z]:[\\/]|file:/|~[\\/]|[\\/]{1,2}[^\\/\s][^\\/]*[\\/]", re.IGNORECASE)
 
 
@@ -48,15 +55,15 @@ def _columns(listing: Listing, names: Sequence[str]) -> Columns:
     return replace(columns, date=date, approximate=approximate)
 
 
-def _group_numbers(listing: Listing, level: str) -> dict[str, str]:
-    """Return a number for each record's known group, by id, that says nothing else about it."""
-    codes = listing.column(level).codes.tolist()
+def _numbered(listing: Listing, groups: Positions, least: int) -> dict[str, str]:
+    """Return a number for each group of `least` records or more, by id, that says nothing else."""
+    sizes = np.bincount(groups)
     numbers: dict[int, int] = {}
-    by_id = {}
-    for item, code in zip(listing.items, codes, strict=True):
-        if code:
-            by_id[item.record.id] = str(numbers.setdefault(code, len(numbers) + 1))
-    return by_id
+    return {
+        id: str(numbers.setdefault(group, len(numbers) + 1))
+        for id, group in zip(listing.records, groups.tolist(), strict=True)
+        if sizes[group] >= least
+    }
 
 
 def _is_intact(listing: Listing, field: str, names: Sequence[str]) -> bool:
@@ -73,7 +80,7 @@ def _cells(listing: Listing, record: Record, names: Iterable[str], date: str) ->
     return cells
 
 
-def _image(sample: Sample, window: str) -> PackedImage:
+def _image(sample: Sample, window: str, area: str | None) -> PackedImage:
     return PackedImage(
         file=sample.file,
         view=sample.view,
@@ -84,6 +91,7 @@ def _image(sample: Sample, window: str) -> PackedImage:
         um_per_px=sample.um_per_px,
         box=sample.box,
         window=window,
+        area=area,
     )
 
 
@@ -95,33 +103,53 @@ class Catalogue:
     records: list[PackedRecord]
     columns: Columns
     level: str | None
+    twins_by: tuple[str, ...] | None
 
 
-def catalogue_of(listing: Listing, names: Sequence[str], windows: Mapping[str, str]) -> Catalogue:
-    """Return the records with only the named fields. `windows` gives each window's packed key."""
+def catalogue_of(
+    listing: Listing, names: Sequence[str], windows: Mapping[str, str], areas: Mapping[int, str]
+) -> Catalogue:
+    """Return the records with only the named fields.
+
+    `windows` gives each window's packed key, and `areas` that of a sample's area, by its key.
+    """
     collection = listing.collection
     columns = _columns(listing, names)
     fields = [
         PackedField(name=name, setting=listing.setting(name), computed=name in collection.computed)
         for name in names
     ]
+    stand_ins: dict[str, dict[str, str]] = {}
     level = collection.level
-    groups: dict[str, str] = {}
     if level is not None and level in collection.fields and not _is_intact(listing, level, names):
-        groups = _group_numbers(listing, level)
-        level = unused(NUMBERED_GROUPS, names)
-        fields.append(PackedField(name=level, setting=FieldSetting(measured=False), computed=False))
+        level, groups = unused(NUMBERED_GROUPS, names), papers.tied(listing, (level,))
+        stand_ins[level] = _numbered(listing, groups, least=1)
+    twins_by = collection.twins_by
+    ties = papers.ties_of(listing, Bond.PAPER)
+    telling = {name for tie in ties if tie != (collection.level,) for name in tie}
+    if not all(_is_intact(listing, name, names) for name in telling):
+        twins = _numbered(listing, papers.together(listing, Bond.PAPER), least=2)
+        twins_by = (unused(NUMBERED_TWINS, names),) if twins else ()
+        stand_ins |= dict.fromkeys(twins_by, twins)
+    fields += [
+        PackedField(name=name, setting=FieldSetting(measured=False), computed=False)
+        for name in stand_ins
+    ]
+
     ids = _packed_ids(listing)
     records = []
     for record in listing.records.values():
         cells = _cells(listing, record, names, columns.date or "")
-        if level and record.id in groups:
-            cells[level] = groups[record.id]
+        cells |= {name: own[record.id] for name, own in stand_ins.items() if record.id in own}
         samples = listing.samples_of.get(record.id, [])
-        images = [_image(sample, windows[sample.window]) for sample in samples]
+        images = [
+            _image(sample, windows[sample.window], areas.get(sample.key)) for sample in samples
+        ]
         records.append(
             PackedRecord(
                 id=ids[record.id], catalogued=record.has_own_id, fields=cells, images=images
             )
         )
-    return Catalogue(fields=fields, records=records, columns=columns, level=level)
+    return Catalogue(
+        fields=fields, records=records, columns=columns, level=level, twins_by=twins_by
+    )

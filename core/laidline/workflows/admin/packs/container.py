@@ -20,19 +20,21 @@ from laidline.workflows.admin.packs.description import MAX_IMAGES, Description
 
 SUFFIX = ".laidline"
 FORMAT = "laidline-pack"
-VERSION = 1
+VERSION = 2
 DESCRIPTION = "collection.json"
 MODEL = "model.safetensors"
+MEASURED = "measured.safetensors"
 
 MAX_BYTES = {
     re.escape(MANIFEST): 100_000_000,
     re.escape(DESCRIPTION): 200_000_000,
     re.escape(MODEL): 200_000_000,
+    re.escape(MEASURED): 500_000_000,
     r"windows/[0-9a-f]{32}\.npy\.zst": 3_000_000,
     r"originals/[0-9a-f]{64}": 500_000_000,
 }
 """Every name that a pack may hold, with its largest size once unpacked."""
-MAX_FILES = 2 * MAX_IMAGES + 3
+MAX_FILES = 2 * MAX_IMAGES + 4
 _NPY_HEADER_BYTES = 1024
 _DAMAGED = "it is damaged, or is not a collection that Laidline packed."
 
@@ -144,7 +146,7 @@ class Reader:
             raise ValueError("another kind of zip file")
         if isinstance(manifest["version"], int) and manifest["version"] > VERSION:
             raise LaidlineError("it was packed by a newer Laidline. Upgrade to open it.")
-        if manifest["version"] != VERSION or not isinstance(manifest["files"], dict):
+        if manifest["version"] not in (1, VERSION) or not isinstance(manifest["files"], dict):
             raise ValueError("no version of the format")
         return manifest
 

@@ -61,6 +61,8 @@ class PackedImage(_Part):
     um_per_px: float | None
     box: Box
     window: Hex32
+    area: Hex32 | None = None
+    """The key of the vectors that were measured on its whole frame, if the pack carries any."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -105,6 +107,9 @@ class Description(_Part):
     """None only for a catalogue without images."""
     columns: Columns
     level: str | None
+    twins_by: tuple[str, ...] | None = None
+    measured: tuple[str, ...] = ()
+    """The fingerprints of the methods whose vectors of whole frames it carries."""
     method: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
     """A built-in method, or the name of the model that the pack holds."""
     fields: list[PackedField]
@@ -130,6 +135,9 @@ class Description(_Part):
             raise ValueError("there are images, but no frame")
         if len(self.images) > MAX_IMAGES:
             raise ValueError(f"more than {MAX_IMAGES:,} images")
+        for image in self.images:
+            if image.area not in (None, window.area_key(image.window, self.series)):
+                raise ValueError("an area is not what its name says")
         names = [field.name for field in self.fields]
         _check_unique(names, "fields have one name")
         _check_unique([record.id for record in self.records], "records have one id")

@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from laidline.domain.listing import Listing
 from laidline.domain.records import Claim, Record, Sample
+from laidline.store.files import has_no_original
 from laidline.workflows.admin.packs.description import PackedImage, PackedRecord
 from laidline.workflows.collections.adding.outcome import Refusal
 
@@ -135,6 +136,7 @@ def _as_sample(image: PackedImage, record: str, originals: AbstractSet[str]) -> 
         source="",
         stamp="",
         linked=image.sha256 not in originals,
+        area=None if image.sha256 in originals else image.area,
     )
 
 
@@ -154,7 +156,11 @@ def _merged_sample(here: Sample, earlier: Sample, later: Sample) -> Sample:
         merged = replace(merged, source=here.source, stamp=here.stamp, linked=here.linked)
     if here.box != earlier.box or here.um_per_px != earlier.um_per_px:
         merged = replace(merged, box=here.box, um_per_px=here.um_per_px, window=here.window)
-    return merged
+    if has_no_original(merged):
+        return merged
+    # With its original here, the area is cut from that, unless that has been done already.
+    is_cut = merged.window == here.window and not has_no_original(here)
+    return replace(merged, area=here.area if is_cut else None)
 
 
 def _merge_records(

@@ -10,10 +10,11 @@ from laidline.domain.edition import Edition
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, find
 from laidline.errors import LaidlineError, NotAllowedError, Remedy
+from laidline.imaging.window import area_key
 from laidline.progress import Progress, silent
 from laidline.store import collections, editions, history
 from laidline.store.files import Files, has_no_original
-from laidline.workflows.admin.packs import container, default_model
+from laidline.workflows.admin.packs import container, default_model, measured
 from laidline.workflows.admin.packs.catalogue import catalogue_of
 from laidline.workflows.admin.packs.description import (
     MAX_IMAGES,
@@ -21,7 +22,7 @@ from laidline.workflows.admin.packs.description import (
     window_name,
 )
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import upgrading
 from laidline.workflows.measuring.vectors import frame_of
 
 
@@ -126,7 +127,7 @@ def write(
     """Write a pack to an open file. Call `remember` once that file is in its place."""
     if ctx.actor.role < Role.EDITOR:  # not `require`, since a read-only workspace may be packed
         raise NotAllowedError("Only an editor can pack a collection.")
-    rereading.catch_up(ctx, progress)
+    upgrading.catch_up(ctx, progress)
     listing = ctx.listing(collection)
     if not listing.records:
         raise LaidlineError(f'"{listing.collection.name}" is empty.', Remedy.ADD_PAPERS)
@@ -136,13 +137,24 @@ def write(
     names = _chosen_fields(listing, contents.fields)
     method, weights = default_model.to_pack(ctx, listing, progress)
     files = ctx.workspace.files
+    series = editions.own_series(ctx.workspace, listing.collection.key)
+    # An original brings its area with it. Of any other frame, only what was measured goes.
+    framed = [
+        s for s in listing.samples if s.area and (has_no_original(s) or not contents.originals)
+    ]
     with container.writing(file) as writer:
-        catalogue = catalogue_of(listing, names, _put_windows(writer, files, listing, progress))
+        windows = _put_windows(writer, files, listing, progress)
+        areas = {sample.key: area_key(windows[sample.window], series) for sample in framed}
+        catalogue = catalogue_of(listing, names, windows, areas)
+        fingerprints: list[str] = []
+        if framed:
+            fingerprints, vectors = measured.to_pack(ctx, listing, framed, progress)
+            writer.put(container.MEASURED, vectors)
         originals = _put_originals(writer, files, listing, progress) if contents.originals else 0
         if weights:
             writer.put(container.MODEL, weights)
         description = Description(
-            series=editions.own_series(ctx.workspace, listing.collection.key),
+            series=series,
             made=datetime.now(UTC),
             title=edition.title,
             credit=edition.credit,
@@ -151,6 +163,8 @@ def write(
             frame=listing.collection.frame,
             columns=catalogue.columns,
             level=catalogue.level,
+            twins_by=catalogue.twins_by,
+            measured=tuple(fingerprints),
             method=method,
             fields=catalogue.fields,
             records=catalogue.records,
@@ -159,6 +173,8 @@ def write(
     notes = []
     if catalogue.level != listing.collection.level:
         notes.append("The known groups are packed as numbers, without the values of their field.")
+    if catalogue.twins_by and catalogue.twins_by != listing.collection.twins_by:
+        notes.append("The twins are packed as numbers, without the fields that name them.")
     if contents.originals and originals < len(listing.samples):
         lacking = counted(len(listing.samples) - originals, "image")
         notes.append(f"{lacking} came here without the original, which cannot be passed on.")

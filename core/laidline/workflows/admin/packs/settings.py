@@ -22,6 +22,8 @@ def _as_packed(here: Collection, description: Description) -> Collection:
         fields=tuple(field.name for field in fields),
         computed=tuple(field.name for field in fields if field.computed),
         level=description.level,
+        twins_by=description.twins_by,
+        carried=description.measured,
         field_settings={field.name: field.setting for field in fields},
         edition=description.edition,
     )
@@ -59,6 +61,7 @@ def after(
         default_method=followed(here.default_method, old.default_method, new.default_method),
         columns=followed(here.columns, old.columns, new.columns),
         level=followed(here.level, old.level, new.level),
+        twins_by=followed(here.twins_by, old.twins_by, new.twins_by),
         fields=fields,
         computed=tuple(computed),
         field_settings=settings,

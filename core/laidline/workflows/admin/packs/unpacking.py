@@ -16,12 +16,12 @@ from laidline.store import editions
 from laidline.store.files import Files, move, synced
 from laidline.store.scratch import scratch_folder
 from laidline.store.workspace import explained
-from laidline.workflows.admin.packs import container, default_model, updating
+from laidline.workflows.admin.packs import container, default_model, measured, updating
 from laidline.workflows.admin.packs.description import Description, window_name
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods, spaces
+from laidline.workflows.measuring import methods, spaces, upgrading
 from laidline.workflows.threads import in_threads
 
 _THUMBNAIL_BYTES = 100_000
@@ -194,13 +194,16 @@ def add(
         with _opened(file, label) as reader:
             description = reader.description()
             model = default_model.in_pack(reader, description)
+            vectors = measured.in_pack(reader, description)
             originals = _stage(reader, description, staged, progress)
         name = name or _name_for(ctx, description)
         earlier = _earlier_edition(ctx, name, description)
         _put_in_place(staged, workspace.files)
+        measured.keep(ctx, vectors)
         collection = ctx.find(name) or manage.create(ctx, name, simulated=description.simulated)
         arrival = updating.Arrival(description=description, originals=originals, model=model)
         outcome = updating.update(ctx, collection, earlier, arrival)
+    upgrading.catch_up(ctx, progress)  # cuts the areas of the originals that came
     listing = ctx.listing(collection.name)
     if listing.samples and not methods.choice(ctx, None, listing.collection).slow:
         spaces.space(ctx, collection.name, progress=progress)  # the first search need not wait

@@ -218,7 +218,5 @@ class Committer:
 
 def _put_vectors(db: Connection, stored: Sequence[StoredImage]) -> None:
     for method in dict.fromkeys(method for each in stored for method in each.vectors):
-        by_window = {
-            each.sample.window: each.vectors[method] for each in stored if method in each.vectors
-        }
-        vectors.save(db, method, list(by_window), np.concatenate(list(by_window.values())))
+        rows = {key: row for each in stored for key, row in each.vectors.get(method, {}).items()}
+        vectors.save(db, method, list(rows), np.concatenate(list(rows.values())))

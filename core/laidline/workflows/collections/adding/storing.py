@@ -11,9 +11,7 @@ import numpy as np
 
 from laidline.domain.records import Sample
 from laidline.errors import ImageError
-from laidline.imaging import window
 from laidline.imaging.decode import Photograph
-from laidline.imaging.display import thumbnail
 from laidline.methods.base import Method, Vectors, Windows, fingerprint, measured_parts
 from laidline.store import vectors
 from laidline.store.files import sha256_of
@@ -21,6 +19,8 @@ from laidline.workflows.collections.adding.images import PlannedImage
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import cutting
+from laidline.workflows.measuring.vectors import key_of
 
 LARGE_PIXELS = 30_000_000
 _LARGEST_BLOCK_BYTES = 30_000_000
@@ -33,8 +33,8 @@ class StoredImage:
 
     planned: PlannedImage
     sample: Sample
-    vectors: dict[str, Vectors]
-    """By the method's fingerprint, for those that were not already known. Each has one row."""
+    vectors: dict[str, dict[str, Vectors]]
+    """By the method's fingerprint and then by key, where not already known. Each has one row."""
 
 
 def is_whole(ctx: Context, plan: Plan, image: PlannedImage) -> bool:
@@ -43,7 +43,12 @@ def is_whole(ctx: Context, plan: Plan, image: PlannedImage) -> bool:
     if old is None or not image.unchanged:
         return False
     files = ctx.workspace.files
-    if not (files.window(old.window).exists() and files.thumbnail(old.window).exists()):
+    paths = [
+        files.window(old.window),
+        files.thumbnail(old.window),
+        files.window(old.area or old.window),
+    ]
+    if not all(path.exists() for path in paths):
         return False
     if old.linked:
         return plan.options.link and bool(image.incoming.source)
@@ -82,10 +87,10 @@ class ImageStore:
         self._methods = {fingerprint(method): method for method in _quick_methods(ctx, plan)}
         self._measured = {name: vectors.windows(ctx.workspace, name) for name in self._methods}
 
-    def _cut(self, image: PlannedImage) -> window.Window:
+    def _cut(self, image: PlannedImage) -> cutting.Cut:
         is_large = image.width * image.height > LARGE_PIXELS
         with _one_large_image if is_large else nullcontext():
-            return window.cut(Photograph(image.incoming.content), image.box, self._frame)
+            return cutting.cut(Photograph(image.incoming.content), image.box, self._frame)
 
     def store(self, image: PlannedImage) -> StoredImage | Refusal:
         """Save an image's original, window and thumbnail, or return why that cannot be done."""
@@ -93,7 +98,7 @@ class ImageStore:
         try:
             stamp = incoming.stamp
             sha256 = sha256_of(incoming.content)
-            pixels = self._cut(image)
+            made = self._cut(image)
         except ImageError as error:
             return Refusal.of(incoming.name, error)
         except OSError as error:
@@ -108,21 +113,18 @@ class ImageStore:
             if not is_there:
                 original.unlink(missing_ok=True)
             return Refusal(incoming.name, "the file changed while it was read. Add it again.")
-        key = window.window_key(sha256, image.box, self._frame)
-        self._files.save_window(key, pixels, thumbnail(pixels))
+        sample = self._sample(image, sha256=sha256, stamp=stamp, linked=linked)
+        sample = cutting.keep(self._files, sample, self._frame, made)
 
-        windows = Windows(pixels[None], self._frame.reduction)
+        windows = Windows(made.window[None], self._frame.reduction, [made.area])
         measured = {
-            name: method.describe(windows)
+            name: {key: method.describe(windows)}
             for name, method in self._methods.items()
-            if key not in self._measured[name]
+            if (key := key_of(sample, method)) not in self._measured[name]
         }
-        sample = self._sample(image, sha256=sha256, key=key, stamp=stamp, linked=linked)
         return StoredImage(planned=image, sample=sample, vectors=measured)
 
-    def _sample(
-        self, image: PlannedImage, *, sha256: str, key: str, stamp: str, linked: bool
-    ) -> Sample:
+    def _sample(self, image: PlannedImage, *, sha256: str, stamp: str, linked: bool) -> Sample:
         old = image.previous
         home = self._plan.records.draft.homes[image.file]
         return Sample(
@@ -136,7 +138,7 @@ class ImageStore:
             height=image.height,
             um_per_px=image.um_per_px,
             box=image.box,
-            window=key,
+            window="",
             source=image.incoming.source,
             stamp=stamp,
             linked=linked,

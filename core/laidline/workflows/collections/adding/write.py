@@ -16,7 +16,7 @@ from laidline.workflows.collections.adding.outcome import Note, Outcome, Refusal
 from laidline.workflows.collections.adding.plan import Plan, plan_what_can_be_read
 from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import upgrading
 from laidline.workflows.threads import in_threads
 
 COMMIT_EVERY_S = 2.0
@@ -130,7 +130,7 @@ def add(
             job=job,
             collection_key=found.key if found else 0,
         )
-        outcome.tell(map(Note, rereading.catch_up(ctx, progress)))
+        outcome.tell(map(Note, upgrading.catch_up(ctx, progress)))
         for batch in batches:
             name = _name_now(ctx, destination)
             plan = plan_what_can_be_read(ctx, name, batch, options, progress, simulated=simulated)
@@ -145,7 +145,7 @@ def add(
             if destination.collection_key and plan.to_write:
                 listing = ctx.listing(_name_now(ctx, destination))
                 outcome.tell(remarks.on_images(ctx, listing, {i.file for i in plan.to_write}))
-        outcome.tell(map(Note, rereading.catch_up(ctx, progress, retry=True)))
+        outcome.tell(map(Note, upgrading.catch_up(ctx, progress, retry=True)))
     return outcome
 
 

@@ -1,6 +1,5 @@
 """Cut the tree into groups, mark doubtful members, and find each group's closest reference."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,7 +11,6 @@ from laidline.domain.geometry import Scale
 from laidline.domain.grouping import ClosestReference, Group, Grouping, GroupQuestion, Member
 from laidline.domain.listing import Listing
 from laidline.domain.question import Question
-from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
 from laidline.progress import Progress, silent
 from laidline.store import group_changes
@@ -20,20 +18,11 @@ from laidline.workflows.context import Context
 from laidline.workflows.explore.groups.membership import Membership
 from laidline.workflows.explore.groups.tree import PrintTree, print_tree
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures
+from laidline.workflows.measuring import captures, twins
 from laidline.workflows.measuring.spaces import Space
 
 NEARLY = 1.1
 """A distance within this multiple of another is too like it to decide anything."""
-
-
-def _shown_samples(prints: Listing) -> list[Sample]:
-    """Return one image of each print, all in the commonest view as far as they have it."""
-    ((view, _),) = Counter(sample.view for sample in prints.samples).most_common(1)
-    return [
-        min(prints.samples_of[id], key=lambda sample: sample.view != view)
-        for id in prints.pictured_ids
-    ]
 
 
 def _poor_captures(ctx: Context, prints: Listing) -> dict[str, str]:
@@ -53,7 +42,8 @@ class _Members:
     def __init__(self, ctx: Context, tree: PrintTree, membership: Membership) -> None:
         self._cut = tree.cut.height
         self._membership = membership
-        self._samples = _shown_samples(tree.prints)
+        shown: list[int] = twins.usual_view_of_each(tree.prints).tolist()
+        self._samples = [tree.prints.samples[at] for at in shown]
         self._poor = _poor_captures(ctx, tree.prints)
         self._sizes = np.bincount(membership.numbers)
         self._to_groups = matrices.group_means(tree.distances.matrix, membership.numbers)

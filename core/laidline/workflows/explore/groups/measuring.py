@@ -13,13 +13,12 @@ from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
-from laidline.methods.base import Vectors, Windows, fingerprint
-from laidline.methods.signature import SIGNATURE
+from laidline.methods.base import Vectors, fingerprint
+from laidline.methods.versions import QUARTER_TURNS, versions
 from laidline.progress import Progress, silent
 from laidline.store import maps
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures
-from laidline.workflows.measuring.ranking import QUARTER_TURNS
+from laidline.workflows.measuring import areas, captures
 from laidline.workflows.measuring.spaces import Space
 from laidline.workflows.measuring.vectors import frame_of
 
@@ -38,20 +37,19 @@ class PrintVectors:
     rows: Mapping[str, int]
     vectors: Vectors
     """(rows, turns, length)."""
-    signatures: Vectors
-    """(rows, turns, length)."""
     failures: Mapping[str, str]
     """Why each of the other images could not be cut to the references' frame."""
 
 
 def identity(prints: Listing, sample: Sample) -> str:
-    """Return text that changes when an image's window or scale does."""
-    state = repr((sample.window, prints.um_per_px(sample)))
+    """Return text that changes when an image's window, area or scale does."""
+    state = repr((sample.window, sample.area, prints.um_per_px(sample)))
     return hashlib.blake2b(state.encode(), digest_size=8).hexdigest()
 
 
 def _subject(space: Space, prints: Listing, scale: Scale) -> str:
-    facts = (prints.collection.key, fingerprint(space.method), frame_of(space.listing), scale)
+    geometry = (frame_of(space.listing), areas.usual_tiles(space.listing, space.method), scale)
+    facts = (prints.collection.key, fingerprint(space.method), *geometry)
     return f"prints {facts!r}"
 
 
@@ -59,12 +57,11 @@ def _load(ctx: Context, subject: str) -> PrintVectors:
     stored = maps.load(ctx.workspace, subject)
     if stored is None:
         nothing = np.empty((0, QUARTER_TURNS, 0), np.float32)
-        return PrintVectors(rows={}, vectors=nothing, signatures=nothing, failures={})
+        return PrintVectors(rows={}, vectors=nothing, failures={})
     index = json.loads(stored["index"].tobytes())
     return PrintVectors(
         rows=index["rows"],
         vectors=stored["vectors"],
-        signatures=stored["signatures"],
         failures=index["failures"],
     )
 
@@ -74,15 +71,16 @@ def _save(ctx: Context, prints: Listing, subject: str, made: PrintVectors) -> No
     arrays: dict[str, NDArray[Any]] = {
         "index": np.frombuffer(index.encode(), np.uint8),
         "vectors": made.vectors,
-        "signatures": made.signatures,
     }
     maps.save(ctx.workspace, prints.collection.key, subject, arrays)
 
 
-def _turned(ctx: Context, space: Space, prints: Listing, sample: Sample, scale: Scale) -> Windows:
-    window = captures.capture_of_sample(ctx, space.listing, prints, sample, scale).window
-    turns = np.stack([np.rot90(window, turn) for turn in range(QUARTER_TURNS)])
-    return Windows(turns, frame_of(space.listing).reduction)
+def _at_each_turn(
+    ctx: Context, space: Space, prints: Listing, sample: Sample, scale: Scale
+) -> Vectors:
+    query = captures.capture_of_sample(ctx, space.listing, prints, sample, scale)
+    windows = areas.windows_of(space.listing, space.method, [query])
+    return versions(space.method, lambda part: part.describe(windows))[:QUARTER_TURNS, 0]
 
 
 def _completed(
@@ -96,28 +94,22 @@ def _completed(
     """Measure what `earlier` lacks. If no image at all can be cut, raise the first reason."""
     samples = {identity(prints, sample): sample for sample in prints.samples}
     vectors = {}
-    signatures = {}
     errors = {}
     for done, (name, sample) in enumerate(samples.items()):
         if name in earlier.rows:
             vectors[name] = earlier.vectors[earlier.rows[name]]
-            signatures[name] = earlier.signatures[earlier.rows[name]]
             continue
         progress("Measuring the prints", done, len(samples))
         try:
-            windows = _turned(ctx, space, prints, sample, scale)
+            vectors[name] = _at_each_turn(ctx, space, prints, sample, scale)
         except LaidlineError as error:
             errors[name] = error.about(sample.file)
-            continue
-        vectors[name] = space.method.describe(windows)
-        signatures[name] = SIGNATURE.describe(windows)
     progress("Measuring the prints", len(samples), len(samples))
     if not vectors:
         raise next(iter(errors.values()))
     return PrintVectors(
         rows={name: row for row, name in enumerate(vectors)},
         vectors=np.stack(list(vectors.values())),
-        signatures=np.stack(list(signatures.values())),
         failures={name: error.cause for name, error in errors.items()},
     )
 

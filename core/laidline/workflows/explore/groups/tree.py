@@ -1,5 +1,6 @@
 """Join the prints into a tree, and choose where it is cut so that nobody picks a number."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,15 +11,17 @@ from laidline.analysis import cuts
 from laidline.domain.geometry import Scale
 from laidline.domain.grouping import CutSource, GroupQuestion
 from laidline.domain.listing import Listing
-from laidline.domain.text import words
+from laidline.domain.text import counted
 from laidline.errors import LaidlineError
+from laidline.identify import groups, papers
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import measuring
 from laidline.workflows.explore.groups.distances import PrintDistances, between_prints
 from laidline.workflows.identify import calibration
-from laidline.workflows.identify.trials import Case
-from laidline.workflows.measuring import known_groups, methods, spaces
+from laidline.workflows.identify.calibration import Case
+from laidline.workflows.measuring import methods, spaces, twins
+from laidline.workflows.measuring.measurements import pictured_records
 from laidline.workflows.measuring.spaces import Space
 from laidline.workflows.measuring.vectors import frame_of
 
@@ -64,55 +67,66 @@ def _space(
 
 
 def _case(prints: Listing, references: Space) -> Case:
-    """Return the references' usual search, in the views that the prints usually have."""
-    views = set(calibration.usual_case(prints).views) & references.layout.known_views - {""}
-    return replace(calibration.usual_case(references.listing), views=tuple(sorted(views)) or ("",))
+    """Return the references' usual search, with the views and area that the prints usually have."""
+    own = calibration.usual_case(prints, references.method)
+    usual = calibration.usual_case(references.listing, references.method)
+    views = set(own.views) & references.layout.known_views - {""}
+    of_frames = usual.of_frames and own.of_frames
+    return replace(usual, views=tuple(sorted(views)) or ("",), of_frames=of_frames)
 
 
-def _by_references(references: Space, prints: Listing) -> Cut:
+def _pair_sentence(references: Space, prints: Listing, limit: float) -> str:
+    """Say how often the limit joins two different papers, and what that means for these prints."""
+    among = twins.usual_view_of_each(references.listing)
+    rate, tried = groups.pair_rate(references.references, among, limit)
+    pairs = math.comb(len(prints.pictured_ids), 2)
+    return (
+        f"There, {round(rate.value * tried):,} of {tried:,} pairs of different papers come that "
+        f"close, so it could be up to 1 pair in {int(1 / rate.high):,}. These prints make "
+        f"{counted(pairs, 'pair')}."
+    )
+
+
+def _by_references(
+    ctx: Context, references: Space, prints: Listing, progress: Progress | None
+) -> Cut:
     if calibration.learned_from_labels(references):
         raise _UnusableError(f"{references.choice.name} learned from these references' labels.")
+    if progress is None and not calibration.is_ready(ctx, references):
+        raise measuring.NotMeasuredError("The references are being measured.")
+    calibration.prepare(ctx, references, progress or silent)
     try:
-        limits = calibration.for_case(references, _case(prints, references))
+        case = _case(prints, references)
+        limit = calibration.for_case(ctx, references, case, progress or silent).match_below
     except calibration.TooFewGroupsError as error:
         raise _UnusableError(error.cause) from error
     collection = references.listing.collection
     simulated = " (simulated)" if collection.simulated else ""
-    rate = round(100 * limits.false_match.value)
-    most = max(round(100 * limits.false_match.high), 1)
-    how_many = f"about {rate} in 100 papers" if rate else "few papers"
     basis = (
         f'Prints are grouped where they are as alike as a match in "{collection.name}"'
-        f"{simulated}. There, {how_many} (at most {most} in 100) come that close to a different "
-        "paper. A print that stands alone may still share its paper with another."
+        f"{simulated}. {_pair_sentence(references, prints, limit)} A print that stands alone may "
+        "still share its paper with another."
     )
-    return Cut(height=limits.match_below, source=CutSource.REFERENCES, basis=basis)
-
-
-def _known_field(prints: Listing) -> str | None:
-    """Return the field that says which prints are known to share a paper, if there is one."""
-    fields = known_groups.candidate_fields(prints)
-    if prints.collection.level in fields:
-        return prints.collection.level
-    return next((name for name in fields if words(name) in known_groups.LEVELS), None)
+    return Cut(height=limit, source=CutSource.REFERENCES, basis=basis)
 
 
 def _by_known_groups(space: Space, distances: PrintDistances) -> Cut | None:
     prints = space.listing
-    field = _known_field(prints)
-    if field is None or calibration.learned_from_labels(space):
+    pictured = pictured_records(prints)
+    numbers = papers.together(prints, papers.Bond.PAPER)[pictured]
+    is_known = np.bincount(numbers)[numbers] > 1
+    known = np.unique(np.where(is_known, numbers, -1), return_inverse=True)[1] + is_known.all()
+    group_count = int(known.max())
+    if group_count < MIN_KNOWN_GROUPS or calibration.learned_from_labels(space):
         return None
-    firsts = [prints.position(prints.samples_of[id][0].key) for id in prints.pictured_ids]
-    known = prints.column(field).codes[firsts]
-    group_count = int((np.bincount(known)[1:] > 1).sum())
-    fit = cuts.fitted(distances.tree, known) if group_count >= MIN_KNOWN_GROUPS else None
+    fit = cuts.fitted(distances.tree, known)
     if fit is None:
         return None
     basis = (
-        f'The limit was fitted to the {group_count} groups that are known by "'
-        f'{prints.label(field)}". Among those prints, {fit.precision:.0%} of the pairs that are '
-        f"put together belong together, and {fit.recall:.0%} of those that belong together are "
-        "found. On other prints, expect somewhat less."
+        f"The limit was fitted to the {group_count} groups that the catalogue names. Among those "
+        f"prints, {fit.precision:.0%} of the pairs that are put together belong together, and "
+        f"{fit.recall:.0%} of those that belong together are found. On other prints, expect "
+        "somewhat less."
     )
     return Cut(height=fit.height, source=CutSource.KNOWN_GROUPS, basis=basis)
 
@@ -136,7 +150,7 @@ class _Joining(NamedTuple):
 def _against_references(
     ctx: Context, references: Space, prints: Listing, scale: Scale, progress: Progress | None
 ) -> _Joining:
-    cut = _by_references(references, prints)
+    cut = _by_references(ctx, references, prints, progress)
     vectors = measuring.measured(ctx, references, prints, scale, progress)
     distances = between_prints(references, prints, vectors, cut.height)
     if distances.remoteness > MOST_REMOTE:
@@ -148,7 +162,7 @@ def _against_references(
 
 def _on_their_own(ctx: Context, own: Space, progress: Progress | None) -> _Joining:
     vectors = measuring.measured(ctx, own, own.listing, Scale(), progress)
-    distances = between_prints(own, own.listing, vectors)
+    distances = between_prints(own.blind, own.listing, vectors)
     return _Joining(vectors, distances, _by_known_groups(own, distances) or _suggested(distances))
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from laidline.jobs import control
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import upgrading
 from laidline_dashboard.widgets.common import jobs
 
 AT_ONCE = 50
@@ -18,11 +18,11 @@ def notice(ctx: Context, page: str) -> None:
     """Show, at the top of a page, what is left to do. Usually that is nothing."""
     with st.container():  # always there, so that what follows keeps its place and its state
         work = {"collections": [collection.name for collection in ctx.collections()]}
-        if rereading.count_due(ctx) > AT_ONCE:
+        if upgrading.count_due(ctx) > AT_ONCE:
             jobs.await_job(ctx, "reread", _TITLE, work)
             return
-        rereading.catch_up(ctx)
-        warning = rereading.unread_warning(ctx)
+        upgrading.catch_up(ctx)
+        warning = upgrading.unread_warning(ctx)
         if not warning or page not in _PAGES_THAT_WARN:
             return
         with st.expander(warning[0], icon=":material/warning:"):

@@ -9,7 +9,8 @@ from laidline.analysis import sheets
 from laidline.analysis.sheets import Floats, Layout
 
 CLEARLY = 0.9
-"""Another turn is taken only if it brings the nearest distance under this share."""
+"""A sheet is shown as it was captured unless a turn brings the nearest distance under this share.
+It is no allowance for chance: trials choose their turns in the same way, so the limits hold it."""
 CLEARLY_SWAPPED = 0.8
 _SHEETS_ASKED = 6
 
@@ -38,6 +39,11 @@ def least(distances: Floats) -> float:
     return float(np.fmin.reduce(distances, initial=np.inf))
 
 
+def nearest_of_each(versions: Floats, views: Sequence[str], references: Layout) -> Floats:
+    """Reduce (versions, captures, samples) to each version's distance to its closest sheet."""
+    return np.array([least(to_sheets(distances, views, references)) for distances in versions])
+
+
 def better_views(
     distances: Floats, views: Sequence[str], references: Layout, *, trusted: bool = True
 ) -> list[str] | None:
@@ -48,10 +54,11 @@ def better_views(
     """
     if not 2 <= len(views) <= 4 or len(set(views)) < len(views) or "" in views:
         return None
-    fits = {
-        order: np.sort(to_sheets(distances, order, references))[:_SHEETS_ASKED]
-        for order in permutations(views)
-    }
+    in_view = {view: references.nearest(distances, view) for view in views}
+    fits = {}
+    for order in permutations(views):
+        by_capture = np.array([in_view[view][number] for number, view in enumerate(order)])
+        fits[order] = np.sort(root_mean_square(by_capture))[:_SHEETS_ASKED]
     given = fits[tuple(views)]
     the_closest = slice(0, 1)
     the_rest = slice(1, None)
@@ -69,12 +76,12 @@ def turn_and_views(
     turned: Floats, views: Sequence[str], references: Layout
 ) -> tuple[int, list[str] | None]:
     """From (turns, captures, samples), return the turn that fits, and any better order of views."""
-    nearest = [least(to_sheets(distances, views, references)) for distances in turned]
+    nearest = nearest_of_each(turned, views, references)
     upright_views = better_views(turned[0], views, references)
     upright = nearest[0]
     if upright_views:  # swapped labels fit nothing, so by chance a turn would seem to help
         upright = least(to_sheets(turned[0], upright_views, references))
-    if min(nearest) >= CLEARLY * upright:
+    if nearest.min() >= CLEARLY * upright:
         return 0, upright_views
-    turn = int(np.argmin(nearest))
+    turn = int(nearest.argmin())
     return turn, better_views(turned[turn], views, references)

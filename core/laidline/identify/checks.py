@@ -22,6 +22,8 @@ _CLIPPED_AT_MID_GREY_BLOCKS = 0.6
 _MARKED_BLOCKS = 0.4
 _UNEVEN_TIMES = 1.6
 _BLURRED_BY = 0.6
+_OTHER_FOCUS_BY = 1.2
+"""Papers that are alike in texture seldom differ by so much in sharpness, and two lenses do."""
 
 
 @dataclass(frozen=True)
@@ -192,3 +194,13 @@ def differences(own: Vectors, usual: Vectors, turn: int = 0) -> list[Difference]
     elif ours.contrast < theirs.contrast.min() / 1.2:
         note("contrast", "It has less contrast than any reference, as when the lamp stands higher.")
     return found
+
+
+def beside_closest(own: Vectors, closest: Vectors) -> list[Difference]:
+    """Return how a capture is unlike that of its closest paper, as if by another rig or focus."""
+    gap = Measures.of(own).sharpness - Measures.of(closest).sharpness
+    if abs(gap) < _OTHER_FOCUS_BY:
+        return []
+    word = "softer" if gap < 0 else "crisper"
+    text = f"It is much {word} than its closest paper, as with another focus or rig."
+    return [Difference("sharpness", text)]
