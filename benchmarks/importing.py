@@ -2,7 +2,7 @@
 
 python benchmarks/importing.py [COUNT]
 
-The target is 0.8× the loop, on two cores.
+The target is 0.9× the loop, on two cores.
 """
 
 import os

@@ -102,7 +102,8 @@ def references(known, method, *, named=False, calibrated=False):
         space = spaces.space(ctx, "papers", method)
 
         def ask(pixels):
-            query = captures.capture(space.listing, "query.png", encoded(pixels), Scale(same=True))
+            data = encoded(pixels, "TIFF")
+            query = captures.capture(space.listing, "query.tif", data, Scale(same=True))
             return search.finding_for(ctx, space, [query], Question(count=1))
 
         yield ask

@@ -16,7 +16,7 @@ from laidline.domain.positions import Positions
 from laidline.identify.references import BLOCK_PAIRS, affordable
 from laidline.methods.base import Distances
 
-JOINED_BELOW = 0.745
+JOINED_BELOW = 0.76
 """Chosen so that about one different paper in a hundred is taken for a twin."""
 _WEIGHT_OF_CHANCE = 0.25
 """How far a distance is judged against its standard error, and not against the next references."""
