@@ -40,7 +40,7 @@ def _say_what_names_twins(listing: "Listing") -> None:
 
     summary = shared_papers.summary(listing, papers.together(listing, papers.Bond.PAPER))
     if summary.ties and summary.papers < summary.records:
-        output.warn(f"{summary.sentence} `laidline twins` lists them, or changes that.")
+        output.warn(f"{summary.taken} `laidline twins` lists them, or changes that.")
 
 
 @app.command()

@@ -17,7 +17,9 @@ By = Annotated[
     ),
 ]
 ByNames = Annotated[bool, typer.Option("--by-names", help="Go by the fields' names again.")]
-ByImages = Annotated[bool, typer.Option("--by-images", help="Take no field: only the images.")]
+ByImages = Annotated[
+    bool, typer.Option("--by-images", help="Take no field, unless it is calibrated.")
+]
 
 
 @app.command()

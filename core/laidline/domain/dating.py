@@ -82,4 +82,4 @@ def held_out_sentence(groups: tuple[str, ...]) -> str:
     """Return the sentence that says what was hidden in a trial, given the fields of groups."""
     if groups:
         return f"Each was tested without the references of its own {' or '.join(groups)}."
-    return "No groups of related papers are known, so the rate may flatter."
+    return "No field says which references came in one package, so the rate may flatter."

@@ -10,9 +10,9 @@ from laidline.domain.verdict import Calibration, NoVerdict, Verdict
 _LEAST_FOR_A_SHARE = 5
 NAME_THE_RIGS = (
     "A paper from one rig can look unlike itself on the other. Add each rig's images again under "
-    "its name; if there is only one rig, name that."
+    "its name; if there is only one rig, name that. Each search then names its rig too."
 )
-_COMMON = "So many references share this surface that it is weak evidence of a date or a source."
+_COMMON = "A surface that several references share is weak evidence of a date or a source."
 _REASONS = {
     NoVerdict.NOTHING_TO_COMPARE: "No other reference passes the filters.",
     NoVerdict.NO_IMAGE: (

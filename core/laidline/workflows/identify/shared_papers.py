@@ -103,17 +103,21 @@ class Summary:
     """The number of papers by the catalogue alone, and once the images have joined more."""
 
     @property
+    def taken(self) -> str:
+        """Which fields were taken, in plain words."""
+        if not self.ties:
+            return "No field of the catalogue is taken to name twins."
+        ways = ", or ".join(map(_quoted, self.ties))
+        return f"Records are taken for one paper where they have the same {ways}."
+
+    @property
     def sentence(self) -> str:
         """What was taken and what came of it, in plain words."""
-        ways = ", or ".join(map(_quoted, self.ties))
-        taken = "No field of the catalogue is taken to name twins."
-        if ways:
-            taken = f"Records are taken for one paper where they have the same {ways}."
         found = f"The {counted(self.records, 'record')} show {counted(self.papers, 'paper')}."
         if self.by_catalogue > self.papers:
             joins = self.by_catalogue - self.papers
             found += f" Without the twins that only the images show, it would be {joins:,} more."
-        return f"{taken} {found}"
+        return f"{self.taken} {found}"
 
 
 def summary(listing: Listing, numbers: Positions) -> Summary:

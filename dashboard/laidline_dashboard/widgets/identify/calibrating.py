@@ -1,10 +1,14 @@
 """Show what a collection's verdicts rest on, and let its repeated captures improve them."""
 
+from itertools import chain
+
 import streamlit as st
 
 from laidline.domain.listing import Listing
 from laidline.domain.verdict import ERROR
+from laidline.identify import papers
 from laidline.identify.limits import MIN_PAPERS
+from laidline.identify.papers import Bond
 from laidline.reports import sentences
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, deciding
@@ -64,18 +68,20 @@ def _choose_level(ctx: Context, listing: Listing) -> None:
             "records the same value in a field such as sheet."
         )
         return
-    level = listing.collection.level
+    # A field such as the maker also groups records, but never as repeats.
+    likely = [listing.collection.level, *chain(*papers.ties_of(listing, Bond.PACKAGE))]
+    offered = [fields.index(name) for name in [*likely, calibration.BY_RECORD] if name in fields]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         field = st.selectbox(
             "Repeats have the same",
             fields,
-            fields.index(level) if level in fields else 0,
+            offered[0] if offered else None,
             format_func=url.distinct(fields, listing.label),
             key=f"level.{listing.collection.key}",
             width=240,
         )
-        pressed = st.button("Calibrate", type="primary")
-    if pressed:
+        pressed = st.button("Calibrate", type="primary", disabled=field is None)
+    if pressed and field:
         with explained():
             calibration.calibrate(ctx, listing.collection.name, field)
             done("Calibrated.")

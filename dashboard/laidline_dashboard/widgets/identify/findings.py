@@ -102,7 +102,7 @@ def _areas(finding: Finding) -> None:
         if capture.area:
             tinted = ", less what is orange" if capture.area.left_out else ""
             st.image(capture.area.picture, width=CARD_PX)
-            st.caption(f"Compared: this frame{tinted}. That is {capture.area.windows:.1f} windows.")
+            st.caption(f"All this was compared{tinted}.")
 
 
 def _claim(claim: ClaimResult) -> None:

@@ -6,6 +6,8 @@ import streamlit as st
 
 from laidline.domain.finding import Finding, Neighbour, Twin, distance_text
 from laidline.domain.listing import Listing
+from laidline.identify import papers
+from laidline.identify.papers import Bond
 from laidline.workflows.context import Context
 from laidline.workflows.identify import shared_papers
 from laidline.workflows.measuring.spaces import Space
@@ -24,12 +26,13 @@ def _choose(ctx: Context, listing: Listing) -> None:
         for name in collection.fields
         if name in listing.visible_fields and name not in collection.computed
     ]
+    taken = max(papers.ties_of(listing, Bond.PAPER), key=len, default=())
     chosen = st.multiselect(
         "Twins have the same",
         fields,
-        [name for name in collection.twins_by or () if name in fields],
+        [name for name in taken if name in fields],
         format_func=url.distinct(fields, listing.label),
-        placeholder="No field: go by the images alone",
+        placeholder="No field",
         key=f"twins.{collection.key}.{collection.twins_by}",
         width=420,
     )
