@@ -87,8 +87,8 @@ def row_faults(workspace: Workspace) -> list[str]:
 
 
 def drop_vectors(workspace: Workspace, windows: Sequence[str]) -> int:
-    """Forget the vectors of these windows, and any that are not numbers. Return how many."""
+    """Forget the vectors under these keys, and any that are not numbers. Return how many."""
     with workspace.writing() as db:
         sql = """DELETE FROM vectors WHERE NOT coalesce(isfinite(list_sum(vector)), false)
-                 OR split_part(window_key, '@', 1) IN (SELECT unnest(?::TEXT[]))"""
+                 OR window_key IN (SELECT unnest(?::TEXT[]))"""
         return int(db.execute(sql, [list(windows)]).fetchall()[0][0])

@@ -22,6 +22,14 @@ Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 Text = Annotated[str, Field(min_length=1)]
 
 
+def area_name(window_key: str, series: str, measured: Sequence[str]) -> str:
+    """Return an area's name in a pack. It changes with the methods that measured the frames.
+
+    Any other method has only the window to go by, and what it kept must not pass for the frame's.
+    """
+    return window.area_key(window_key, " ".join([series, *measured]))
+
+
 def window_name(home_key: str, stored_bytes: bytes) -> str:
     """Return the key that a window has in a pack, and in every workspace that opens the pack.
 
@@ -136,7 +144,7 @@ class Description(_Part):
         if len(self.images) > MAX_IMAGES:
             raise ValueError(f"more than {MAX_IMAGES:,} images")
         for image in self.images:
-            if image.area not in (None, window.area_key(image.window, self.series)):
+            if image.area not in (None, area_name(image.window, self.series, self.measured)):
                 raise ValueError("an area is not what its name says")
         names = [field.name for field in self.fields]
         _check_unique(names, "fields have one name")

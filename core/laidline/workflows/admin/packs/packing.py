@@ -10,7 +10,6 @@ from laidline.domain.edition import Edition
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, find
 from laidline.errors import LaidlineError, NotAllowedError, Remedy
-from laidline.imaging.window import area_key
 from laidline.progress import Progress, silent
 from laidline.store import collections, editions, history
 from laidline.store.files import Files, has_no_original
@@ -19,6 +18,7 @@ from laidline.workflows.admin.packs.catalogue import catalogue_of
 from laidline.workflows.admin.packs.description import (
     MAX_IMAGES,
     Description,
+    area_name,
     window_name,
 )
 from laidline.workflows.context import Context
@@ -144,12 +144,12 @@ def write(
     ]
     with container.writing(file) as writer:
         windows = _put_windows(writer, files, listing, progress)
-        areas = {sample.key: area_key(windows[sample.window], series) for sample in framed}
-        catalogue = catalogue_of(listing, names, windows, areas)
         fingerprints: list[str] = []
         if framed:
             fingerprints, vectors = measured.to_pack(ctx, listing, framed, progress)
             writer.put(container.MEASURED, vectors)
+        areas = {each.key: area_name(windows[each.window], series, fingerprints) for each in framed}
+        catalogue = catalogue_of(listing, names, windows, areas)
         originals = _put_originals(writer, files, listing, progress) if contents.originals else 0
         if weights:
             writer.put(container.MODEL, weights)

@@ -20,6 +20,7 @@ from laidline.store import (
     statements,
     vectors,
 )
+from laidline.store.files import has_no_original
 from laidline.store.workspace import Connection
 from laidline.tables.merging import Effect
 from laidline.workflows.collections import manage
@@ -104,6 +105,8 @@ class Committer:
                 new = replace(new, rig=plan.options.rig)
             if copy and copy.source and (old.linked or not Path(old.source).is_file()):
                 new = replace(new, source=copy.source)  # its folder has moved
+                if has_no_original(old):  # a pack brought no pixels of its area
+                    new = replace(new, area=None)
             if new != old:
                 changed.append(new)
         return changed
