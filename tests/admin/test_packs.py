@@ -1,7 +1,6 @@
 import hashlib
 import io
 import json
-import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from admin.packs import entries, pack, signed
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.fields import FieldSetting
@@ -17,7 +17,7 @@ from laidline.domain.listing import Listing
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.store import collections
 from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.admin.packs import container, merging, packing, unpacking
+from laidline.workflows.admin.packs import container, merging, unpacking
 from laidline.workflows.admin.packs.description import PackedRecord, window_name
 from laidline.workflows.collections import deleting, edit, manage, reframe
 from laidline.workflows.context import Context
@@ -29,18 +29,6 @@ from support import add, add_catalogue, contents, paper, write_files
 @pytest.fixture
 def away(tmp_path):
     return Context.open(tmp_path / "away")
-
-
-def pack(ctx, name="a.laidline", collection="papers", **wanted):
-    path = ctx.workspace.root.parent / name
-    with path.open("wb") as file:
-        packing.write(ctx, collection, file, packing.Contents(**wanted))
-    return path
-
-
-def entries(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def change(ctx, id, **cells):
@@ -116,7 +104,7 @@ def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
 def test_chosen_fields_and_originals_travel_and_stay(full, away):
     unpacking.add(away, pack(full, fields=["Maker"]))
     sample = away.listing("papers").samples[0]
-    assert away.collection("papers").fields == ("maker",)
+    assert away.collection("papers").fields == ("maker", "Known paper")
     with pytest.raises(LaidlineError, match="without its original"):
         away.workspace.files.source_of(sample)
     for originals in (True, False):
@@ -215,18 +203,6 @@ def test_a_pack_never_mixes_with_other_papers(full):
         unpacking.add(limited, pack(full))
 
 
-def signed(held, **manifest):
-    """The bytes of a pack whose manifest is true to these files."""
-    files = {name: content for name, content in held.items() if name != "manifest.json"}
-    hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    manifest = {"format": "laidline-pack", "version": 1, "files": hashes, **manifest}
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in {**files, "manifest.json": json.dumps(manifest)}.items():
-            archive.writestr(name, content)
-    return file.getvalue()
-
-
 def described(held, **changes):
     description = {**json.loads(held["collection.json"]), **changes}
     return signed({**held, "collection.json": json.dumps(description).encode()})
@@ -260,7 +236,7 @@ def test_a_damaged_or_hostile_pack_is_refused_and_changes_nothing(full, away, tm
         ("damaged", with_first_window(held, noise, renamed=False)),
         ("damaged", with_first_window(held, np.zeros((4000, 4000), np.uint16))),
         ("damaged", with_first_window(held, np.array([{}], object))),
-        ("newer Laidline", signed(held, version=2)),
+        ("newer Laidline", signed(held, version=container.VERSION + 1)),
         ("newer Laidline", described(held, method="unheard of")),
         ("no place", signed({**held, "../out": b"x"})),
         ("no place", signed({**held, "windows/../../links.json": b"x"})),

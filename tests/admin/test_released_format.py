@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -18,7 +17,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations
 from laidline.workflows.measuring import derived_fields, methods, spaces
 from laidline.workflows.teach import judgements
-from released import ANSWERS, PRINTS, REFERENCES
+from released import ANSWERS, PRINTS, REFERENCES, listed
 from support import ROOT
 
 UNCHANGED = ("lri", "hwt", "pasfa", "gabor", "lbp", "mixed", "imported", "trained", "alike")
@@ -41,20 +40,6 @@ def old(migrated, monkeypatch):
 @pytest.fixture
 def own_copy(old, tmp_path):
     return Context.open(shutil.copytree(old.workspace.root, tmp_path / "copy"))
-
-
-def listed(ctx, name):
-    return [
-        {
-            "id": record.id,
-            "file": sample and sample.file,
-            "view": sample and sample.view,
-            "rig": sample and sample.rig,
-            "box": sample and asdict(sample.box),
-            "fields": dict(record.fields),
-        }
-        for record, sample in ctx.listing(name).items
-    ]
 
 
 def test_collections_keep_their_records_images_and_settings(old):

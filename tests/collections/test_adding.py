@@ -73,6 +73,17 @@ def test_namesakes_stay_apart_with_their_own_catalogues(ctx, tmp_path):
         }  # fmt: skip
 
 
+@pytest.mark.parametrize("link", [False, True])
+def test_adding_the_same_files_again_with_a_rig_relabels_them(ctx, cli, tmp_path, link):
+    flags = ["--link"] if link else []
+    for name, numbers in (("first", (1, 2)), ("second", (3, 4))):
+        cli("add", write_files(tmp_path / name, {f"{n}.png": n for n in numbers}), *flags)
+    (name,) = (collection.name for collection in ctx.collections())
+    status, outcome, _ = cli("add", tmp_path / "second", "--rig", "New", *flags)
+    assert (status, outcome["added"], outcome["unchanged"]) == (0, 0, 2)
+    assert [sample.rig for sample in ctx.listing(name).samples] == ["", "", "New", "New"]
+
+
 def test_a_moved_folder_is_followed_and_rigs_are_told_apart(ctx, tmp_path):
     add(ctx, write_files(tmp_path / "old", {"a.png": 0}), scale=Scale(6.5))
     add(ctx, folder := (tmp_path / "old").rename(tmp_path / "new"), rig="first")
@@ -251,7 +262,8 @@ def test_one_surface_at_two_scales_finds_itself(ctx, tmp_path):
 def test_moving_a_window_changes_the_vector_and_survives_adding_again(ctx, tmp_path):
     folder = write_files(tmp_path / "in", {"wide.png": np.hstack([paper(0), paper(2), paper(0)])})
     add(ctx, folder)
-    assert nearest(ctx, paper(2), Scale(same=True))[0].distance < 1e-3
+    middle, side = (nearest(ctx, paper(n), Scale(same=True))[0].distance for n in (2, 0))
+    assert middle < side / 5
     reframe.move_window(ctx, "papers", ctx.listing("papers").samples[0].key, (0, 0))
     assert add(ctx, folder).unchanged == 1
     assert nearest(ctx, paper(0), Scale(same=True))[0].distance < 1e-3

@@ -10,7 +10,7 @@ from PIL import Image
 
 from image_files import DEEP, DEEP_RGB, GREY, RGB, converted, cut, png_with, tiff, turned, whole
 from laidline.errors import ImageError
-from laidline.imaging import display, png_corner
+from laidline.imaging import display
 from laidline.imaging.decode import MAX_BYTES, Photograph
 from support import encoded, paper
 
@@ -167,15 +167,11 @@ PNGS = {
 
 
 @pytest.mark.parametrize("kind", PNGS)
-def test_a_window_from_a_pngs_corner_equals_one_from_the_whole(kind):
+def test_a_window_of_a_png_equals_that_part_of_the_whole(kind):
     height, width = GREY.shape
     for left, top in ((0, 0), (31, 17), (width - 128, height - 128)):
         expected = whole(PNGS[kind])[top : top + 128, left : left + 128]
         assert np.allclose(Photograph(PNGS[kind]).measured(left, top, 128), expected, 0, 1e-6)
-
-
-def test_the_corner_of_a_plain_png_is_decoded_alone():
-    assert np.array_equal(png_corner.corner(encoded(RGB), 50, 30), RGB[:30, :50])
 
 
 def test_a_png_with_a_byte_changed_anywhere_is_refused_or_read_as_it_was():

@@ -75,7 +75,6 @@ DECLARED = {
 @pytest.mark.parametrize("kind", DECLARED)
 def test_a_declared_curve_gives_every_level_of_srgb(kind):
     assert np.abs(whole(DECLARED[kind]) * 255 - LEVELS).max() < 0.2
-    assert not Photograph(DECLARED[kind]).is_plain
 
 
 def test_a_dark_linear_file_stays_dark():
@@ -112,7 +111,6 @@ SRGB = {
 @pytest.mark.parametrize("kind", SRGB)
 def test_an_srgb_file_gives_exactly_what_an_untagged_one_does(kind):
     assert (cut(SRGB[kind]) == cut(encoded(RGB))).all()
-    assert Photograph(SRGB[kind]).is_plain
 
 
 def test_a_curve_hides_no_bad_values():

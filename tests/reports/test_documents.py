@@ -148,11 +148,11 @@ def test_a_turned_query_is_shown_as_it_was_compared(calibrated, examine):
 
 
 def test_every_neighbour_of_the_page_is_listed_and_pictured(made):
-    matches = made.findings[0].matches
+    rows = made.findings[0].rows
     plates = [figure for figure in contents.document(made).figures if isinstance(figure, Plate)]
     neighbours = plates[1].pictures[1:]
-    assert len(matches) == 24
-    assert [picture.caption.split()[1] for picture in neighbours] == [each.id for each in matches]
+    assert len(made.findings[0].matches) == 24 and len(rows) >= 20
+    assert [picture.caption.split()[1] for picture in neighbours] == [each.id for each in rows]
     assert all(picture.jpeg for picture in neighbours)
 
 

@@ -22,7 +22,7 @@ from laidline.jobs import control
 from laidline.store import bin
 from laidline.workflows.collections import deleting, reframe
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import rereading
+from laidline.workflows.measuring import upgrading
 from support import write_files
 
 
@@ -49,15 +49,15 @@ def is_srgb(ctx, name):
 
 def test_misread_windows_are_cut_again_and_right_ones_keep_their_keys(ctx):
     before = keys(ctx)
-    assert rereading.count_due(ctx) == 6 and not is_srgb(ctx, "linear.png")
-    notes = rereading.catch_up(ctx)
+    assert upgrading.count_due(ctx) == 6 and not is_srgb(ctx, "linear.png")
+    notes = upgrading.catch_up(ctx)
     assert "papers: Cut 1 window again, from files that were misread." in notes
     assert [name for name, key in keys(ctx).items() if key != before[name]] == ["linear.png"]
     assert is_srgb(ctx, "linear.png")
     assert ctx.workspace.files.thumbnail(keys(ctx)["linear.png"]).exists()
 
     stamp = ctx.workspace.stamp()
-    assert (rereading.count_due(ctx), rereading.catch_up(ctx, retry=True)) == (0, [])
+    assert (upgrading.count_due(ctx), upgrading.catch_up(ctx, retry=True)) == (0, [])
     assert ctx.workspace.stamp() == stamp
 
     reframe.set_frame(ctx, "papers", um_per_px=26)
@@ -65,16 +65,16 @@ def test_misread_windows_are_cut_again_and_right_ones_keep_their_keys(ctx):
 
 
 def test_a_missing_linked_original_is_named_until_it_is_back(ctx, tmp_path, monkeypatch):
-    rereading.catch_up(ctx)
-    (line,) = rereading.unread(ctx)
+    upgrading.catch_up(ctx)
+    _, line = upgrading.unread_warning(ctx)
     assert line.startswith("papers: linked.png: its linked original is missing")
     monkeypatch.chdir(tmp_path)
-    rereading.catch_up(ctx, retry=True)
-    assert rereading.unread(ctx) == [] and is_srgb(ctx, "linked.png")
+    upgrading.catch_up(ctx, retry=True)
+    assert upgrading.unread_warning(ctx) == [] and is_srgb(ctx, "linked.png")
 
 
 def test_a_collection_of_previews_takes_the_frame_of_the_full_pictures(ctx):
-    rereading.catch_up(ctx)
+    upgrading.catch_up(ctx)
     listing = ctx.listing("previews")
     (sample,) = listing.samples
     assert listing.collection.frame == Frame(256, 256, 256, 1)
@@ -84,28 +84,28 @@ def test_a_collection_of_previews_takes_the_frame_of_the_full_pictures(ctx):
 
 
 def test_a_collection_without_a_scale_takes_the_one_that_its_files_state(ctx):
-    rereading.catch_up(ctx)
+    upgrading.catch_up(ctx)
     scaled = ctx.collection("scaled")
     assert (scaled.frame.um_per_px, scaled.scale_source) == (26, "ImageJ calibration")
     assert ctx.collection("papers").frame.um_per_px is None
 
 
 def test_what_comes_back_from_the_bin_is_read_again_too(ctx):
-    rereading.catch_up(ctx)
+    upgrading.catch_up(ctx)
     deleting.restore(ctx, bin.entries(ctx.workspace)[0].key)
-    rereading.catch_up(ctx)
+    upgrading.catch_up(ctx)
     assert is_srgb(ctx, "binned.png")
 
 
 def test_a_cancelled_run_changes_nothing_and_is_still_due(ctx):
     def cancel(stage, done, total):
-        if stage == "Cutting windows again" and done == total:
+        if stage == "Reading the originals again" and done == total:
             raise CancelledError("Cancelled.")
 
     before = keys(ctx)
     with pytest.raises(CancelledError):
-        rereading.catch_up(ctx, cancel)
-    assert (keys(ctx), rereading.count_due(ctx)) == (before, 6)
+        upgrading.catch_up(ctx, cancel)
+    assert (keys(ctx), upgrading.count_due(ctx)) == (before, 6)
 
 
 def as_srgb_png(ctx, folder):
@@ -137,7 +137,7 @@ def test_a_page_reads_a_few_at_once_and_names_what_is_missing(ctx, page):
 
 
 def test_a_page_starts_a_job_for_many(ctx, page, monkeypatch):
-    monkeypatch.setattr("laidline_dashboard.widgets.common.rereading.AT_ONCE", 0)
+    monkeypatch.setattr("laidline_dashboard.widgets.common.upgrading.AT_ONCE", 0)
     page("home")
     (job,) = control.every(ctx)
     assert job.task == "reread"
