@@ -22,11 +22,11 @@ def test_judging_is_blind_saved_at_once_and_can_be_undone(page, full):
     assert cards(app, "asked")[0] == second
     assert len(team_answers.answers(full, "papers")) == 1
 
-    a, b = (str(sample.key) for sample in full.listing("papers").samples[:2])
+    a, b = (str(sample.key) for sample in full.listing("papers").samples[:4:3])
     app = page("pair", a=a, b=b)
     press(app.text_input(key="judge").set_value("a judge").run(), "Very alike")
     assert team_answers.answers(full, "papers")[-1] == Judgement(
-        "A judge", Task.SIMILARITY, "p0-0.png", "p0-1.png", value=0.75
+        "A judge", Task.SIMILARITY, "p0-0.png", "p1-0.png", value=0.75
     )
     assert "needs 59 more judged pairs" in text(page("perception"))
 
