@@ -6,7 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
-from laidline.analysis.retrieval import codes, connected
+from laidline.analysis.retrieval import codes, connected, connected_pairs
 from laidline.cache import derived
 from laidline.domain.column_names import named
 from laidline.domain.listing import Listing
@@ -78,12 +78,9 @@ def tied(listing: Listing, tie: Tie) -> Positions:
 
 def _by_identical_images(listing: Listing) -> Positions:
     places = {id: place for place, id in enumerate(listing.records)}
-    numbers = np.arange(len(places))
-    first_use: dict[str, int] = {}
-    for sample in listing.samples:
-        place = places[sample.record]
-        numbers[place] = min(numbers[place], first_use.setdefault(sample.sha256, place))
-    return numbers
+    owners = np.array([places[sample.record] for sample in listing.samples], np.intp)
+    first_uses = codes([sample.sha256 for sample in listing.samples])
+    return connected_pairs(len(places), owners, owners[first_uses])
 
 
 def _by_lettered_ids(listing: Listing) -> Positions:
