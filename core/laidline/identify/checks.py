@@ -23,7 +23,8 @@ _MARKED_BLOCKS = 0.4
 _UNEVEN_TIMES = 1.6
 _BLURRED_BY = 0.6
 _OTHER_FOCUS_BY = 1.2
-"""Papers that are alike in texture seldom differ by so much in sharpness, and two lenses do."""
+_OTHER_FINENESS_BY = 1.6
+"""Papers that are alike in texture seldom differ by so much in either, and two lenses do."""
 
 
 @dataclass(frozen=True)
@@ -198,8 +199,15 @@ def differences(own: Vectors, usual: Vectors, turn: int = 0) -> list[Difference]
 
 def beside_closest(own: Vectors, closest: Vectors) -> list[Difference]:
     """Return how a capture is unlike that of its closest paper, as if by another rig or focus."""
-    gap = Measures.of(own).sharpness - Measures.of(closest).sharpness
-    if abs(gap) < _OTHER_FOCUS_BY:
+    ours = Measures.of(own)
+    theirs = Measures.of(closest)
+    gap = max(
+        (ours.sharpness - theirs.sharpness) / _OTHER_FOCUS_BY,
+        # Where the camera's noise fills the finest octaves, blur makes no cliff.
+        (ours.fineness - theirs.fineness) / _OTHER_FINENESS_BY,
+        key=abs,
+    )
+    if abs(gap) < 1:
         return []
     word = "softer" if gap < 0 else "crisper"
     text = f"It is much {word} than its closest paper, as with another focus or rig."
