@@ -29,7 +29,15 @@ def _twin(files, sample, name, id, view):
         path(new).hardlink_to(path(old))
     file = f"{id}_{view}.png"
     return replace(
-        sample, key=0, record=id, file=file, view=view, sha256=sha256, window=window, area=area, source=""
+        sample,
+        key=0,
+        record=id,
+        file=file,
+        view=view,
+        sha256=sha256,
+        window=window,
+        area=area,
+        source="",
     )
 
 

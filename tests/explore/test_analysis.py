@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from laidline.analysis import disputes, embedding, matching, matrices, sheets, summary
+from laidline.analysis import disputes, embedding, matrices, sheets, summary
 from laidline.analysis.retrieval import Retrieval
 from laidline.analysis.sheet_matrix import between_sheets
+from laidline.identify.views import to_sheets
 
 NAN = np.nan
 
@@ -64,7 +65,7 @@ def test_each_row_of_a_matrix_of_sheets_is_that_sheets_search(down, across):
     distances = np.random.default_rng(0).random((len(rows.views), len(columns.views)))
     matrix = between_sheets(distances, rows, columns)
     for number, views in enumerate(down):
-        searched = matching.to_sheets(distances[rows.sheets == number], views, columns)
+        searched = to_sheets(distances[rows.sheets == number], views, columns)
         assert matrix[number] == pytest.approx(searched, nan_ok=True)
 
 

@@ -4,7 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from laidline.analysis import crowding, cuts, scaling, trees
+from laidline.analysis import cuts, trees
+from laidline.identify import groups
+from laidline.identify.references import scaled
 
 
 def tree_of(points):
@@ -52,9 +54,9 @@ def test_groups_that_crowd_closer_than_the_references_are_told_apart():
     truth = np.repeat(np.arange(9), 3)
     points = centres[truth] + np.random.default_rng(0).normal(0, 0.1, (27, 9))
     radii = np.full(27, 4.0)
-    distances = scaling.scaled(cdist(points, points), radii, radii)
+    distances = scaled(cdist(points, points), radii, radii)
     assert len(set(trees.cut(trees.linkage(distances), 0.66))) == 8
-    tightened = crowding.tightened(distances, radii, remoteness=1, cut=0.66)
+    tightened = groups.tightened(distances, radii, remoteness=1, cut=0.66)
     assert (same_group(trees.cut(trees.linkage(tightened), 0.66)) == same_group(truth)).all()
 
 
@@ -64,5 +66,5 @@ def test_tightening_never_shortens_a_distance(count, remoteness, cut):
     points = rng.normal(size=(count, 3))
     distances = cdist(points, points)
     radii = rng.uniform(0.5, 2, count)
-    tightened = crowding.tightened(distances, radii, remoteness=remoteness, cut=cut)
+    tightened = groups.tightened(distances, radii, remoteness=remoteness, cut=cut)
     assert (tightened >= distances * (1 - 1e-9)).all()

@@ -78,7 +78,7 @@ def test_the_references_set_the_cut_and_a_search_finds_each_groups_reference(ctx
     assert ids_of(grouping) == TRUTH
     assert grouping.summary == "5 prints fall into 2 groups, and one stands alone."
     assert grouping.cut_source is CutSource.REFERENCES
-    limits = calibration.for_case(space, calibration.usual_case(space.listing))
+    limits = calibration.for_case(ctx, space, calibration.usual_case(space.listing, space.method))
     assert grouping.cut == limits.match_below
     for group in grouping.groups:
         sheet = captures.sheet_of(ctx, space.listing, ctx.listing("prints"), group.ids[0])
@@ -89,6 +89,19 @@ def test_the_references_set_the_cut_and_a_search_finds_each_groups_reference(ctx
     assert "1900s" in present.period
     assert absent.verdict != "match"
     assert not absent.period
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_uncalibrated_repeats_among_the_references_leave_alike_prints_grouped(ctx, tmp_path, named):
+    again = {f"again{number}.png": paper(number, 5) for number in range(24)}
+    add(ctx, write_files(tmp_path / "again", again))
+    if named:
+        rows = [f"{prefix}{n}.png,s{n}" for n in range(24) for prefix in ("", "again")]
+        add_catalogue(ctx, "\n".join(["file,sheet", *rows]))
+    grouping = grouped(ctx)
+    assert (grouping.cut_source, ids_of(grouping)) == (CutSource.REFERENCES, TRUTH)
+    assert "of 276 pairs of different papers come that close" in grouping.basis
+    assert "These prints make 15 pairs." in grouping.basis and "in 100" not in grouping.basis
 
 
 def test_the_command_gives_every_print_once_and_writes_a_table(cli, tmp_path):

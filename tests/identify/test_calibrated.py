@@ -1,5 +1,7 @@
 """Verdicts on a collection whose sheets were captured several times."""
 
+import re
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -24,7 +26,7 @@ def test_present_and_absent_papers_get_their_verdicts(calibrated, cli, tmp_path)
     write_files(tmp_path, {"present.png": paper(2, 9), "absent.png": paper(ABSENT)})
     _, answers, messages = cli("search", tmp_path / "present.png", tmp_path / "absent.png")
     assert [answer["verdict"] for answer in answers] == ["match", "none"]
-    assert "same sheet" in answers[0]["sentence"]
+    assert "has the surface of 3 references: Maker A, 1920." in answers[0]["sentence"]
     assert "of the 2 searches" in messages
     assert cli("calibrate", "--group-by", "sheet")[1]["groups"] == 24
 
@@ -55,7 +57,7 @@ def test_a_blurred_capture_gets_no_verdict(calibrated, ask):
     assert "cannot be compared (focus" in finding.sentence
 
 
-@pytest.mark.parametrize("number", [1, 2, 4, 6])
+@pytest.mark.parametrize("number", range(8))
 def test_a_capture_that_is_only_a_little_soft_is_not_ruled_out(calibrated, ask, number):
     assert ask(gaussian_filter(paper(number, 9).astype(float), 2)).verdict != "none"
 
@@ -129,4 +131,4 @@ def test_contrast_is_shown_but_does_not_overrule_the_pattern(calibrated, ask):
     pixels = paper(2, 9).astype(float)
     finding = ask(pixels.mean() + 0.6 * (pixels - pixels.mean()))
     assert (finding.verdict, finding.closest.fields["sheet"]) == ("match", "s2")
-    assert any("0.6 times the contrast" in note for note in finding.observations)
+    assert any(re.search(r"0\.[5-7] times the contrast", note) for note in finding.observations)

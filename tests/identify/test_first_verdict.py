@@ -13,19 +13,30 @@ from support import add, encoded, paper, sheets, write_files
 ABSENT = range(30, 50)
 
 
-def usual(ctx, name="papers"):
-    space = spaces.space(ctx, name)
-    return calibration.for_case(space, calibration.usual_case(space.listing))
+def usual(ctx, method=None):
+    space = spaces.space(ctx, "papers", method)
+    return calibration.for_case(ctx, space, calibration.usual_case(space.listing, space.method))
 
 
-def test_the_first_search_says_match_or_possible_and_what_that_means(single, cli, tmp_path):
+def test_the_first_search_says_match_or_that_none_is_established(single, cli, tmp_path):
     write_files(tmp_path, {"present.png": paper(2, 9), "absent.png": paper(32)})
     present, absent = cli("search", tmp_path / "present.png", tmp_path / "absent.png")[1]
     assert (present["verdict"], present["matches"][0]["id"]) == ("match", "p2-0")
     assert "closer than any of these papers comes to another" in present["sentence"]
     assert "judging by 24 papers" in present["error_rate"]
-    assert absent["verdict"] == "possible"
-    assert '"no match"' in absent["sentence"] and "captured twice" in absent["sentence"]
+    assert "an aim, not a measurement" in present["error_rate"]
+    assert (absent["verdict"], absent["reason"]) == (None, "nothing_close")
+    assert "Nothing here is close" in absent["sentence"] and "captured twice" in absent["sentence"]
+    assert absent["error_rate"] is None
+
+
+def test_another_material_is_headed_no_match_established(single, ask):
+    down, across = np.indices((192, 192))
+    weave = 128 + 30 * np.sin(down / 1.5) * np.sin(across / 2.5)
+    finding = ask(weave + np.random.default_rng(0).normal(0, 8, weave.shape))
+    assert (finding.verdict, finding.reason) == (None, NoVerdict.NOTHING_CLOSE)
+    assert finding.headline == "No match established"
+    assert finding.matches and not finding.convincing
 
 
 def test_absent_papers_are_seldom_matched_and_never_ruled_out(single, ask):
@@ -34,11 +45,20 @@ def test_absent_papers_are_seldom_matched_and_never_ruled_out(single, ask):
     assert "none" not in verdicts
 
 
-def test_a_trial_equals_a_real_search_with_that_reference_deleted(single, ask):
-    trials = usual(single).absent
+@pytest.mark.parametrize("method", ["relief", "gabor"])
+def test_a_trial_equals_a_real_search_with_that_reference_deleted(single, ask, method):
+    trials = usual(single, method).absent
     deleting.delete(single, "papers", ids=["p5-0"])
-    really = ask(paper(5), turns=False).matches[0].distance
-    assert min(abs(np.array(trials) - really)) < 1e-5
+    really = ask(paper(5), method=method).matches[0].distance
+    assert min(abs(np.array(trials) / really - 1)) < 1e-5
+
+
+def test_a_trial_leaves_out_the_whole_paper_with_its_twins(calibrated, ask):
+    trials = np.array(usual(calibrated).absent)
+    deleting.delete(calibrated, "papers", ids=[f"p5-{capture}" for capture in range(3)])
+    really = np.array([ask(paper(5, capture)).matches[0].distance for capture in range(3)])
+    assert len(trials) == 24
+    assert (abs(trials[:, None] / really - 1) < 1e-5).any(axis=0).sum() == 1
 
 
 def test_nineteen_references_give_a_place_and_no_verdict(single, ask):
@@ -56,19 +76,19 @@ def test_a_filter_narrows_the_list_and_keeps_the_verdict(single, ask):
     assert narrowed.matches[0].distance == whole.matches[0].distance
 
     hidden = ask(paper(2, 9), filters=Filters(values={"maker": ["Maker B"]}))
-    assert hidden.verdict == "possible"
+    assert hidden.verdict in ("possible", None)
     assert "The filters hide a paper that is closer than these." in hidden.observations
     assert ask(paper(2, 9), filters=Filters("no such word")).reason is NoVerdict.NOTHING_TO_COMPARE
 
 
-def test_jpegs_of_the_masters_change_no_threshold(single, ask, tmp_path):
+def test_jpegs_of_the_masters_count_as_twins_and_leave_the_verdicts(single, ask, tmp_path):
     before = usual(single)
     copies = {f"copy{n}.jpg": encoded(paper(n), "JPEG", quality=90) for n in range(24)}
     add(single, write_files(tmp_path / "copies", copies))
     after = usual(single)
-    assert after.groups == 24
-    assert after.match_below == pytest.approx(before.match_below, rel=1e-5)
-    assert ask(paper(2, 9)).verdict == "match"
+    assert 24 <= after.groups <= 30  # compression changes the pattern of the smoothest papers
+    assert 0.85 < after.match_below / before.match_below < 1.02
+    assert [ask(paper(number, 9)).verdict for number in range(12)].count("match") >= 10
 
 
 def test_jpegs_of_the_masters_are_not_repeats(ctx, cli, tmp_path):

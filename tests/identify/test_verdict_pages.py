@@ -51,13 +51,13 @@ def test_a_marked_upload_shows_its_tiles_and_offers_the_cleanest_window(page, fu
 
 def test_a_query_of_another_magnification_can_be_given_its_scale(page, single):
     reframe.set_frame(single, "papers", um_per_px=13)
-    coarser = Image.fromarray(paper(9, 9, (320, 320))).resize((192, 192), Image.Resampling.LANCZOS)
+    coarser = Image.fromarray(paper(2, 9, (320, 320))).resize((192, 192), Image.Resampling.LANCZOS)
     app = page("search")
     app.file_uploader[0].upload("q.png", encoded(np.asarray(coarser))).run()
-    assert cards(app, "rescaled.0")[1]["title"] == "p9-0"
+    assert cards(app, "rescaled.0")[1]["title"] == "p2-0"
     app.number_input(key="own.scale.0.0.value").set_value(13 * 320 / 192).run()
     press(app, "Search at this scale")
-    assert cards(app, "matches.0")[0]["title"] == "p9-0"
+    assert cards(app, "matches.0")[0]["title"] == "p2-0"
     assert "times the magnification" not in text(app)
 
 

@@ -10,7 +10,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.workflows.collections import relabel
 from laidline.workflows.explore import evaluate
-from laidline.workflows.identify import calibration, search, trials
+from laidline.workflows.identify import calibration, search
 from laidline.workflows.measuring import captures, panels, spaces
 from support import add, encoded, shared, write_files
 
@@ -75,9 +75,10 @@ def test_matisse_is_too_hard_for_confident_verdicts(full):
         panels.panel(full, ["matisse"], "triplet", by_record=True), "edition"
     ).overall()
     assert scores.means[0] == pytest.approx(0.38, abs=0.001)
+    calibration.calibrate(full, "matisse", "edition", "triplet")
     space = spaces.space(full, "matisse", "triplet")
     four, one = (
-        calibration.with_repeats(space, "edition", trials.Case(views=v))
+        calibration.for_case(full, space, calibration.Case(views=v, turns=False))
         for v in (demo.VIEWS, ("rr",))
     )
     assert not four.can_say_match and not one.can_say_match

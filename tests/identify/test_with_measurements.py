@@ -71,3 +71,13 @@ def test_the_page_searches_references_that_have_no_images(ctx, page):
     app = page("search", **{"m.thickness": "0.35"})
     assert all(card["glyph"] and not card["image"] for card in cards(app, "matches.0"))
     assert "suggest a paper made between" in text(app)
+
+
+def test_only_what_was_compared_is_counted(measured, ask):
+    bare = [f"bare{n},{'0.2' * (n < 5)}" for n in range(40)]
+    add_catalogue(measured, "\n".join(["id,thickness (mm)", *bare]))
+    assert len(measured.listing("papers").records) == 64
+    assert ask(paper(2, 9)).searched.compared == "24 references"
+    both = ask(paper(2, 9), measured={"thickness": "0.12"})
+    assert both.searched.compared == "24 references by texture, and 5 more by measurements alone"
+    assert (both.verdict, both.calibration.groups) == ("match", 24)

@@ -4,7 +4,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 import capture_changes as changes
-from laidline.analysis import captures
+from laidline.identify import checks
 from laidline.methods.base import Windows
 from laidline.methods.capture import CaptureMeasures, Measures
 from support import paper, shared
@@ -42,25 +42,25 @@ def usual():
     ids=["clean", "dark", "clipped", "blurred", "picture", "stroke", "covered", "turned"],
 )
 def test_the_gravest_fault_is_named(usual, pixels, expected):
-    found = captures.faults(measured(pixels)[0], usual)
+    found = checks.faults(measured(pixels)[0], usual)
     assert [(fault.name, fault.blocks) for fault in found[:1]] == expected
 
 
 @pytest.mark.parametrize("change", changes.EVERY, ids=lambda change: change.__name__)
 def test_what_relief_stands_is_not_refused(usual, change):
     for own in measured(*(change(paper(1 + 6 * n, 1)) for n in range(8))):
-        assert [fault.name for fault in captures.faults(own, usual) if fault.blocks] == []
+        assert [fault.name for fault in checks.faults(own, usual) if fault.blocks] == []
 
 
 def test_a_soft_paper_among_the_references_is_not_refused_for_looking_like_itself(usual):
     reference, query = measured(*(gaussian_filter(paper(13, n), 2) for n in (0, 1)))
-    found = captures.faults(query, np.vstack([usual, usual, reference]))
+    found = checks.faults(query, np.vstack([usual, usual, reference]))
     assert [(fault.name, fault.blocks) for fault in found] == [("focus", False)]
 
 
 def test_a_turned_query_is_checked_as_turned(usual):
     own = measured(np.rot90(QUERY))[0]
-    assert captures.faults(own, usual, turn=3) == captures.differences(own, usual, turn=3) == []
+    assert checks.faults(own, usual, turn=3) == checks.differences(own, usual, turn=3) == []
 
 
 @pytest.mark.parametrize(
@@ -78,14 +78,14 @@ def test_a_turned_query_is_checked_as_turned(usual):
     ],
 )
 def test_a_capture_unlike_every_reference_is_told_how(usual, pixels, name, words):
-    found = {each.name: each.text for each in captures.differences(measured(pixels)[0], usual)}
+    found = {each.name: each.text for each in checks.differences(measured(pixels)[0], usual)}
     assert words in found[name]
 
 
 def test_another_area_of_a_reference_is_seldom_unlike_them(usual):
     """The simulated camera's focus varies, so the softest and the crispest paper may be."""
     others = measured(*(paper(1 + 6 * n, 1) for n in range(20)))
-    names = [each.name for own in others for each in captures.differences(own, usual)]
+    names = [each.name for own in others for each in checks.differences(own, usual)]
     assert set(names) <= {"sharpness"}
     assert len(names) <= 2
 
@@ -99,4 +99,4 @@ def test_capture_checks_on_real_raking_light():
         (lambda pixels: gaussian_filter(pixels, 1), ["focus"]),
     ):
         for own in measured(*map(change, real)):
-            assert [fault.name for fault in captures.faults(own, usual) if fault.blocks] == expected
+            assert [fault.name for fault in checks.faults(own, usual) if fault.blocks] == expected

@@ -76,5 +76,5 @@ def test_a_default_search_never_imports_pytorch(full, six_sheets):
     )
     command = [sys.executable, "-c", script, str(six_sheets / "p0-0.png")]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert "p0-1" in done.stdout, done.stderr
+    assert "3 references: Maker A, 1900" in done.stdout, done.stderr
     assert done.returncode == 0

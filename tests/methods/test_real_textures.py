@@ -9,7 +9,7 @@ def test_the_demo_stays_apart_and_the_methods_disagree_on_it(cli, ctx, six_sheet
     assert cli("demo")[1]["added"] == len(ctx.listing("demo").samples) == 120
     relief, triplet = cli("evaluate", "--group-by", "group", "-m", "relief", "-m", "triplet")[1]
     assert relief["queries"] == 90 and all(0.6 < each["map"] < 0.97 for each in (relief, triplet))
-    assert relief["p_at_1"] != triplet["p_at_1"]
+    assert relief["map"] != triplet["map"]
     assert cli("add", six_sheets, "-c", "demo")[0] == 1
     assert cli("add", six_sheets)[0] == 0 and len(cli("list")[1]) == 18
 

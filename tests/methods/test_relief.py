@@ -55,21 +55,21 @@ def test_marks_are_found_where_they_are_and_nowhere_else():
 
 def test_contrast_is_read_back_and_counts_only_so_far():
     pixels = paper(2).astype(float)
-    fainter = [pixels.mean() + share * (pixels - pixels.mean()) for share in (1, 0.5, 0.1)]
+    fainter = [pixels.mean() + share * (pixels - pixels.mean()) for share in (1, 0.3, 0.1)]
     vectors = RELIEF.describe(windows(*fainter, paper(8)))
     read = contrasts(RELIEF, vectors)
-    assert read[:3] / read[0] == pytest.approx([1, 0.5, 0.1], rel=0.02)
+    assert read[:3] / read[0] == pytest.approx([1, 0.3, 0.1], rel=0.02)
 
     other = vectors[3:].repeat(3, axis=0)
-    other[:, -2:] = vectors[:3, -2:]  # one pattern, at the three contrasts
-    equal, half, tenth = RELIEF.distances(vectors[:1], other)[0]
-    assert half == tenth == pytest.approx(equal * (1 + relief.CONTRAST_WEIGHT))
+    other[:, -5:] = vectors[:3, -5:]  # one pattern, at the three contrasts
+    equal, faint, tenth = RELIEF.distances(vectors[:1], other)[0]
+    assert faint == tenth == pytest.approx(equal * (1 + relief.CONTRAST_WEIGHT))
 
 
 @pytest.mark.parametrize("side", [64, 128, 320])
 def test_any_multiple_of_the_tile_is_a_window(side):
     vectors = RELIEF.describe(windows(paper(2, shape=(side, side)), np.full((side, side), 0)))
-    assert vectors.shape == (2, 219)
+    assert vectors.shape == (2, 222)
     assert np.isfinite(vectors).all()
 
 

@@ -4,6 +4,7 @@ import pytest
 from catalogues import history, listing_of
 from laidline.analysis import claims
 from laidline.errors import LaidlineError
+from laidline.identify import papers
 from laidline.workflows.identify import anachronisms
 from laidline.workflows.identify.claims import weigh_claims
 from laidline.workflows.measuring.measurements import read_query, stored_values
@@ -27,7 +28,9 @@ def test_a_claim_is_weighed_against_all_the_references(matches, share, words):
 
 def claim_of(listing, date, convincing=(), allowed=None, **typed):
     allowed = list(listing.records.values()) if allowed is None else allowed
-    return weigh_claims(listing, date, "", convincing, allowed, read_query(listing, typed))[0]
+    twins = papers.together(listing, papers.Bond.PAPER)
+    query = read_query(listing, typed)
+    return weigh_claims(listing, date, "", convincing, allowed, twins, query)[0]
 
 
 def test_anachronisms_are_listed_with_their_counts_and_outweigh_a_match():
