@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from laidline.methods import registry
-from laidline.methods.base import Distances, Method, Vectors, Windows
+from laidline.methods.base import Distances, Method, Vectors, Weights, Windows
 from laidline.methods.smoothing import Grey, blurred, reduce_window
 
 _CELLS = 12
@@ -44,7 +44,10 @@ class Variants(NamedTuple):
 
 
 def _relief() -> Method:
-    return registry.build(registry.built_in("relief"))
+    """The default is fitted to overlook a change of scale or focus, so here it is not whitened."""
+    centre = registry.built_in("relief").arrays["centre"]
+    plain = {"centre": centre, "whitening": np.eye(len(centre), dtype=np.float32)}
+    return registry.build(Weights("relief", plain, {"levelled": True}))
 
 
 def _described(images: Sequence[Grey]) -> Vectors:

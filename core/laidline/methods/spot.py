@@ -13,6 +13,8 @@ from laidline.methods.base import Distances, Vectors, Weights, Windows
 _SIDE = 64
 _SHIFTS = np.arange(-_SIDE // 4, _SIDE // 4 + 1)
 """Windows that lie farther apart have less than about half their paper in common."""
+_FADE = _SIDE // 4
+_WEAVE_TIMES = 3.0
 _LEAST_PEAK = 7.0
 """In standard deviations. Unrelated windows reach about 4, and one spot 2° askew about 12."""
 
@@ -38,8 +40,13 @@ class Spot:
 
 
 def _phases(pictures: Vectors) -> NDArray[np.complex64]:
-    spectra = scipy.fft.rfft2(pictures.reshape(-1, _SIDE, _SIDE))
-    return np.asarray(spectra / (np.abs(spectra) + 1e-9))
+    """A weave is the same at every place, so its peaks are left out, and kept from leaking."""
+    places = np.arange(_SIDE, dtype=np.float32)
+    fade = np.sin(np.pi / 2 * np.minimum(np.minimum(places, places[::-1]) / _FADE, 1)) ** 2
+    spectra = scipy.fft.rfft2(pictures.reshape(-1, _SIDE, _SIDE) * fade * fade[:, None])
+    sizes = np.abs(spectra)
+    is_chance = sizes < _WEAVE_TIMES * np.median(sizes, axis=(1, 2), keepdims=True)
+    return np.asarray(is_chance * spectra / (sizes + 1e-9))
 
 
 SPOT = Spot()
