@@ -6,6 +6,7 @@ import os
 import secrets
 import shutil
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,6 +25,8 @@ T = TypeVar("T")
 
 PATIENCE_S = 5.0
 _PAUSE_S = 0.01
+_PARSING = threading.Lock()
+"""NumPy parses a header with `ast`, which Python 3.11 can crash in from two threads at once."""
 _LARGEST_CACHED_BYTES = 1_000_000
 """A larger file leaves the system's cache once it is written, so an import reuses that memory."""
 
@@ -170,7 +173,9 @@ class Files:
         try:
             packed = pa.py_buffer(self.window(key).read_bytes())
             with pa.CompressedInputStream(packed, "zstd") as stream:
-                return np.asarray(np.load(io.BytesIO(stream.read())), np.uint16)
+                file = io.BytesIO(stream.read())
+            with _PARSING:
+                return np.asarray(np.load(file), np.uint16)
         except (OSError, ValueError, EOFError) as error:
             raise LaidlineError(
                 "A stored window is missing or damaged.", Remedy.RUN_CHECK
