@@ -19,7 +19,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.workflows.identify import calibration, search
 from laidline.workflows.measuring import captures, spaces
-from support import encoded, write_files
+from support import add, encoded, write_files
 
 ABSENT_SHARE = 0.25
 PLACE_PX = 128
@@ -93,10 +93,9 @@ def references(known, method, *, named=False, calibrated=False):
     if named:
         rows = [f"{file},A maker,{file.partition('~')[0]},F" for file in files]
         files["catalogue.csv"] = "\n".join(["file,man,bran,surf", *rows])
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        scratch(papers=write_files(Path(folder), files)) as ctx,
-    ):
+    with tempfile.TemporaryDirectory() as folder, scratch() as ctx:
+        add(ctx, write_files(Path(folder), files), scale=Scale(same=True))
+        assert len(ctx.listing("papers").samples) == sum(map(len, known.values()))
         if calibrated:
             calibration.calibrate(ctx, "papers", "bran", method)
         space = spaces.space(ctx, "papers", method)

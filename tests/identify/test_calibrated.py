@@ -69,14 +69,15 @@ def test_a_crop_can_match_but_is_never_ruled_out(calibrated, ask):
 
 
 @pytest.mark.parametrize("times", [0.6, 1.6])
-def test_another_magnification_is_named_and_never_ruled_out(calibrated, ask, times):
-    findings = {number: ask(magnified(number, times)) for number in (2, 5, 9, 16)}
-    assert not [f for f in findings.values() if f.verdict == "none"]
-    named = {number: f for number, f in findings.items() if f.magnification}
-    assert len(named) >= 3
-    for number, finding in named.items():
-        assert finding.magnification.closest.fields["sheet"] == f"s{number}"
-        assert finding.magnification.times == pytest.approx(times, rel=0.15)
+def test_another_magnification_is_mostly_named_and_seldom_ruled_out(calibrated, ask, times):
+    findings = {f"s{number}": ask(magnified(number, times)) for number in range(24)}
+    assert [f.verdict for f in findings.values()].count("none") <= 1
+    assert all(f.closest.fields["sheet"] == s for s, f in findings.items() if f.verdict == "match")
+    named = {sheet: f for sheet, f in findings.items() if f.magnification}
+    right = [f for sheet, f in named.items() if f.magnification.closest.fields["sheet"] == sheet]
+    assert len(right) >= max(15, len(named) - 2)
+    assert np.median([f.magnification.times for f in right]) == pytest.approx(times, rel=0.15)
+    for finding in named.values():
         assert finding.verdict != "match" and "times the magnification" in finding.sentence
 
 

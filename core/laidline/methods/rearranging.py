@@ -13,11 +13,14 @@ from scipy.linalg import block_diag
 
 from laidline.methods.band_statistics import OCTAVES
 from laidline.methods.loggabor import ANGLES
+from laidline.methods.versions import MAGNIFICATIONS
 
 Matrix = NDArray[np.float64]
 """(statistics, statistics). A row of statistics is multiplied by it."""
 
 STEPS_IN_A_TURN = 2 * ANGLES
+_RIDGE = 300.0
+"""How firmly a fitted rescaling is held to the interpolation. Few images then hardly move it."""
 
 
 def _cycle(count: int, sign: int = 1) -> Matrix:
@@ -51,8 +54,7 @@ def _shifting(count: int, octaves: float) -> Matrix:
     return np.asarray(np.maximum(1 - np.abs(wanted - np.arange(count)[:, None]), 0))
 
 
-@cache
-def rescaling(magnification: float) -> Matrix:
+def _rescaling(magnification: float) -> Matrix:
     """Return the matrix that takes a magnification away, by interpolating between the octaves."""
     within, between = map(len, _blocks())
     is_between = np.array([False] * within + ([False] * within + [True] * between) * (OCTAVES - 1))
@@ -61,3 +63,24 @@ def rescaling(magnification: float) -> Matrix:
         shifting = _shifting(chosen.sum() // length, log2(magnification))
         matrix[np.ix_(chosen, chosen)] = np.kron(shifting, np.eye(length))
     return matrix
+
+
+def fitted_rescalings(patterns: NDArray[np.float64], whitening: Matrix) -> NDArray[np.float64]:
+    """Return, for each of `MAGNIFICATIONS`, the map that takes it away. Its last row is an offset.
+
+    `patterns` is (images, versions, statistics), whitened: each image as it is, and then at each
+    magnification. A ridge regression learns what interpolating between the octaves gets wrong.
+    """
+    turned = np.concatenate([patterns @ turning(steps) for steps in range(STEPS_IN_A_TURN)])
+    wanted, *magnified = turned.swapaxes(0, 1)
+    maps = []
+    for times, seen in zip(MAGNIFICATIONS, magnified, strict=True):
+        guess = np.linalg.solve(whitening, _rescaling(times) @ whitening)
+        inputs = np.column_stack([seen, np.ones(len(seen))])
+        penalty = _RIDGE * STEPS_IN_A_TURN * np.diag([1.0] * len(guess) + [0.0])
+        correction = np.linalg.solve(
+            inputs.T @ inputs + penalty, inputs.T @ (wanted - seen @ guess)
+        )
+        correction[:-1] += guess
+        maps.append(correction)
+    return np.stack(maps)

@@ -5,11 +5,11 @@ in a frame. It ignores exposure, shading and marks, and nearly ignores the tone 
 sharpening. It depends on the magnification and on the direction of the light.
 """
 
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from laidline.methods import metrics, rearranging
 from laidline.methods.band_statistics import tile_statistics
@@ -19,8 +19,9 @@ from laidline.methods.disturbances import DISTURBANCES
 from laidline.methods.levelled_relief import LevelledRelief
 from laidline.methods.marks import without_marks
 from laidline.methods.pattern import pattern_of
-from laidline.methods.smoothing import Grey
+from laidline.methods.smoothing import TILE, Grey, resized
 from laidline.methods.unlevelled_relief import UnlevelledRelief
+from laidline.methods.versions import MAGNIFICATIONS
 from laidline.methods.whitening import whitening
 
 CONTRAST_WEIGHT = 0.16
@@ -56,6 +57,14 @@ def _shifts(grey: Grey, rng: np.random.Generator) -> NDArray[np.float32]:
     return np.stack(
         [each.weight * (_mean_statistics(each.apply(grey, rng)) - own) for each in DISTURBANCES]
     )
+
+
+def _magnified(grey: Grey, times: float) -> Grey:
+    """Return the middle of a magnified window, in whole tiles and no larger than it was."""
+    side = max(round(len(grey) * times), TILE)
+    kept = min(side // TILE * TILE, len(grey))
+    middle = slice((side - kept) // 2, (side + kept) // 2)
+    return resized(grey, (side, side), Image.Resampling.BICUBIC)[middle, middle].clip(0, 1)
 
 
 def _contrast_factors(a: Vectors, b: Vectors) -> NDArray[np.float32]:
@@ -100,6 +109,7 @@ class Relief:
         rng = np.random.default_rng(0)
         by_tile = []
         shifts = []
+        magnified = []
         for number in range(len(windows)):
             (window,) = windows[number : number + 1].levelled()
             pattern = pattern_of(window.grey, window.marks)
@@ -108,12 +118,16 @@ class Relief:
             by_tile.append(np.where(mostly_clear, statistics, shares @ statistics))
             if number < _DISTURBED_IMAGES:
                 shifts.append(_shifts(window.grey, rng))
+                greys = [window.grey, *(_magnified(window.grey, x) for x in MAGNIFICATIONS)]
+                magnified.append(list(map(_mean_statistics, greys)))
         centre, matrix = whitening(
             np.array(by_tile, np.float64),
             np.stack(shifts, axis=1, dtype=np.float64),
             np.stack([rearranging.turning(steps) for steps in range(rearranging.STEPS_IN_A_TURN)]),
         )
-        arrays = {"centre": centre.astype(np.float32), "whitening": matrix.astype(np.float32)}
+        rescalings = rearranging.fitted_rescalings((np.array(magnified) - centre) @ matrix, matrix)
+        fitted = {"centre": centre, "whitening": matrix, "rescalings": rescalings}
+        arrays = {name: array.astype(np.float32) for name, array in fitted.items()}
         return type(self)(Weights("relief", arrays, {"whole_frame": True}))
 
     def _vector(self, area: ClearArea, tone: float, span: float) -> Vectors:
@@ -134,10 +148,6 @@ class Relief:
         spans = np.ptp(windows.pixels, axis=(1, 2)) / 65535
         return np.stack(list(map(self._vector, windows.clear_areas(), tones, spans)))
 
-    @cached_property
-    def _unwhitening(self) -> rearranging.Matrix:
-        return np.asarray(np.linalg.inv(self.weights.arrays["whitening"].astype(np.float64)))
-
     def turned(self, vectors: Vectors, quarters: int) -> Vectors:
         """Return the vectors that the images would have, turned anticlockwise."""
         steps = quarters * rearranging.STEPS_IN_A_TURN // 4
@@ -147,10 +157,9 @@ class Relief:
 
     def rescaled(self, vectors: Vectors, magnification: float) -> Vectors:
         """Return the vectors that images so magnified would have had without it."""
-        statistics = vectors[:, _PATTERN] @ self._unwhitening
-        patterns = statistics @ rearranging.rescaling(magnification)
-        patterns = patterns @ self.weights.arrays["whitening"]
-        # Interpolation draws a vector toward the average, where it would be close to every paper.
+        rescaling = self.weights.arrays["rescalings"][MAGNIFICATIONS.index(magnification)]
+        patterns = vectors[:, _PATTERN] @ rescaling[:-1] + rescaling[-1]
+        # A regression draws a vector toward the average, where it would be close to every paper.
         lengths = [np.linalg.norm(each, axis=1) for each in (vectors[:, _PATTERN], patterns)]
         patterns *= (lengths[0] / (lengths[1] + 1e-9))[:, None]
         return np.hstack([patterns, vectors[:, _LOG_CONTRAST:]], dtype=np.float32)
