@@ -55,9 +55,10 @@ def test_groups_that_crowd_closer_than_the_references_are_told_apart():
     points = centres[truth] + np.random.default_rng(0).normal(0, 0.1, (27, 9))
     radii = np.full(27, 4.0)
     distances = scaled(cdist(points, points), radii, radii)
-    assert len(set(trees.cut(trees.linkage(distances), 0.66))) == 8
-    tightened = groups.tightened(distances, radii, remoteness=1, cut=0.66)
-    assert (same_group(trees.cut(trees.linkage(tightened), 0.66)) == same_group(truth)).all()
+    cut = scaled(np.array([[2.3]]), radii[:1], radii[:1]).item()
+    assert len(set(trees.cut(trees.linkage(distances), cut))) == 8
+    tightened = groups.tightened(distances, radii, remoteness=1, cut=cut)
+    assert (same_group(trees.cut(trees.linkage(tightened), cut)) == same_group(truth)).all()
 
 
 @given(st.integers(2, 30), st.floats(0.5, 2), st.floats(0, 2))

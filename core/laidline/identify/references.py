@@ -16,8 +16,8 @@ from laidline.analysis.sheets import Layout
 from laidline.domain.positions import Positions
 from laidline.methods.base import Distances, Method, Vectors
 
-NEIGHBOURS = 8
-POWER = 0.45
+NEIGHBOURS = 5
+POWER = 0.42
 """A half would be the geometric mean. A little less allows for the chance in so few neighbours."""
 BLOCK_PAIRS = 1_000_000
 """So many distances are held at a time."""

@@ -51,7 +51,10 @@ def verdict_at(limits: Limits, distance: float, rescaled_distance: float) -> Ver
         return "match"
     if distance <= limits.plausible_below or is_magnified(limits, distance, rescaled_distance):
         return "possible"
-    return None if limits.none_above is None else "none"
+    if limits.none_above is None:
+        return None
+    # A paper is ruled out only if it is far at every magnification.
+    return "none" if rescaled_distance > limits.none_above else "possible"
 
 
 def obstacle(score: Score, faults: Sequence[Fault], sees_marks: str = "") -> Reason | None:

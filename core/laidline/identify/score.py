@@ -14,6 +14,9 @@ from laidline.methods.base import Distances, Vectors
 from laidline.methods.versions import MAGNIFICATIONS
 
 _LEAST_BLOCK = 8
+TURNED_TIMES = 1.1
+"""A sheet is seldom captured turned, and each turn is another chance to resemble the wrong paper.
+So its distances count for this much more, in trials as in searches."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -98,6 +101,7 @@ def _score(references: References, query: Query, unscaled: Distances) -> Score:
     distances = scaled(unscaled, radii, references.radii_without(query.absent_paper))
     distances[:, layout.sheets == query.own_record] = np.nan
     by_version = distances.reshape(*query.versions.shape[:2], -1)
+    by_version[1 : query.turns] *= TURNED_TIMES
 
     def version(number: int) -> Score:
         points = Points(query.versions[number], radii.reshape(len(by_version), -1)[number])

@@ -8,10 +8,8 @@ import numpy as np
 from laidline.analysis import sheets
 from laidline.analysis.sheets import Floats, Layout
 
-CLEARLY = 0.9
-"""A sheet is shown as it was captured unless a turn brings the nearest distance under this share.
-It is no allowance for chance: trials choose their turns in the same way, so the limits hold it."""
 CLEARLY_SWAPPED = 0.8
+_NEARLY_AS_CLOSE = 1.11
 _SHEETS_ASKED = 6
 
 
@@ -66,7 +64,7 @@ def better_views(
         means = {order: fit[judges].mean() for order, fit in sorted(fits.items())}
         best = min(means, key=lambda order: np.nan_to_num(means[order], nan=np.inf))
         is_clearly_better = means[best] < CLEARLY_SWAPPED * given[judges].mean()
-        rest_agree = fits[best][the_rest].sum() < given[the_rest].sum() / CLEARLY
+        rest_agree = fits[best][the_rest].sum() < _NEARLY_AS_CLOSE * given[the_rest].sum()
         if is_clearly_better and (trusted or rest_agree):
             return list(best)
     return None
@@ -81,7 +79,7 @@ def turn_and_views(
     upright = nearest[0]
     if upright_views:  # swapped labels fit nothing, so by chance a turn would seem to help
         upright = least(to_sheets(turned[0], upright_views, references))
-    if nearest.min() >= CLEARLY * upright:
+    if nearest.min() >= upright:
         return 0, upright_views
     turn = int(nearest.argmin())
     return turn, better_views(turned[turn], views, references)

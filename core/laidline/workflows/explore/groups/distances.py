@@ -12,6 +12,7 @@ from laidline.cache import derived
 from laidline.domain.listing import Listing
 from laidline.identify import groups, views
 from laidline.identify.references import Points
+from laidline.identify.score import TURNED_TIMES
 from laidline.methods.base import Distances
 from laidline.methods.versions import QUARTER_TURNS
 from laidline.workflows.explore.groups.measuring import PrintVectors, identity
@@ -53,7 +54,7 @@ def _placed(space: Space, prints: Listing, id: str, known: PrintVectors) -> _Pri
 
 
 def _matrix(space: Space, placed: Sequence[_Print], upright: Points, layout: Layout) -> Distances:
-    """Return all pairs. One counts at another turn only where that brings it clearly closer."""
+    """Return all pairs, each at its best turn. As in a search, a turned one counts farther."""
     matrix = np.full((len(placed), len(placed)), np.nan)
     for number, (points, own_views) in enumerate(placed):
         if not own_views:
@@ -64,7 +65,7 @@ def _matrix(space: Space, placed: Sequence[_Print], upright: Points, layout: Lay
             for turn in range(QUARTER_TURNS)
         )
         turned = np.min(others, axis=0)
-        matrix[number] = np.where(turned < views.CLEARLY * as_captured, turned, as_captured)
+        matrix[number] = np.fmin(as_captured, TURNED_TIMES * turned)
     np.fill_diagonal(matrix, 0)
     return trees.symmetric(matrix)
 
