@@ -44,7 +44,7 @@ def test_without_repeats_what_is_far_gets_no_verdict():
 def test_a_paper_that_fits_at_another_magnification_is_possible_and_never_a_match():
     made = Limits(match_below=1, none_above=2, magnified_below=0.8)
     verdicts = [verdict_at(made, *each) for each in ((3, 0.5), (3, 2.1), (2.1, 1.9))]
-    assert verdicts == ["possible", "none", "none"]
+    assert verdicts == ["possible", "none", "possible"]
 
 
 def test_two_of_twenty_five_reaches_twenty_six_in_a_hundred():

@@ -83,7 +83,7 @@ def _distance_cell(finding: Finding, neighbour: Neighbour) -> str:
 def _paper_cell(neighbour: Neighbour) -> str:
     if neighbour.paper is None:
         return neighbour.id
-    return f"{neighbour.id}, one of {shortened(neighbour.paper.words)}"
+    return f"{neighbour.id}, one of {neighbour.paper.count:,}"
 
 
 def _neighbour_table(finding: Finding) -> Table:
