@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyvips
@@ -20,6 +21,7 @@ MAX_BYTES = 500_000_000
 MAX_PIXELS = 250_000_000
 
 _USUAL_WHITES = (255.0, 1023.0, 4095.0, 65535.0)
+_STRIP_ROWS = 32
 _LARGEST_UNSHRUNK_PX = 2048
 
 
@@ -73,11 +75,11 @@ def _white_of(pixels: Pixels, *, has_curve: bool) -> float:
     return min(fitting, default=peak)
 
 
-def _bands(region: pyvips.Image, shrink: int) -> NDArray[np.float32]:
+def _bands(region: pyvips.Image, shrink: int) -> NDArray[Any]:
     """Return a region's stored values as (rows, columns, bands)."""
     if shrink > 1:
         region = region.shrink(shrink, shrink)
-    return np.atleast_3d(region.numpy()).astype(np.float32)
+    return np.atleast_3d(region.numpy())
 
 
 def _check_is_brightness(grey: NDArray[np.float32]) -> None:
@@ -118,6 +120,16 @@ class Photograph:
         return _white_of(self._pixels, has_curve=self._header.curve is not None)
 
     def _to_grey(
+        self, pixels: Pixels, bands: NDArray[Any], curve: tone.ToneCurve | None
+    ) -> NDArray[np.float32]:
+        """A strip at a time stays in the processor's cache, which a whole frame would not."""
+        grey = np.empty(bands.shape[:2], np.float32)
+        for top in range(0, len(bands), _STRIP_ROWS):
+            rows = slice(top, top + _STRIP_ROWS)
+            grey[rows] = self._strip_to_grey(pixels, bands[rows].astype(np.float32), curve)
+        return grey
+
+    def _strip_to_grey(
         self, pixels: Pixels, bands: NDArray[np.float32], curve: tone.ToneCurve | None
     ) -> NDArray[np.float32]:
         white = 255.0 if pixels.image.format == "uchar" else self._whole_white
@@ -138,7 +150,8 @@ class Photograph:
         """Return a region, as (rows, columns) with 0 for black and 1 for white."""
         with _decoding():
             bands = _bands(self._pixels.image.crop(left, top, width, height), shrink)
-            return np.nan_to_num(self._to_grey(self._pixels, bands, self._header.curve))
+            grey = self._to_grey(self._pixels, bands, self._header.curve)
+        return grey if np.isfinite(grey).all() else np.nan_to_num(grey)
 
     def measured(self, left: int, top: int, side: int) -> NDArray[np.float32]:
         """Return a square for analysis, as `grey` does, if each pixel is a real brightness.
