@@ -29,8 +29,8 @@ class Bond(Enum):
     """They are twins: one product with one surface, from whatever year."""
 
 
-def _entered(listing: Listing) -> list[str]:
-    """What an algorithm filled in cannot say which records belong together."""
+def entered_fields(listing: Listing) -> list[str]:
+    """Return the fields that people filled in. No other can say what belongs together."""
     collection = listing.collection
     return [name for name in collection.fields if name not in collection.computed]
 
@@ -51,7 +51,7 @@ def _product_ties(fields: Sequence[str]) -> list[Tie]:
 
 def ties_of(listing: Listing, bond: Bond) -> list[Tie]:
     """Return the fields that show a bond: those that the user chose, or else by their names."""
-    fields = _entered(listing)
+    fields = entered_fields(listing)
     collection = listing.collection
     sheets: list[Tie] = [(title,) for title in named("sheet", fields)]
     if bond is Bond.SHEET:

@@ -80,13 +80,6 @@ def _has_thumbnail(files: Files, sample: Sample) -> bool:
     return True
 
 
-def _stored(files: Files, key: str) -> Window | None:
-    try:
-        return files.load_window(key)
-    except LaidlineError:
-        return None
-
-
 def _fresh(files: Files, entry: _Entry) -> Cut | None:
     try:
         source = files.source_of(entry.sample)
@@ -116,13 +109,13 @@ def _loss(sample: Sample, stored: Window | None, fresh: Cut | None) -> str | Non
 def _condition(files: Files, entry: _Entry) -> _Condition:
     """The window and its area are cut afresh from the original, and compared with those stored."""
     sample = entry.sample
-    stored = _stored(files, sample.window)
+    stored = cutting.stored(files, sample.window)
     fresh = _fresh(files, entry)
     loss = _loss(sample, stored, fresh)
     if fresh and not _agree(stored, fresh.window):
         return _Condition(faulty=_Part.WINDOW, cut=fresh, loss=loss)
     has_area = sample.area and not has_no_original(sample)
-    if fresh and has_area and not _agree(_stored(files, sample.area or ""), fresh.area):
+    if fresh and has_area and not _agree(cutting.stored(files, sample.area or ""), fresh.area):
         return _Condition(faulty=_Part.AREA, cut=fresh, loss=loss)
     if stored is not None and not _has_thumbnail(files, sample):
         return _Condition(faulty=_Part.THUMBNAIL, cut=Cut(stored, None), loss=loss)

@@ -8,6 +8,7 @@ from PIL import Image
 
 from laidline.domain.geometry import Box, Frame
 from laidline.domain.records import Sample
+from laidline.errors import LaidlineError
 from laidline.imaging import window
 from laidline.imaging.decode import Photograph
 from laidline.imaging.display import thumbnail
@@ -60,6 +61,14 @@ def keep(files: Files, sample: Sample, frame: Frame, made: Cut) -> Sample:
     key = window.window_key(sample.sha256, sample.box, frame)
     files.save_window(key, made.window, thumbnail(made.window))
     return keep_area(files, replace(sample, window=key), frame, made)
+
+
+def stored(files: Files, key: str) -> Window | None:
+    """Return a stored window or area, or None if it is missing or damaged."""
+    try:
+        return files.load_window(key)
+    except LaidlineError:
+        return None
 
 
 def load_area(files: Files, sample: Sample) -> Window | None:

@@ -64,13 +64,6 @@ def _in_full_picture(sample: Sample, width: int, height: int, frame: Frame) -> S
     )
 
 
-def _is_stored(files: Files, key: str, pixels: window.Window) -> bool:
-    try:
-        return np.array_equal(files.load_window(key), pixels)
-    except LaidlineError:
-        return False
-
-
 def _renewed(files: Files, old: Sample, frame: Frame) -> _Renewed | str:
     """Cut a sample again, or return why its original cannot be read."""
     try:
@@ -83,7 +76,8 @@ def _renewed(files: Files, old: Sample, frame: Frame) -> _Renewed | str:
     except (LaidlineError, OSError):
         kind = "linked original" if old.linked else "original"
         return f"its {kind} is missing or changed. Put it back, or add it again."
-    was_right = new == old and _is_stored(files, old.window, made.window)
+    stored = cutting.stored(files, old.window) if new == old else None
+    was_right = stored is not None and np.array_equal(stored, made.window)
     new = (cutting.keep_area if was_right else cutting.keep)(files, new, frame, made)
     return _Renewed(
         old=old, new=new, width=size[0], height=size[1], stated_scale=photograph.stated_scale

@@ -21,11 +21,7 @@ _LARGEST_SHOWN = 200
 
 def _choose(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
-    fields = [
-        name
-        for name in collection.fields
-        if name in listing.visible_fields and name not in collection.computed
-    ]
+    fields = [name for name in papers.entered_fields(listing) if name in listing.visible_fields]
     taken = max(papers.ties_of(listing, Bond.PAPER), key=len, default=())
     chosen = st.multiselect(
         "Twins have the same",
