@@ -3,19 +3,22 @@
 import numpy as np
 
 from laidline.domain.collection import Collection, Columns
+from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
+from laidline.domain.question import Question
 from laidline.domain.records import Record
+from laidline.workflows.identify.search import finding_by_measurements
 
 
-def listing_of(columns, ids=None, **settings):
-    """`columns` gives each field's cells. The one called `date` is the date."""
-    rows = list(zip(*columns.values(), strict=True))
+def listing_of(cells, /, ids=None, **settings):
+    """`cells` gives each field's cells. The one called `date` is the date."""
+    rows = list(zip(*cells.values(), strict=True))
     records = [
-        Record(id, {name: str(cell) for name, cell in zip(columns, row, strict=True) if cell != ""})
+        Record(id, {name: str(cell) for name, cell in zip(cells, row, strict=True) if cell != ""})
         for id, row in zip(ids or [f"r{n}" for n in range(len(rows))], rows, strict=True)
     ]
-    roles = Columns(date="date" if "date" in columns else None)
-    collection = Collection(1, "papers", columns=roles, fields=tuple(columns), **settings)
+    settings.setdefault("columns", Columns(date="date" if "date" in cells else None))
+    collection = Collection(1, "papers", fields=tuple(cells), **settings)
     return Listing(collection, records, [])
 
 
@@ -36,3 +39,12 @@ def as_csv(columns):
     rows = enumerate(zip(*columns.values(), strict=True))
     lines = [",".join([f"r{number}", *map(str, row)]) for number, row in rows]
     return "\n".join([",".join(["id", *columns]), *lines])
+
+
+def finding_of(listing, date="", maker="", own=None, filters=None, **typed):
+    """Search by measurements. `own` is the id of a reference that is itself the query."""
+    measured = {name: str(value) for name, value in typed.items()}
+    question = Question(
+        claimed_date=str(date), claimed_maker=maker, measured=measured, filters=filters or Filters()
+    )
+    return finding_by_measurements(listing, question, own and (listing, listing.records[own]))

@@ -103,7 +103,8 @@ def test_claims_and_dates_come_from_the_references_alone(calibrated, ask):
     finding = ask(paper(2, 9), claimed_date="1920", claimed_maker="maker a")
     assert [claim.outcome for claim in finding.claims] == ["supported", "uninformative"]
     assert finding.range_of_dates == "The matching references date from the 1920s. Makers: Maker A."
-    assert ask(paper(2, 9), claimed_date="1950s").claims[0].outcome == "not supported"
+    assert ask(paper(2, 9), claimed_date="1970s").claims[0].words == "possible, on older paper"
+    assert ask(paper(7, 9), claimed_date="1920").claims[0].words == "unlikely, but not ruled out"
     assert ask(paper(ABSENT), claimed_date="1920").claims[0].outcome == "cannot be assessed"
 
 

@@ -53,14 +53,14 @@ def test_a_reference_without_the_value_stays_and_says_so(measured, ask):
 
 
 def test_a_stored_print_brings_its_measurements_and_its_date_as_a_claim(measured, page, tmp_path):
-    table = "file,thickness (mm),date\nprint.png,0.30,1950s"
+    table = "file,thickness (mm),date,circa\nprint.png,0.30,1970,yes"
     folder = write_files(tmp_path / "in", {"print.png": paper(2, 9), "catalogue.csv": table})
     add(measured, folder, to="prints")
     where = {"c": "papers", "source": "Sample", "home": "prints"}
     where["s"] = str(measured.listing("prints").samples[0].key)
     shown = text(page("search", **where))
     assert "same surface on another paper" in shown
-    assert "Claimed date, 1950s: not supported" in shown
+    assert "Claimed date, c. 1970: possible, on older paper" in shown
     left_out = text(page("search", **where, **{"m.thickness (mm)": "-"}))
     assert "**Match**" in left_out and "another paper" not in left_out
 

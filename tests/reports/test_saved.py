@@ -53,7 +53,7 @@ def test_a_rerun_tells_of_a_claim_whose_outcome_changed_though_the_closest_did_n
 ):
     key = save(Question(count=1, claimed_maker="Maker B"))
     (finding,) = examinations.load(calibrated, key).findings
-    assert finding.claims[0].outcome == "not supported"
+    assert finding.claims[0].words == "unlikely, but not ruled out"
     for id in {"p2-0", "p2-1", "p2-2"} - {finding.matches[0].id}:
         change(calibrated, id, maker="Maker B")
     assert finding.claims[0].headline in rerun.changes(calibrated, key)[0]

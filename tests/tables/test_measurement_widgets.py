@@ -47,6 +47,14 @@ def test_a_field_gets_a_label_a_unit_and_a_tolerance(measured):
     }
 
 
+def test_what_a_blank_means_is_shown_and_can_be_changed(ctx):
+    add_catalogue(ctx, as_csv({"backprint": ["K11", "", ""]}))
+    app = AppTest.from_function(settings_script, default_timeout=60).run()
+    assert tables(app)[0][1][2] == "Marks; a blank means none"
+    app.checkbox[1].uncheck()
+    assert tables(press(app, "Save field"))[0][1][2] == "Category; a blank says nothing"
+
+
 def test_a_refused_setting_changes_nothing(measured):
     with pytest.raises(LaidlineError, match='Another field is called "Gloss"'):
         set_field(measured, "papers", "thickness", FieldSetting(label="Gloss"))
@@ -58,27 +66,24 @@ def test_a_refused_setting_changes_nothing(measured):
 
 def search_script():
     from laidline.workflows.context import Context
-    from laidline.workflows.identify.dating import date_paper
     from laidline.workflows.measuring import measurements
-    from laidline_dashboard.widgets.identify import agreement, dating, measurement_boxes
+    from laidline_dashboard.widgets.identify import agreement, measurement_boxes
 
     listing = Context.open().listing("papers")
     values = measurement_boxes.boxes(listing, {"thickness": "0.25", "gloss": "30"})
     query = measurements.read_query(listing, values)
     neighbour = ("r0", measurements.agreements(listing, query, listing.records["r0"]))
     agreement.agreement_table(query, [neighbour], "one")
-    allowed = measurements.allowed_records(listing, None)
-    dating.show_dating(date_paper(listing, query, allowed), "one")
 
 
 def test_typed_values_stand_over_stored_ones_until_they_are_cleared(measured):
     app = AppTest.from_function(search_script, default_timeout=60).run()
     box(app, "gloss").set_value("-").run()
-    box(app, "resin").set_value("no").run()
+    assert app.selectbox(key="url.m.resin").options == ["no", "yes"]
+    app.selectbox(key="url.m.resin").set_value("no").run()
     assert tables(app)[0] == [
         ["Paper", "thickness", "resin"],
         ["This paper", "0.25", "no"],
         ["r0", "✗\xa00.102", "✓\xa00"],
     ]
-    assert "nearest in thickness suggest a paper made between 19" in text(app)
     assert tables(press(app, "Clear"))[0][1] == ["This paper", "0.25", "30"]

@@ -70,7 +70,7 @@ def test_a_value_is_read_in_the_unit_of_its_field(typed):
     [
         ({"thickness": "thin"}, "not clearly one number in mm"),
         ({"thickness": "1,250"}, "not clearly one number"),
-        ({"thickness": "nan"}, "not clearly one number"),
+        ({"thickness": "inf"}, "not clearly one number"),
         ({"base": "cream"}, "not a colour"),
         ({"date": "1930"}, 'no measurement "date"'),
         ({"weight": "3"}, r"It has: Thickness \(mm\), gloss, base, resin"),
@@ -145,6 +145,7 @@ def test_distances_between_records_are_those_of_a_search_from_each():
     matrix = measurements.measured(listing).between(np.arange(12), np.arange(12))
     assert matrix == pytest.approx(matrix.T) and not matrix.diagonal().any()
     stored = measurements.stored_values(listing, listing, listing.records["r5"])
+    del stored["resin"]  # maps and heatmaps compare numbers and colours
     assert matrix[5] == pytest.approx(distances(listing, read_query(listing, stored)))
 
 

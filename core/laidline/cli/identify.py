@@ -135,6 +135,9 @@ def _dating_json(finding: "Finding") -> dict[str, Any] | None:
         "held": dating.trial.held,
         "knowing_nothing": [dating.trial.blind_first, dating.trial.blind_last],
         "sentence": f"{dating.sentence} {dating.reliability}",
+        "ruled_out_until": dating.ruled_out_until,
+        "timeline": [asdict(span) for span in dating.timeline],
+        "reasons": [each.sentence for each in dating.reasons],
     }
 
 
@@ -178,9 +181,10 @@ def _print(finding: "Finding", *, name_collection: bool) -> None:
         f"{finding.title}, in {finding.searched.collection}" if name_collection else finding.title
     )
     lines = [f"{title}: {finding.headline}. {_sentence(finding)}", finding.error_rate]
-    lines += [f"{claim.headline}. {claim.sentence}" for claim in finding.claims]
+    lines += [f"{claim.headline}. {claim.gist or claim.sentence}" for claim in finding.claims]
     if finding.dating:
-        lines.append(f"{finding.dating.sentence} {finding.dating.reliability}")
+        reasons = [each.sentence for each in finding.dating.reasons]
+        lines += [finding.dating.sentence, *reasons, finding.dating.reliability]
     for line in filter(None, [*lines, *finding.observations]):
         output.say(line)
     fields = finding.searched.headline

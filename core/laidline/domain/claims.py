@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from laidline.domain.dating import held_out_sentence
-from laidline.domain.text import counted
+from laidline.domain.dating import Anachronism, Dating, Standing, untested_sentence
+from laidline.domain.text import in_a_list
 from laidline.domain.years import Years
 
 SUPPORTED = "supported"
@@ -11,58 +11,20 @@ NOT_SUPPORTED = "not supported"
 UNDECIDED = "uninformative"
 NOT_ASSESSED = "cannot be assessed"
 _PLAIN_WORDS = {UNDECIDED: "neither supported nor ruled out"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Anachronism:
-    """A property of the query that no reference of the claimed date or earlier has."""
-
-    field: str
-    label: str = ""
-    observed: str
-    """The property in words that follow "has", such as `fluorescence as high as 3.2`."""
-    claimed_last: int
-    early_count: int
-    """How many references could date from `claimed_last` or earlier, and record the property."""
-    later_count: int
-    """How many later references do have it."""
-    first_id: str
-    first_years: Years
-    telling: bool
-    """False if it is so rare, or so near the early references, that it may be chance."""
-
-    @property
-    def sentence(self) -> str:
-        """The counts, and the earliest reference that has the property."""
-        first = f"the first of the {self.later_count:,} that do"
-        if self.later_count == 1:
-            first = "the only one that does"
-        text = (
-            f"None of {counted(self.early_count, 'reference')} from {self.claimed_last} or earlier "
-            f"has {self.observed}; {first} is from {self.first_years.words} ({self.first_id})."
-        )
-        if self.telling:
-            return text
-        return f"{text} It is too rare, or too near the early references, to count."
-
-
-@dataclass(frozen=True, kw_only=True)
-class WrongFlags:
-    """How often the references' own dates were taken for anachronisms, by the same properties."""
-
-    flagged: int
-    count: int
-    groups: tuple[str, ...] = ()
-    """The fields whose groups were hidden whole."""
-
-    @property
-    def sentence(self) -> str:
-        """The rate, and how it was measured."""
-        return (
-            f"Tried on {self.count:,} of the references, this test wrongly flagged "
-            f"{counted(self.flagged, 'true date')} ({self.flagged / self.count:.1%}). "
-            f"{held_out_sentence(self.groups)}"
-        )
+_OF_A_DATE = {
+    Standing.RULED_OUT: (NOT_SUPPORTED, "not supported, the paper looks later"),
+    Standing.UNLIKELY: (UNDECIDED, "unlikely, but not ruled out"),
+    Standing.FITS: (SUPPORTED, "supported, the paper fits it"),
+    Standing.OLD_STOCK: (UNDECIDED, "possible, on older paper"),
+    Standing.TOO_FEW: (NOT_ASSESSED, ""),
+    Standing.NOTHING_TO_SAY: (UNDECIDED, ""),
+}
+"""For each standing of a claimed date, the code of its outcome and the words for it."""
+OF_A_MAKER = _OF_A_DATE | {
+    Standing.RULED_OUT: (NOT_SUPPORTED, ""),
+    Standing.FITS: (SUPPORTED, ""),
+    Standing.TOO_FEW: (NOT_ASSESSED, "cannot be assessed, on so few of its papers"),
+}
 
 
 @dataclass(frozen=True)
@@ -73,13 +35,69 @@ class ClaimResult:
     outcome: str
     """One of the four codes above. People are shown `headline`."""
     sentence: str
-    """All the evidence, with the anachronisms and their rate of wrong flags."""
+    """All the evidence, with how often the test errs."""
     anachronisms: tuple[Anachronism, ...] = ()
-    wrong_flags: WrongFlags | None = None
+    words: str = ""
+    """The outcome in plain words, where they say more than its code."""
+    gist: str = ""
+    """The first part of `sentence`, where the finding's dating shows the rest."""
 
     @property
     def headline(self) -> str:
         """The claim and its outcome in plain words, with no full stop."""
-        if any(each.telling for each in self.anachronisms):
-            return f"{self.claim}: {self.outcome}, the paper looks later"
-        return f"{self.claim}: {_PLAIN_WORDS.get(self.outcome, self.outcome)}"
+        if any(each.telling for each in self.anachronisms):  # release 0.2 saved no `words`
+            return f"{self.claim}: {_OF_A_DATE[Standing.RULED_OUT][1]}"
+        return f"{self.claim}: {self.words or _PLAIN_WORDS.get(self.outcome, self.outcome)}"
+
+
+def _standing(dating: Dating, claimed: Years) -> Standing:
+    """A claim stands as its best year does, which before the range is its last."""
+    if dating.has_range and claimed.overlaps(Years(dating.first, dating.last)):
+        return Standing.FITS
+    if dating.last is not None and (claimed.first or 0) > dating.last:
+        return Standing.OLD_STOCK
+    return dating.standing_of(claimed.last or claimed.first or 0)
+
+
+def _among_lookalikes(dating: Dating, year: int) -> str:
+    if not dating.neighbours:
+        return ""
+    earliest = min(dating.neighbours, key=lambda each: each.years.first or 0)
+    early = sum((each.years.first or 0) <= year for each in dating.neighbours)
+    text = f"Of the {len(dating.neighbours)} references most like it, "
+    if early:
+        return f"{text}{early} could be from {year} or earlier."
+    return f"{text}the earliest is from {earliest.years.words} (reference {earliest.id})."
+
+
+def _gist(dating: Dating, claimed: Years, standing: Standing) -> str:
+    year = claimed.last or claimed.first or 0
+    if not dating.has_range:
+        if dating.timeline and standing is Standing.TOO_FEW:
+            return f"Too few references of that time record {in_a_list(dating.basis)}."
+        return f"{dating.reason[:1].upper()}{dating.reason[1:]}."
+    fitting = f"{dating.first} to {dating.last}"
+    until = dating.ruled_out_until
+    ruled_out = f"Dates up to {until} are ruled out." if until else "No date is ruled out."
+    sentences = {
+        Standing.FITS: f"The years that fit are {fitting}. That does not prove the date.",
+        Standing.OLD_STOCK: f"The years that fit are {fitting}, and paper can be kept for years.",
+        Standing.TOO_FEW: f"Too few references of that time record {in_a_list(dating.basis)}.",
+    }
+    return sentences.get(standing, f"{ruled_out} {_among_lookalikes(dating, year)}".strip())
+
+
+def date_claim(typed: str, claimed: Years, dating: Dating | None) -> ClaimResult:
+    """Read a claimed date off the timeline, so that the two can never disagree."""
+    claim = f"Claimed date, {typed}"
+    if dating is None:
+        return ClaimResult(claim, NOT_ASSESSED, "No dated reference can be compared with it.")
+    standing = _standing(dating, claimed)
+    outcome, words = _OF_A_DATE[standing]
+    gist = _gist(dating, claimed, standing)
+    sentences = [gist, *(each.sentence for each in dating.reasons)]
+    sentences.append(untested_sentence(dating.untested))
+    if dating.has_range and dating.trial:
+        sentences.append(dating.trial.sentence)
+    sentence = " ".join(filter(None, sentences))
+    return ClaimResult(claim, outcome, sentence, dating.reasons, words, gist)

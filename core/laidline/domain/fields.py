@@ -16,3 +16,5 @@ class FieldSetting:
     """How far two measurements of one paper may differ: in the field's unit, or ΔE for a colour."""
     measured: bool | None = None
     """Whether the field says something about the paper itself. None leaves that to a guess."""
+    blank_is_none: bool | None = None
+    """Whether it is a field of marks, where a blank means that the paper has none. None guesses."""

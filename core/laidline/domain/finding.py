@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from laidline.domain.capture import Fault
 from laidline.domain.claims import ClaimResult
-from laidline.domain.dating import Dating
+from laidline.domain.dating import Dating, untested_sentence
 from laidline.domain.geometry import Box
 from laidline.domain.measurements import Agreement, Glyph, Measurement
 from laidline.domain.search_settings import SearchSettings
@@ -294,6 +294,8 @@ class Finding:
             if capture.area and capture.area.left_out:
                 notes.append(f"{whose}{capture.area.sentence}")
         notes += [each.warning for each in self.measurements if each.warning]
+        if self.dating and self.dating.untested:
+            notes.append(untested_sentence(self.dating.untested))
         return notes + self.notes
 
     @property

@@ -214,6 +214,22 @@ class Listing:
         columns = self.collection.columns
         return years(*(record.fields.get(c or "", "") for c in (columns.date, columns.approximate)))
 
+    def date_of(self, record: Record) -> str:
+        """Return a record's date as people read it, with a "circa" from a column of its own."""
+        text = record.fields.get(self.collection.columns.date or "", "")
+        own = self.years_of(record)
+        spellings = (text, f"c. {text}", f"{text} (circa)")
+        return next((each for each in spellings if years(each) == own), text)
+
+    def captions_of(self, record: Record) -> dict[str, str]:
+        """Return a record's fields as they are shown: none that is hidden, and the whole date."""
+        date = self.collection.columns.date
+        return {
+            name: self.date_of(record) if name == date else cell
+            for name, cell in record.fields.items()
+            if not self.setting(name).hidden
+        }
+
     @cached_property
     def _years(self) -> NDArray[np.float64]:
         spans = [self.years_of(item.record) for item in self.items]

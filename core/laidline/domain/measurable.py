@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from unicodedata import normalize
 
 from laidline.domain.column import NUMERIC_SHARE, TAGS
@@ -14,6 +15,8 @@ from laidline.domain.text import folded, stated, words
 
 MOST_CATEGORIES = 50
 """A field with more values than this holds names or remarks."""
+_CELLS_TO_GUESS_FROM = 300
+_BLANK_SHARE_OF_MARKS = 0.8
 
 _MM_IN = {"mm": 1.0, "cm": 10.0, "μm": 0.001, "um": 0.001, "micron": 0.001, "microns": 0.001}
 _MM_IN |= {"mil": 0.0254, "in": 25.4}
@@ -23,6 +26,14 @@ _QUANTITY = re.compile(r"(.*\d)\s*(\D.*)")
 _HEX = re.compile(r"#([0-9a-f]{6})|(?=\d*[a-f])(?!\d+e\d+$)([0-9a-f]{6})")
 _RGB = re.compile(r"rgb ?\((\d{1,3})[, ]+(\d{1,3})[, ]+(\d{1,3})\)")
 _COLOUR_TITLE = re.compile(r"colou?r|hex|farbe|couleur|tint|tone")
+_MARK_TITLE = re.compile(
+    r"back ?p|watermark|stamp|logo|imprint|inscription|\bmark(?:s|ings?)?\b|wasserzeichen|stempel"
+    r"|filigran|aufdruck"
+)
+_OF_EVERY_PAPER = re.compile(
+    r"colou?r|tint|tone\b|gloss|sheen|textur|thick|weight|surf|finish|size|dim|format|base"
+    r"|process|type|grade|contrast|fib(?:er|re)|fluor"
+)
 _BOOKKEEPING = re.compile(
     r"(?:.* )?(?:id|no|nr|num|number|#|code|key|index|group|cluster|box|folder|drawer|shelf|page"
     r"|row|lot|batch|sheet|package|edition|designation|product|price|count|copies|year|date|decade"
@@ -33,6 +44,9 @@ _YES = frozenset({"1", "1.0", "y", "yes", "true", "x", "ja", "oui", "✓"})
 _NO = frozenset({"0", "0.0", "n", "no", "false", "none", "nein", "non"})
 YES = "yes"
 NO = "no"
+YES_OR_NO = (YES, NO)
+NONE = "none"
+"""How a blank in a field of marks is shown."""
 
 
 def _plain_unit(unit: str) -> str:
@@ -60,9 +74,10 @@ def converted(value: float, unit: str, wanted: str) -> float:
 
 def quantities(cells: Sequence[str], unit: str = "") -> tuple[list[float], str]:
     """Return each cell's number or NaN, in `unit` or else the cells' commonest, and that unit."""
+    spellings = list(dict.fromkeys(cells))
     figures = []
     units = []
-    for cell in cells:
+    for cell in spellings:
         found = _QUANTITY.fullmatch(cell)
         if found and (_UNIT.fullmatch(_plain_unit(found[2])) or folded(found[2]) == folded(unit)):
             figures.append(found[1])
@@ -74,7 +89,9 @@ def quantities(cells: Sequence[str], unit: str = "") -> tuple[list[float], str]:
     if stated and not unit:
         unit = stated.most_common(1)[0][0]
     pairs = zip(numbers(figures), units, strict=True)
-    return [converted(value, own, unit) if own else value for value, own in pairs], unit
+    values = [converted(value, own, unit) if own else value for value, own in pairs]
+    by_spelling = dict(zip(spellings, values, strict=True))
+    return [by_spelling[cell] for cell in cells], unit
 
 
 def colour(cell: str) -> tuple[int, int, int] | None:
@@ -98,11 +115,31 @@ def category(cell: str) -> str:
     return NO if text in _NO else text
 
 
+def some_of(cells: Iterable[str]) -> list[str]:
+    """Return enough of a field's cells to guess its kind from. Each of them records something."""
+    return list(islice((cell for cell in cells if cell and stated(cell)), _CELLS_TO_GUESS_FROM))
+
+
+def seems_of_marks(title: str, cells: Sequence[str]) -> bool:
+    """Guess whether a field of categories names marks, which most papers lack.
+
+    A blank in such a field means that there is none. One that ever says "no" needs no blank for it.
+    """
+    values = {category(cell) for cell in set(cells)} - {""}
+    if NO in values:
+        return False
+    if _MARK_TITLE.search(_spaced(title)):
+        return True
+    if values != {YES} and _OF_EVERY_PAPER.search(_spaced(title)):
+        return False
+    return cells.count("") >= _BLANK_SHARE_OF_MARKS * len(cells)
+
+
 def kind_of(title: str, cells: Sequence[str], unit: str = "") -> Kind:
     """Return how a field's cells can be compared, if it is taken to describe the paper."""
     filled = [cell for cell in cells if category(cell)]
     enough = NUMERIC_SHARE * len(filled)
-    if all(category(cell) in (YES, NO) for cell in filled):
+    if all(category(cell) in YES_OR_NO for cell in filled):
         return "category"
     if sum(map(math.isfinite, quantities(filled, unit)[0])) >= enough:
         return "number"
@@ -111,9 +148,13 @@ def kind_of(title: str, cells: Sequence[str], unit: str = "") -> Kind:
     return "colour" if sum(colour(cell) is not None for cell in filled) >= enough else "category"
 
 
+def _spaced(title: str) -> str:
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
+
+
 def _is_bookkeeping(title: str) -> bool:
     """Return whether a title is that of an id, a date, a maker or the like."""
-    spaced = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title))
+    spaced = _spaced(title)
     has_role = any(named(role, [spaced]) for role in ("id", "file", "date", "maker"))
     return has_role or spaced == TAGS or bool(_BOOKKEEPING.fullmatch(spaced))
 

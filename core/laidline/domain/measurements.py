@@ -33,7 +33,7 @@ class Measurement:
     warning: str = ""
     """A sentence, if the value lies outside those of all the references."""
     unit_in_doubt: bool = False
-    """Whether it would lie among them in another unit, so that nothing should rest on it."""
+    """Whether it seems to be in another unit or on another scale, so that nothing rests on it."""
 
     @property
     def shown(self) -> str:

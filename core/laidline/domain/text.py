@@ -11,8 +11,10 @@ _PLAIN_LETTERS = str.maketrans(
 )
 """Letters that Unicode does not take apart into a plain letter and an accent."""
 _NOT_RECORDED = frozenset(
-    {"-", "–", "—", "?", "n/a", "na", "nan", "null", "n.d.", "-1", "9999"}
+    {"-", "–", "—", "?", "n/a", "na", "nan", "null", "n.d.", "n/k", "tbd"}
+    | {"-1", "-1.0", "9999", "9999.0", "-999", "-9999", "99999", "??", "--", "#n/a", "no data"}
     | {"unknown", "unidentified", "unspecified", "not known", "not recorded", "not specified"}
+    | {"not measured", "not examined", "not tested", "not stated", "unrecorded", "undetermined"}
     | {"unbekannt", "inconnu"}
 )
 

@@ -83,8 +83,8 @@ def _by_identical_images(listing: Listing) -> Positions:
     return connected_pairs(len(places), owners, owners[first_uses])
 
 
-def _by_lettered_ids(listing: Listing) -> Positions:
-    """17a and 17b are usually two leaves of one sample book."""
+def by_lettered_ids(listing: Listing) -> Positions:
+    """Return a number for each record. 17a and 17b are usually two leaves of one sample book."""
     matches = {id: _LETTERED_ID.fullmatch(id) for id in listing.records}
     return codes([match[1] if match else id for id, match in matches.items()])
 
@@ -99,5 +99,5 @@ def together(listing: Listing, bond: Bond, also: Sequence[Positions] = ()) -> Po
     groupings = [_by_identical_images(listing), *also]
     groupings += [tied(listing, tie) for tie in ties_of(listing, bond)]
     if bond is Bond.PACKAGE:
-        groupings.append(_by_lettered_ids(listing))
+        groupings.append(by_lettered_ids(listing))
     return connected(groupings)

@@ -37,7 +37,6 @@ INTERPRETATION: Sequence[Section] = (
     interpretation.verdict,
     interpretation.dates_of_matches,
     interpretation.dating,
-    interpretation.claims,
 )
 EACH_SHEET_OF_A_STUDY: Sequence[Section] = (
     observations.closest_papers,

@@ -40,7 +40,10 @@ def _show_fields(pair: Pair) -> None:
     for name, label in labels.items():
         if any(listing.setting(name).hidden for listing, _ in pair):
             continue
-        cells = [listing.records[sample.record].fields.get(name, "") for listing, sample in pair]
+        cells = [
+            listing.captions_of(listing.records[sample.record]).get(name, "")
+            for listing, sample in pair
+        ]
         if cells[0] != cells[1]:
             rows.append([label, *cells])
         elif cells[0]:

@@ -63,7 +63,7 @@ def _with_the_record(question: Question, first: Listing, choice: Choice) -> Ques
     home, record = stored
     if home.collection.key == first.collection.key or home.years_of(record) is None:
         return question
-    return replace(question, claimed_date=record.fields.get(home.collection.columns.date or "", ""))
+    return replace(question, claimed_date=home.date_of(record))
 
 
 def _sheets(listing: Listing, choice: Choice, rig: str | None) -> list[list[Capture]]:

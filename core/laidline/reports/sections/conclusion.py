@@ -1,6 +1,6 @@
 """The answer, as a curator reads it: in plain words, with its error rate and its two pictures."""
 
-from laidline.domain.dating import held_out_sentence
+from laidline.domain.dating import untested_sentence
 from laidline.domain.finding import Finding
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
 from laidline.reports.sections import pictures
@@ -21,36 +21,21 @@ def answer(finding: Finding) -> list[Block]:
 
 
 def claims(finding: Finding) -> list[Block]:
-    """Return the outcome of each tested claim, with the strongest anachronism if there is one."""
+    """Return the outcome of each tested claim with its strongest reason, and what went untested."""
     blocks: list[Block] = []
     for claim in finding.claims:
-        telling = [each.sentence for each in claim.anachronisms if each.telling]
-        reason = telling[0] if telling else claim.sentence
-        blocks += titled(claim.headline, paragraphs(reason))
+        strongest = [each.sentence for each in claim.anachronisms[:1]]
+        untested = untested_sentence(finding.dating.untested) if finding.dating else ""
+        reason = " ".join([claim.gist, *strongest, untested]) if claim.gist else claim.sentence
+        blocks += titled(claim.headline, paragraphs(reason.strip()))
     return blocks
-
-
-def _may_flatter(groups: tuple[str, ...]) -> str:
-    return "" if groups else held_out_sentence(groups)
 
 
 def error_rates(finding: Finding) -> list[Block]:
     """Return how often each part of the answer is wrong, and what none of it can show."""
     rates = [finding.error_rate or "No verdict is given, so no error rate is claimed for one."]
     if finding.dating and finding.dating.has_range and finding.dating.trial:
-        trial = finding.dating.trial
-        rates.append(
-            f"Such a range of years held the true date in {trial.held:.0%} of {trial.count:,} "
-            f"trials. Knowing nothing, one would say {trial.blind_first} to {trial.blind_last}. "
-            f"{_may_flatter(trial.groups)}".strip()
-        )
-    for claim in finding.claims:
-        flags = claim.wrong_flags
-        if flags and any(each.telling for each in claim.anachronisms):
-            rates.append(
-                f"The test of a claimed date wrongly flagged {flags.flagged:,} of {flags.count:,} "
-                f"true dates. {_may_flatter(flags.groups)}".strip()
-            )
+        rates.append(finding.dating.trial.sentence)
     limit = Text("A likeness of paper does not show who made a print, or when.")
     return titled("Error rate", [*paragraphs(*rates, style=Style.BULLET), limit])
 

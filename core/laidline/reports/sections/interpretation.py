@@ -1,11 +1,12 @@
 """What the observations mean, and the evidence for reading them so."""
 
+from laidline.domain.dating import Dating
 from laidline.domain.finding import Finding, distance_text
 from laidline.domain.text import first_few
 from laidline.domain.verdict import Calibration
 from laidline.figures import evidence
 from laidline.figures.dating import timeline as dating_timeline
-from laidline.reports.document import Block, Chart, Table, Text, paragraphs, titled
+from laidline.reports.document import Block, Chart, Style, Table, Text, paragraphs, titled
 
 _MOST_NAMED = 40
 
@@ -60,29 +61,31 @@ def dates_of_matches(finding: Finding) -> list[Block]:
     ids = first_few([match.id for match in finding.convincing], _MOST_NAMED)
     blocks = paragraphs(f"The references of the matching paper: {ids}. {finding.range_of_dates}")
     dated = [(f"{match.id} {match.maker}", match.years) for match in finding.convincing]
-    timeline = evidence.timeline(dated)
-    if timeline is not None:
+    figure = evidence.timeline(dated)
+    if figure is not None:
         caption = "The catalogue's dates of those references. They are not the date of the sheet."
-        blocks.append(Chart(name="Dates of the matches", figure=timeline, caption=caption))
+        blocks.append(Chart(name="Dates of the matches", figure=figure, caption=caption))
     return titled("The matching references", blocks)
 
 
-def dating(finding: Finding) -> list[Block]:
-    """Return the range of years, beside what knowing nothing would give, or why there is none."""
-    if finding.dating is None:
+def _timeline(dating: Dating) -> list[Block]:
+    figure = dating_timeline(dating)
+    if figure is None:
         return []
-    blocks = paragraphs(finding.dating.sentence, finding.dating.reliability)
-    timeline = dating_timeline(finding.dating)
-    if timeline is not None:
-        caption = "Each dot is one of the nearest dated references, with the nearest at the top."
-        blocks.append(Chart(name="The range of years", figure=timeline, caption=caption))
+    caption = "How each year stands as the date of a print on this paper."
+    return [Chart(name="The paper's years", figure=figure, caption=caption)]
+
+
+def dating(finding: Finding) -> list[Block]:
+    """Return the range of years with its timeline and its reasons, or why there is none."""
+    dating = finding.dating
+    if dating is None:
+        return []
+    alike = first_few([f"{each.id} ({each.years.words})" for each in dating.neighbours], 10)
+    blocks = [
+        *paragraphs(dating.sentence),
+        *_timeline(dating),
+        *paragraphs(*(each.sentence for each in dating.reasons), style=Style.BULLET),
+        *paragraphs(alike and f"The references most like it: {alike}.", dating.reliability),
+    ]
     return titled("The paper's date", blocks)
-
-
-def claims(finding: Finding) -> list[Block]:
-    """Return all the evidence on each claim that page one gives only the strongest part of."""
-    blocks: list[Block] = []
-    for claim in finding.claims:
-        if any(each.telling for each in claim.anachronisms):
-            blocks += titled(claim.headline, paragraphs(claim.sentence))
-    return blocks

@@ -2,12 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from importlib import import_module
 
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError
+from laidline.identify import papers
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration, search
-from laidline.workflows.identify.dated_records import dated_records
+from laidline.workflows.identify import calibration, evidence, search
 from laidline.workflows.measuring import captures, derived_fields, properties, spaces
 
 COLLECTIONS = 3
@@ -20,8 +21,10 @@ def warm_up(ctx: Context, collection: str) -> bool:
     Returns False if that must wait until its images have been measured.
     """
     listing = derived_fields.listing(ctx, collection)
-    properties.kinds(listing)
-    dated_records(listing)
+    for field in properties.kinds(listing):
+        properties.property_of(listing, field)
+    if evidence.witnesses_of(listing, papers.together(listing, papers.Bond.PAPER)).dated.any():
+        import_module("sklearn.tree")
     if not listing.samples:
         return True
     if not spaces.is_ready(ctx, collection):

@@ -1,28 +1,31 @@
-"""Test a claimed date or maker against the references."""
+"""Put a claimed date and a claimed maker to the test."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from laidline.analysis.claims import weigh
-from laidline.domain.claims import NOT_ASSESSED, NOT_SUPPORTED, UNDECIDED, ClaimResult
+from laidline.analysis.measurements import Floats
+from laidline.analysis.neighbours import nearest
+from laidline.cache import derived
+from laidline.dating.makers import MakerTest
+from laidline.dating.witnesses import LEAST_PACKAGES, Witnesses
+from laidline.domain.claims import NOT_ASSESSED, OF_A_MAKER, ClaimResult, date_claim
 from laidline.domain.column_names import maker_field
+from laidline.domain.dating import MAY_FLATTER, Dating, untested_sentence
 from laidline.domain.listing import Listing
-from laidline.domain.measurements import Measurement
-from laidline.domain.positions import Positions
-from laidline.domain.records import Record
-from laidline.domain.text import first_few, unaccented
+from laidline.domain.positions import Mask, Positions
+from laidline.domain.question import Question
+from laidline.domain.text import counted, in_a_list, stated, unaccented, words
 from laidline.domain.years import Years, years
 from laidline.errors import LaidlineError
-from laidline.workflows.identify import anachronisms
-from laidline.workflows.measuring.properties import record_positions
+from laidline.workflows.identify import evidence as evidences
+from laidline.workflows.identify.dating import LOOKALIKES, date_paper
+from laidline.workflows.identify.evidence import Evidence
+from laidline.workflows.measuring.properties import records_in_order
+from laidline.workflows.measuring.spaces import Space
 
-MOST_WRONG_FLAGS = 0.25
-"""Where the references' own dates are flagged more often than this, the test is not used."""
 
-
-def claimed_years(date: str) -> Years:
+def _claimed_years(date: str) -> Years:
     """Return the years of a claimed date, or refuse one that cannot be read."""
     claimed = years(date)
     if claimed is None:
@@ -32,107 +35,104 @@ def claimed_years(date: str) -> Years:
     return claimed
 
 
-def _by_texture(
+def _name_words(name: str) -> frozenset[str]:
+    return frozenset(words(unaccented(stated(name))).split())
+
+
+@derived
+def _makers(listing: Listing, claimed: frozenset[str]) -> tuple[Mask, Mask]:
+    """Return which records name a maker, and which the claimed one. Kodak London is Kodak's."""
+    field = maker_field(listing.visible_fields) or ""
+    cells = [record.fields.get(field, "") for record in listing.records.values()]
+    names = {cell: _name_words(cell) for cell in set(cells)}
+    named = np.array([bool(names[cell]) for cell in cells], bool)
+    agrees = {cell: claimed <= name or name <= claimed for cell, name in names.items()}
+    return named, named & np.array([agrees[cell] for cell in cells], bool)
+
+
+@derived
+def _maker_test(
     listing: Listing,
-    claim: str,
-    agrees: Callable[[Record], bool | None],
-    convincing: Sequence[Record],
-    allowed: Sequence[Record],
-    papers: Positions,
-) -> ClaimResult:
-    places = record_positions(listing)
-
-    def votes(records: Sequence[Record]) -> list[bool | None]:
-        distinct = {(papers[places[record.id]], agrees(record)) for record in records}
-        return [vote for _, vote in distinct]
-
-    return weigh(claim, votes(convincing), votes(allowed) if convincing else [])
+    twins: Positions,
+    claimed: frozenset[str],
+    fields: tuple[str, ...],
+    space: Space | None,
+) -> MakerTest:
+    witnesses = evidences.witnesses_of(listing, twins)
+    traits = evidences.traits_of(listing, fields)
+    return MakerTest(witnesses, *_makers(listing, claimed), traits, evidences.texture_of(space))
 
 
-def _with_anachronisms(
-    listing: Listing,
-    by_texture: ClaimResult,
-    claimed_last: int,
-    allowed: Sequence[Record],
-    query: Sequence[Measurement],
-) -> ClaimResult:
-    """Return the result with the test by anachronism in front. One that tells outweighs a match."""
-    positions = record_positions(listing)
-    is_allowed = np.zeros(len(positions), bool)
-    is_allowed[[positions[record.id] for record in allowed]] = True
-    tested = anachronisms.testable(listing, query, claimed_last, is_allowed)
-    if not tested:
-        untested = f"No reference from {claimed_last} or earlier records what was measured."
-        return replace(by_texture, sentence=f"{untested} {by_texture.sentence}")
+def _sides_known(witnesses: Witnesses, theirs: Mask, among: Mask) -> int:
+    """Count up to the packages that are needed, of the maker or of the others if they are fewer."""
+    sides = (witnesses.package_count(among & side) for side in (theirs, ~theirs))
+    return min(*sides, LEAST_PACKAGES)
 
-    found = anachronisms.anachronisms(listing, tested, claimed_last, is_allowed)
-    rate = anachronisms.wrong_flags(listing, [each.field for each in tested], is_allowed)
-    if rate and rate.flagged > MOST_WRONG_FLAGS * rate.count:
-        unusable = f"The references cannot rule out a date by what was measured. {rate.sentence}"
-        return replace(by_texture, sentence=f"{unusable} {by_texture.sentence}", wrong_flags=rate)
 
-    telling = [each for each in found if each.telling]
-    doubtful = [each for each in found if not each.telling]
-    outcome = by_texture.outcome
-    if telling:
-        outcome = NOT_SUPPORTED
-        sentences = [each.sentence for each in telling]
-        if doubtful:
-            labels = first_few([each.label for each in doubtful])
-            sentences.append(f"They also lack its {labels}, but too narrowly to count.")
-    else:
-        labels = first_few([each.label for each in tested])
-        sentences = [f"Nothing that was observed ({labels}) is clearly too late for that date."]
-        sentences += [each.sentence for each in doubtful]
-        if outcome == NOT_ASSESSED:
-            outcome = UNDECIDED
-    if rate:
-        sentences.append(rate.sentence)
-    if by_texture.outcome != NOT_ASSESSED:
-        sentences.append(f"As for its texture: {by_texture.sentence}")
-    return ClaimResult(
-        claim=by_texture.claim,
-        outcome=outcome,
-        sentence=" ".join(sentences),
-        anachronisms=tuple(found),
-        wrong_flags=rate,
+def _among_lookalikes(shares: Floats, named: Mask, theirs: Mask, basis: str) -> str:
+    places = nearest(np.where(shares > 0.01 * shares.max(), -shares, np.nan), LOOKALIKES)
+    return (
+        f"Of the {counted(len(places), 'reference')} most like it in {basis}, this maker made "
+        f"{theirs[places].sum() or 'none'}. Of all the references, it made "
+        f"{theirs.sum():,} in {named.sum():,}."
     )
 
 
-def weigh_claims(
-    listing: Listing,
-    date: str,
-    maker: str,
-    convincing: Sequence[Record],
-    allowed: Sequence[Record],
-    papers: Positions,
-    measurements: Sequence[Measurement] = (),
-) -> list[ClaimResult]:
-    """Return a result for each claim that was made. Each of the `papers` counts once.
+def _reasons(evidence: Evidence, named: Mask, theirs: Mask) -> list[str]:
+    records = records_in_order(evidence.listing)
+    return [
+        f"None of its {counted(absence.count, 'reference')} has {observed}; "
+        f"{absence.others:,} of other makers do, such as reference {records[absence.earliest].id}."
+        for _, absence, observed in evidences.absences(evidence, named, theirs)
+    ]
 
-    `convincing` are the matches of texture, and `allowed` all the references that may be asked,
-    with or without an image. Only they supply dates and makers.
-    """
-    results = []
-    if date.strip():
-        claimed = claimed_years(date)
 
-        def date_agrees(record: Record) -> bool | None:
-            own = listing.years_of(record)
-            return own.overlaps(claimed) if own else None
+def _rates(listing: Listing, test: MakerTest) -> str:
+    rates = test.rates
+    text = (
+        f"In trials, {rates.ruled_out:,} of {rates.theirs:,} of this maker's references were "
+        f"wrongly ruled out, and {rates.supported:,} of {rates.others:,} others were taken for "
+        "its own."
+    )
+    return text if evidences.package_labels(listing) else f"{text} {MAY_FLATTER}"
 
-        claim = f"Claimed date, {date.strip()}"
-        result = _by_texture(listing, claim, date_agrees, convincing, allowed, papers)
-        if measurements and claimed.last is not None:
-            result = _with_anachronisms(listing, result, claimed.last, allowed, measurements)
-        results.append(result)
-    if maker.strip():
-        field = maker_field(listing.collection.fields) or ""
 
-        def maker_agrees(record: Record) -> bool | None:
-            own = record.fields.get(field)
-            return unaccented(own) == unaccented(maker) if own else None
+def _maker_claim(evidence: Evidence, maker: str) -> ClaimResult:
+    """Test whether a paper of the claimed maker would look like this one."""
+    listing = evidence.listing
+    claim = f"Claimed maker, {maker}"
+    claimed = _name_words(maker)
+    named, theirs = _makers(listing, claimed)
+    if not claimed or not theirs.any():
+        return ClaimResult(claim, NOT_ASSESSED, "No reference is known to be by this maker.")
+    if (theirs == named).all():
+        return ClaimResult(claim, NOT_ASSESSED, "No reference is known to be by another maker.")
+    weighed = evidences.weighed(evidence, named, partial(_sides_known, evidence.witnesses, theirs))
+    untested = untested_sentence(weighed.untested)
+    if not weighed.basis:
+        sentence = f"Nothing that was observed could be tested. {untested}"
+        return ClaimResult(claim, NOT_ASSESSED, sentence.strip())
+    test = _maker_test(listing, evidence.papers, claimed, weighed.fields, weighed.space)
+    standing, shares = test.read(weighed.observed)
+    sentences = [
+        _among_lookalikes(shares, named, theirs, in_a_list(weighed.basis)),
+        *_reasons(evidence, named, theirs),
+        untested,
+        _rates(listing, test),
+    ]
+    outcome, in_words = OF_A_MAKER[standing]
+    return ClaimResult(claim, outcome, " ".join(filter(None, sentences)), words=in_words)
 
-        claim = f"Claimed maker, {maker.strip()}"
-        results.append(_by_texture(listing, claim, maker_agrees, convincing, allowed, papers))
-    return results
+
+def dating_and_claims(
+    evidence: Evidence, question: Question
+) -> tuple[Dating | None, list[ClaimResult]]:
+    """Return what can be said of each year, and a result for each claim that was made."""
+    date = question.claimed_date.strip()
+    maker = question.claimed_maker.strip()
+    claimed = _claimed_years(date) if date else None
+    dating = date_paper(evidence, claimed)
+    results = [date_claim(date, claimed, dating)] if claimed else []
+    if maker:
+        results.append(_maker_claim(evidence, maker))
+    return dating, results

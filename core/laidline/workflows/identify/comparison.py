@@ -7,8 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from laidline.analysis import neighbours
-from laidline.domain.claims import ClaimResult
-from laidline.domain.dating import Dating
 from laidline.domain.finding import Neighbour, Twin
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
@@ -16,7 +14,8 @@ from laidline.domain.positions import Mask, Positions
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.methods.base import Distances
-from laidline.workflows.identify import claims, dating, shared_papers
+from laidline.workflows.identify import shared_papers
+from laidline.workflows.identify.evidence import Evidence, Surface
 from laidline.workflows.measuring import measurements
 from laidline.workflows.measuring.properties import property_of, record_positions, records_in_order
 from laidline.workflows.measuring.ranking import Match, Ranking
@@ -43,12 +42,8 @@ class Comparison:
         return records_in_order(self.listing)
 
     @cached_property
-    def _passing(self) -> Mask:
-        return measurements.allowed_records(self.listing, self.question.filters)
-
-    @cached_property
     def _others(self) -> Mask:
-        others = self._passing.copy()
+        others = measurements.allowed_records(self.listing, self.question.filters)
         if self.own is not None:
             others[record_positions(self.listing)[self.own]] = False
         return others
@@ -114,7 +109,7 @@ class Comparison:
             texture_distance=match.distance if match else None,
             views_used=match.views_used if match else 0,
             convincing=convincing,
-            fields={n: cell for n, cell in record.fields.items() if not listing.setting(n).hidden},
+            fields=listing.captions_of(record),
             agreements=measurements.agreements(listing, self.measured, record),
             glyph=measurements.glyph(listing, record) if self.measured else None,
             paper=shared_papers.described(listing, self._members(place)),
@@ -135,7 +130,7 @@ class Comparison:
         return Twin(
             id=record.id,
             sample_key=match.sample.key if match else 0,
-            date=record.fields.get(date, "") if date in listing.visible_fields else "",
+            date=listing.captions_of(record).get(date or "", ""),
             distance=float(self.distances[place]) if self.is_compared[place] else None,
         )
 
@@ -160,26 +155,12 @@ class Comparison:
             return []
         return [self._row(place, convincing) for place in places]
 
-    def dating(self, *, by_texture: bool) -> Dating | None:
-        """Return the range of years that the nearest dated references support."""
-        if self.ranked is None or not by_texture:
-            return dating.date_paper(self.listing, self.measured, self._passing, own=self.own)
-        return dating.date_paper(
-            self.listing,
-            self.measured,
-            self._passing,
-            self.ranked.space,
-            self._texture,
+    def evidence(self, surface: Surface | None = None) -> Evidence:
+        """Return what dates the sheet and tests its claims. The filters have no part in that."""
+        return Evidence(
+            listing=self.listing,
+            papers=self.papers,
+            measured=self.measured,
+            surface=surface,
             own=self.own,
-        )
-
-    def claims(self, convincing: Sequence[Record] = ()) -> list[ClaimResult]:
-        """Weigh the claimed date and maker, given the references that match in texture."""
-        date = self.question.claimed_date
-        maker = self.question.claimed_maker
-        if not (date or maker):
-            return []
-        others = [self._records[at] for at in np.flatnonzero(self._others)]
-        return claims.weigh_claims(
-            self.listing, date, maker, convincing, others, self.papers, self.measured
         )

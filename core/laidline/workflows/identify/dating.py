@@ -1,212 +1,162 @@
-"""Give a paper a range of years, from the dated references nearest in measurements or texture."""
+"""Put a paper to the test of each year, and gather the answer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
 
 import numpy as np
 
-from laidline.analysis import dating as mathematics
-from laidline.analysis.measurements import PLAINLY, Floats
+from laidline.analysis.measurements import Floats
+from laidline.analysis.neighbours import nearest
 from laidline.cache import derived
-from laidline.domain.dating import DatedReference, Dating, DatingTrial
+from laidline.dating.witnesses import LEAST_TRIED, Witnesses
+from laidline.dating.years import Reading, YearTest
+from laidline.domain import measurable
+from laidline.domain.dating import Anachronism, DatedReference, Dating, DatingTrial, Span, Standing
 from laidline.domain.listing import Listing
-from laidline.domain.measurements import Measurement
 from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import in_a_list
 from laidline.domain.years import Years
-from laidline.workflows.identify.dated_records import dated_records, to_try
-from laidline.workflows.measuring.measurements import by_record, pictured_records
-from laidline.workflows.measuring.properties import property_of, record_positions
+from laidline.workflows.identify import evidence as evidences
+from laidline.workflows.identify.evidence import Evidence, Weighed
+from laidline.workflows.measuring.properties import property_of, records_in_order
 from laidline.workflows.measuring.spaces import Space
 
-WIDEST_DATE_YEARS = 50
-"""A reference that is dated more vaguely than this dates nothing."""
-_LEAST_SHARE_MEASURED = 0.2
-_TRIED_BY_TEXTURE = 200
-_TRIED_BY_SLOW_TEXTURE = 60
+LOOKALIKES = 30
 
 
-@dataclass(frozen=True, kw_only=True)
-class Evidence:
-    """What a paper is dated by, and which references can speak to it."""
-
-    listing: Listing
-    fields: tuple[str, ...]
-    space: Space | None
-    """Set if texture is part of it."""
-    records: Positions
-    """The dated references that have any of it, as places in `listing.records`."""
-    complete: Mask
-    """Which of those have all of it, and so can stand in for the query in a trial."""
-
-    @property
-    def references(self) -> mathematics.References:
-        """The years and groups of `records`."""
-        dated = dated_records(self.listing)
-        at = self.records
-        return mathematics.References(dated.firsts[at], dated.lasts[at], dated.groups[at])
+@derived
+def _year_test(
+    listing: Listing,
+    twins: Positions,
+    fields: tuple[str, ...],
+    has_mark: dict[str, bool],
+    space: Space | None,
+) -> YearTest:
+    """`has_mark` says for each field of marks whether the paper has one."""
+    alike = [property_of(listing, field).has_mark == has for field, has in has_mark.items()]
+    witnesses = evidences.witnesses_of(listing, twins)
+    traits = evidences.traits_of(listing, fields)
+    return YearTest(witnesses, traits, evidences.texture_of(space), alike)
 
 
-def _well_dated(listing: Listing, allowed: Mask) -> Mask:
-    dated = dated_records(listing)
-    return allowed & (dated.lasts - dated.firsts <= WIDEST_DATE_YEARS)
+def _test_for(evidence: Evidence, weighed: Weighed) -> YearTest:
+    has_mark = {
+        each.field: measurable.category(each.text) != measurable.NO
+        for each in weighed.measured
+        if property_of(evidence.listing, each.field).is_of_marks
+    }
+    return _year_test(evidence.listing, evidence.papers, weighed.fields, has_mark, weighed.space)
 
 
-def evidence_for(
-    listing: Listing, fields: Sequence[str], allowed: Mask, space: Space | None = None
-) -> Evidence:
-    """Choose the evidence, without any measurement that few references have beside the rest."""
-    dated = _well_dated(listing, allowed)
-    pictured = np.zeros(len(dated), bool)
-    if space:
-        pictured[pictured_records(listing)] = True
-    if fields and (dated & pictured).sum() < mathematics.LEAST_GROUPS:
-        space = None
-    complete = dated & pictured if space else dated
-    has_any = dated & pictured if space else np.zeros(len(dated), bool)
-    enough = max(_LEAST_SHARE_MEASURED * complete.sum(), mathematics.LEAST_GROUPS)
-    recorded = {field: property_of(listing, field).recorded for field in fields}
-    used: list[str] = []
-    for field in sorted(fields, key=lambda field: -recorded[field].sum()):
-        if (complete & recorded[field]).sum() >= enough or not (used or space):
-            used.append(field)
-            complete = complete & recorded[field]
-            has_any = has_any | (dated & recorded[field])
-    return Evidence(
-        listing=listing,
-        fields=tuple(field for field in listing.collection.fields if field in used),
-        space=space,
-        records=np.flatnonzero(has_any),
-        complete=complete[has_any],
+def _years_known(witnesses: Witnesses, among: Mask) -> int:
+    return len(witnesses.known_years(among))
+
+
+def _timeline(known: Positions, reading: Reading | None) -> tuple[Span, ...]:
+    def standing(year: int) -> Standing:
+        if reading and reading.first <= year <= reading.last:
+            return Standing.FITS
+        if year not in known:
+            return Standing.TOO_FEW
+        if reading is None:
+            return Standing.NOTHING_TO_SAY
+        if year > reading.last:
+            return Standing.OLD_STOCK
+        return Standing.RULED_OUT if year <= reading.ruled_out_until else Standing.UNLIKELY
+
+    spans = []
+    for own, run in groupby(range(known[0], known[-1] + 1), standing):
+        years = list(run)
+        spans.append(Span(years[0], years[-1], own))
+    return tuple(spans)
+
+
+def _reference(listing: Listing, place: int) -> DatedReference:
+    record = records_in_order(listing)[place]
+    years = listing.years_of(record)
+    assert years is not None
+    return DatedReference(record.id, years)
+
+
+def _lookalikes(listing: Listing, shares: Floats) -> tuple[DatedReference, ...]:
+    places = nearest(np.where(shares > 0, -shares, np.nan), LOOKALIKES)
+    return tuple(_reference(listing, place) for place in places)
+
+
+def _trial(listing: Listing, test: YearTest, year: int) -> DatingTrial:
+    rates = test.rates(year)
+    return DatingTrial(
+        count=rates.count,
+        held=rates.held,
+        median_width_years=rates.median_width_years,
+        blind_first=test.usual[0],
+        blind_last=test.usual[1],
+        groups=evidences.package_labels(listing),
+        period=Years(rates.first, rates.last),
+        ruled_out=rates.ruled_out,
     )
 
 
-@derived
-def _percentiles(listing: Listing, fields: tuple[str, ...]) -> Floats:
-    """Return (records, channels). In percentiles, a faint tint counts as much as a thickness."""
-    properties = [property_of(listing, field) for field in fields]
-    return np.hstack([each.percentiles(each.values) for each in properties])
-
-
-def _distances(evidence: Evidence, percentiles: Floats | None, texture: Floats | None) -> Floats:
-    """Return (queries, `evidence.records`), from the queries' percentiles and texture by record."""
-    parts = []
-    if percentiles is not None:
-        theirs = _percentiles(evidence.listing, evidence.fields)[evidence.records]
-        parts.append(mathematics.percentile_distances(percentiles, theirs))
-    if texture is not None:
-        parts.append(texture[:, evidence.records])
-    if len(parts) == 1:
-        return np.where(np.isnan(parts[0]), np.inf, parts[0])
-    return mathematics.relative(parts[0]) + mathematics.relative(parts[1])
-
-
-def _texture_from(space: Space, records: Positions) -> Floats:
-    """Return the distances by record from the first image of each of some records."""
-    layout = space.layout
-    numbers = np.searchsorted(pictured_records(space.listing), records)
-    samples = np.searchsorted(layout.sheets, numbers)
-    rows = [
-        layout.nearest(row[None], str(view))[0]
-        for row, view in zip(space.rows(samples), layout.views[samples], strict=True)
-    ]
-    return by_record(space.listing, np.array(rows))
-
-
-@derived
-def trial(evidence: Evidence, most: int | None = None) -> DatingTrial | None:
-    """Date references by the same evidence, each with its group hidden. None if too few have it."""
-    references = evidence.references
-    if len(np.unique(references.groups[evidence.complete])) < mathematics.LEAST_GROUPS:
-        return None
-    space = evidence.space
-    tried = to_try(evidence.complete, most)
-    if space and most is None:
-        limit = _TRIED_BY_SLOW_TEXTURE if space.choice.slow else _TRIED_BY_TEXTURE
-        tried = to_try(evidence.complete, min(limit, len(tried)))
-
-    def distances_from(rows: Positions) -> Floats:
-        records = evidence.records[rows]
-        percentiles = None
-        if evidence.fields:
-            percentiles = _percentiles(evidence.listing, evidence.fields)[records]
-        distances = _distances(
-            evidence, percentiles, _texture_from(space, records) if space else None
+def _reasons(evidence: Evidence, dating: Dating) -> tuple[Anachronism, ...]:
+    year = dating.claimed.last if dating.claimed else dating.ruled_out_until
+    if year is None:
+        return ()
+    firsts = evidence.witnesses.firsts
+    found = []
+    for measurement, absence, words in evidences.absences(
+        evidence, ~np.isnan(firsts), firsts <= year
+    ):
+        earliest = _reference(evidence.listing, absence.earliest)
+        anachronism = Anachronism(
+            field=measurement.field,
+            label=measurement.label,
+            observed=words,
+            claimed_last=year,
+            early_count=absence.count,
+            later_count=absence.others,
+            first_id=earliest.id,
+            first_years=earliest.years,
+            telling=dating.standing_of(year) is Standing.RULED_OUT,
         )
-        return np.minimum(distances, mathematics.FAR)
-
-    found = mathematics.trial(distances_from, tried, references)
-    return replace(found, groups=dated_records(evidence.listing).group_labels)
+        found.append(anachronism)
+    return tuple(found)
 
 
-def _unlike_all(listing: Listing, query: Sequence[Measurement]) -> list[str]:
-    """Return the labels of the measurements that plainly differ from those of every reference."""
-    labels = []
-    for measurement in query:
-        own = property_of(listing, measurement.field)
-        tolerances = own.tolerances_between(own.value_of(measurement), own.values[own.recorded])
-        if measurement.warning and tolerances.min(initial=np.inf) > PLAINLY:
-            labels.append(measurement.label)
-    return labels
+def _tested(evidence: Evidence, weighed: Weighed, untested: Dating) -> Dating:
+    test = _test_for(evidence, weighed)
+    reading, shares = test.read(weighed.observed)
+    dating = replace(untested, timeline=_timeline(test.years, reading))
+    basis = in_a_list(weighed.basis)
+    if reading is None and test.beats_knowing_nothing:
+        return replace(dating, reason=f"papers of nearly any year are like this one in {basis}")
+    if reading is None:
+        reason = f"on this collection, {basis} did no better than knowing nothing"
+        return replace(dating, reason=reason)
+    claimed = dating.claimed
+    in_question = (claimed and (claimed.last or claimed.first)) or (
+        reading.first + reading.last
+    ) // 2
+    return replace(
+        dating,
+        first=reading.first,
+        last=reading.last,
+        neighbours=_lookalikes(evidence.listing, shares),
+        trial=_trial(evidence.listing, test, in_question),
+    )
 
 
-def _query_percentiles(evidence: Evidence, query: Sequence[Measurement]) -> Floats | None:
-    by_field = {each.field: each for each in query}
-    properties = [property_of(evidence.listing, field) for field in evidence.fields]
-    parts = [each.percentiles(each.value_of(by_field[each.field])) for each in properties]
-    return np.hstack(parts) if parts else None
-
-
-def date_paper(
-    listing: Listing,
-    query: Sequence[Measurement],
-    allowed: Mask,
-    space: Space | None = None,
-    texture: Floats | None = None,
-    *,
-    own: str | None = None,
-) -> Dating | None:
-    """Return a range of years or the reason for none, or None if no reference could give one.
-
-    `allowed` and `texture` are by record. `own` is the query's id if it is itself a reference: it
-    is then hidden with its whole group, as in the trial.
-    """
-    graded = [each for each in query if each.kind != "category"]
-    fields = [each.field for each in graded]
-    evidence = evidence_for(listing, fields, allowed, None if texture is None else space)
-    if not len(evidence.records):
+def date_paper(evidence: Evidence, claimed: Years | None = None) -> Dating | None:
+    """Return what can be said of each year, or None if there is nothing to date the paper by."""
+    witnesses = evidence.witnesses
+    if np.isnan(witnesses.firsts).all() or not (evidence.measured or evidence.surface):
         return None
-    used = [each for each in graded if each.field in evidence.fields]
-    basis = [each.label for each in used]
-    if evidence.space:
-        basis.insert(0, "texture")
-    undated = Dating(basis=tuple(basis), trial=trial(evidence))
-
-    unlike = _unlike_all(listing, used)
-    if undated.trial is None:
-        return replace(undated, reason="too few references are dated to tell how often one holds")
-    if not undated.trial.beats_knowing_nothing:
-        reason = f"on this collection, {in_a_list(basis)} did no better than knowing nothing"
-        return replace(undated, reason=reason)
-    if unlike:
-        return replace(undated, reason=f"no reference is like this paper in {in_a_list(unlike)}")
-
-    texture_row = texture[None] if evidence.space and texture is not None else None
-    distances = _distances(evidence, _query_percentiles(evidence, used), texture_row)
-    references = evidence.references
-    if own is not None:
-        own_group = dated_records(listing).groups[record_positions(listing)[own]]
-        distances[:, references.groups == own_group] = np.inf
-    if np.isfinite(distances).sum() < mathematics.LEAST_NEIGHBOURS:
-        return replace(undated, reason="too few dated references can be compared with this paper")
-    found = mathematics.nearest_in(distances, references)
-    firsts, lasts = found.ranges(undated.trial.tail)
-    ids = list(listing.records)
-    neighbours = [
-        DatedReference(
-            ids[evidence.records[at]], Years(int(references.firsts[at]), int(references.lasts[at]))
-        )
-        for at in found.positions[0]
-        if np.isfinite(distances[0, at])
-    ]
-    return replace(undated, first=int(firsts[0]), last=int(lasts[0]), neighbours=tuple(neighbours))
+    weighed = evidences.weighed(evidence, witnesses.dated, partial(_years_known, witnesses))
+    dating = Dating(basis=weighed.basis, claimed=claimed, untested=weighed.untested)
+    if witnesses.package_count(witnesses.dated) < LEAST_TRIED:
+        dating = replace(dating, reason="too few references are dated", untested=())
+    elif not weighed.basis:
+        dating = replace(dating, reason="nothing that was observed could be tested")
+    else:
+        dating = _tested(evidence, weighed, dating)
+    return replace(dating, reasons=_reasons(evidence, dating))

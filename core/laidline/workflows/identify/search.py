@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 
 from laidline.domain.capture import Capture
 from laidline.domain.column_names import maker_field
+from laidline.domain.filters import Filters
 from laidline.domain.finding import DatedMatch, Finding, Magnification, Neighbour, QueryImage
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
@@ -21,8 +23,9 @@ from laidline.imaging.display import brought_back, thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import conclusions, deciding
+from laidline.workflows.identify import claims, conclusions, deciding
 from laidline.workflows.identify.comparison import Comparison
+from laidline.workflows.identify.evidence import Surface
 from laidline.workflows.measuring import areas, captures, measurements, ranking
 from laidline.workflows.measuring.ranking import Ranking
 from laidline.workflows.measuring.spaces import Space
@@ -110,7 +113,7 @@ def _dated(listing: Listing, record: Record) -> DatedMatch:
     return DatedMatch(
         id=record.id,
         maker=record.fields.get(maker, ""),
-        date=record.fields.get(listing.collection.columns.date or "", ""),
+        date=listing.date_of(record),
         years=listing.years_of(record),
     )
 
@@ -165,6 +168,22 @@ def _comparison(
     )
 
 
+def _decided(
+    ctx: Context, space: Space, sheet: Sequence[Capture], question: Question
+) -> tuple[Ranking, list[captures.CaptureCheck], Decision]:
+    ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
+    windows = [ranked.windows[number : number + 1] for number in range(len(sheet))]
+    checks = [captures.check(ctx, space.listing, one, ranked.score.turn) for one in windows]
+    return ranked, checks, deciding.decide(ctx, ranked, sheet, checks, turns=question.turns)
+
+
+def _surface(ranked: Ranking, decision: Decision) -> Surface | None:
+    if not decision.trusts_the_texture:
+        return None
+    distances = measurements.by_record(ranked.space.listing, ranked.score.to_records)
+    return Surface(space=ranked.space, distances=distances, is_match=decision.verdict == "match")
+
+
 def finding_for(
     ctx: Context, space: Space, sheet: Sequence[Capture], question: Question
 ) -> Finding:
@@ -175,11 +194,14 @@ def finding_for(
     """
     listing = space.listing
     stored = stored_record(ctx, sheet)
-    ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
+    ranked, checks, decision = _decided(ctx, space, sheet, question)
     compared = _comparison(listing, space.papers, question, stored, ranked)
     windows = [ranked.windows[number : number + 1] for number in range(len(sheet))]
-    checks = [captures.check(ctx, listing, one, ranked.score.turn) for one in windows]
-    decision = deciding.decide(ctx, ranked, sheet, checks, turns=question.turns)
+    surface = _surface(ranked, decision)
+    if str(question.filters):  # they narrow the list of papers, and change no date or claim
+        whole, _, on_the_whole = _decided(ctx, space, sheet, replace(question, filters=Filters()))
+        surface = _surface(whole, on_the_whole)
+    dating, tested = claims.dating_and_claims(compared.evidence(surface), question)
 
     convincing = _convincing(ranked, decision)
     ids = {record.id for record in convincing}
@@ -200,14 +222,17 @@ def finding_for(
         judged=judged,
         calibration=decision.calibration,
         convincing=[_dated(listing, record) for record in of_those_papers[:MAX_CONVINCING]],
-        claims=compared.claims(of_those_papers),
+        claims=tested,
         better_views=ranked.score.better_views,
         magnification=magnification,
         places=decision.places,
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
-        dating=compared.dating(by_texture=decision.trusts_the_texture),
-        notes=conclusions.notes(ctx, ranked, decision, sheet, checks),
+        dating=dating,
+        notes=[
+            *measurements.unrecorded_notes(listing, question.measured),
+            *conclusions.notes(ctx, ranked, decision, sheet, checks),
+        ],
     )
 
 
@@ -216,10 +241,11 @@ def finding_by_measurements(
 ) -> Finding:
     """Search by what was measured alone, where the query or the references have no image."""
     compared = _comparison(listing, papers.together(listing, papers.Bond.PAPER), question, stored)
+    notes = measurements.unrecorded_notes(listing, question.measured)
     if not compared.measured:
-        raise LaidlineError(
-            f'Give an image, or a measurement that "{listing.collection.name}" records.'
-        )
+        remedy = f'Give an image, or a measurement that "{listing.collection.name}" records.'
+        raise LaidlineError(" ".join([*notes, remedy]))
+    dating, tested = claims.dating_and_claims(compared.evidence(), question)
     listed = compared.closest()
     reason = NoVerdict.NO_IMAGE if listed else NoVerdict.NOTHING_TO_COMPARE
     values = ", ".join(f"{each.label} {each.shown}" for each in compared.measured)
@@ -233,8 +259,9 @@ def finding_by_measurements(
         verdict=None,
         sentence=sentences.no_verdict_sentence(reason),
         reason=reason,
-        claims=compared.claims(),
+        claims=tested,
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
-        dating=compared.dating(by_texture=False),
+        dating=dating,
+        notes=notes,
     )

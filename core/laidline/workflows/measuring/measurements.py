@@ -23,7 +23,7 @@ from laidline.workflows.measuring.properties import (
     property_of,
     record_positions,
 )
-from laidline.workflows.measuring.query_values import read_query, stored_values
+from laidline.workflows.measuring.query_values import read_query, stored_values, unrecorded_notes
 
 __all__ = [
     "MeasuredRecords",
@@ -36,6 +36,7 @@ __all__ = [
     "query_glyph",
     "read_query",
     "stored_values",
+    "unrecorded_notes",
 ]
 
 _ROUNDING = 1e-9
@@ -125,18 +126,16 @@ def distances(
     """Return the number by which records are ordered and shown, by record. NaN leaves one out.
 
     With `texture`, by record, it is that distance, lengthened as far as the measurements differ.
-    A value or an image that a record lacks counts as a typical one. Categories order the records
-    only where there is nothing else.
+    A value or an image that a record lacks counts as a typical one.
     """
-    graded = [each for each in query if each.kind != "category"]
-    if texture is not None and not graded:
+    if texture is not None and not query:
         found = texture
     elif texture is not None and np.isfinite(texture).any():
         filled = np.full(len(texture), np.nanmedian(texture))
         filled[pictured_records(listing)] = texture[pictured_records(listing)]
-        found = mathematics.joined(filled, _to_query(listing, graded))
+        found = mathematics.joined(filled, _to_query(listing, query))
     elif query:
-        found = _to_query(listing, graded or query)
+        found = _to_query(listing, query)
     else:
         found = np.full(len(listing.records), np.nan)
     return found if allowed is None else np.where(allowed, found, np.nan)

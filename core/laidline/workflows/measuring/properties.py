@@ -1,22 +1,19 @@
 """The fields of a collection that describe the paper itself, as numbers down its records."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
 from laidline.analysis import measurements as mathematics
 from laidline.analysis.measurements import Floats
 from laidline.cache import derived
-from laidline.domain import measurable
+from laidline.domain import measurable, misfits
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Kind, Measurement, number_text, with_unit
 from laidline.domain.positions import Mask
 from laidline.domain.records import Record
-
-_CELLS_TO_GUESS_FROM = 300
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -26,13 +23,19 @@ class Property:
     field: str
     label: str
     kind: Kind
-    unit: str
-    tolerance: float
-    least_share: float
-    """The tolerance is never less than this share of the greater of two numbers."""
     values: Floats
     """(records, channels): a number, L*a*b*, or a place in `categories`. NaN if not recorded."""
+    unit: str = ""
+    tolerance: float = 1.0
+    least_share: float = 0.0
+    """The tolerance is never less than this share of the greater of two numbers."""
     categories: Sequence[str] = ()
+    spellings: Sequence[str] = ()
+    """Each of the `categories` as the catalogue first spells it."""
+    is_of_marks: bool = False
+    """Whether a blank means that the paper has none."""
+    unit_of_length: str = ""
+    """The unit of a field of lengths, even where it is not stated."""
 
     @property
     def recorded(self) -> Mask:
@@ -40,13 +43,9 @@ class Property:
         return np.asarray(np.isfinite(self.values[:, 0]))
 
     @property
-    def is_yes_or_no(self) -> bool:
-        """Whether it only says if a paper has something, such as a resin coat."""
-        return self.kind == "category" and set(self.categories) <= {
-            "",
-            measurable.YES,
-            measurable.NO,
-        }
+    def has_mark(self) -> Mask:
+        """Which records have a value other than "none", in a field of marks."""
+        return np.asarray(self.values[:, 0] != self.categories.index(measurable.NO))
 
     def value_of(self, measurement: Measurement) -> Floats:
         """Return a query's measurement as one more row of `values`, of shape (1, channels)."""
@@ -92,7 +91,7 @@ class Property:
             return ""
         if self.kind == "number":
             return with_unit(number_text(self.values[position, 0]), self.unit)
-        return cell
+        return cell or measurable.NONE
 
 
 def _colours(cells: Sequence[str]) -> Floats:
@@ -101,8 +100,16 @@ def _colours(cells: Sequence[str]) -> Floats:
 
 
 def _some_cells(listing: Listing, field: str) -> list[str]:
-    cells = (record.fields.get(field) for record in listing.records.values())
-    return list(islice(filter(None, cells), _CELLS_TO_GUESS_FROM))
+    return measurable.some_of(record.fields.get(field, "") for record in listing.records.values())
+
+
+def _cells(listing: Listing, field: str) -> list[str]:
+    return [record.fields.get(field, "") for record in listing.records.values()]
+
+
+def seems_of_marks(listing: Listing, field: str) -> bool:
+    """Return whether a field seems to be of marks, whatever the user has said."""
+    return measurable.seems_of_marks(field, _cells(listing, field))
 
 
 def eligible_fields(listing: Listing) -> list[str]:
@@ -147,40 +154,58 @@ def measured_fields(listing: Listing) -> list[str]:
     return [name for name, kind in kinds(listing).items() if kind != "category"]
 
 
+def _as_numbers(own: Property, listing: Listing) -> Property:
+    """A filler, or a value in another unit, is as if it had not been recorded."""
+    setting = listing.setting(own.field)
+    stated_unit = setting.unit or measurable.name_and_unit(own.field)[1]
+    numbers, unit = measurable.quantities(_cells(listing, own.field), stated_unit)
+    odd = misfits.misfits(own.field, unit, np.array(numbers))
+    values = np.where(odd.fillers | odd.strays, np.nan, numbers)[:, None]
+    return replace(
+        own,
+        values=values,
+        unit=unit,
+        unit_of_length=odd.unit_of_length,
+        tolerance=setting.tolerance or mathematics.usual_tolerance(values),
+        least_share=0.0 if setting.tolerance else mathematics.LEAST_SHARE,
+    )
+
+
+def _as_colours(own: Property, listing: Listing) -> Property:
+    spellings, codes = np.unique(_cells(listing, own.field), return_inverse=True)
+    tolerance = listing.setting(own.field).tolerance or mathematics.COLOUR_TOLERANCE
+    return replace(own, values=_colours(spellings.tolist())[codes], tolerance=tolerance)
+
+
+def _as_categories(own: Property, listing: Listing) -> Property:
+    cells = _cells(listing, own.field)
+    is_of_marks = listing.setting(own.field).blank_is_none
+    if is_of_marks is None:
+        is_of_marks = measurable.seems_of_marks(own.field, cells)
+    meanings = {cell: measurable.category(cell) for cell in dict.fromkeys(cells)}
+    spellings = {measurable.NO: measurable.NONE} if is_of_marks else {}
+    meanings[""] = measurable.NO if is_of_marks else ""
+    for cell, meaning in meanings.items():
+        if meaning:
+            spellings.setdefault(meaning, meaning if meaning in measurable.YES_OR_NO else cell)
+    places = {meaning: place for place, meaning in enumerate(spellings)}
+    values = [places.get(meanings[cell], np.nan) for cell in cells]
+    return replace(
+        own,
+        values=np.array(values, np.float64)[:, None],
+        categories=list(spellings),
+        spellings=list(spellings.values()),
+        is_of_marks=is_of_marks,
+    )
+
+
 @derived
 def property_of(listing: Listing, field: str) -> Property:
     """Return a field as numbers. One that is not among `kinds` is read as categories."""
     kind = kinds(listing).get(field, "category")
-    setting = listing.setting(field)
-    name, unit = measurable.name_and_unit(field)
-    spellings: dict[str, int] = {"": 0}
-    cells = (record.fields.get(field, "") for record in listing.records.values())
-    codes = [spellings.setdefault(cell, len(spellings)) for cell in cells]
-
-    categories: list[str] = []
-    if kind == "number":
-        numbers, unit = measurable.quantities(list(spellings), setting.unit or unit)
-        values = np.array(numbers)[codes, None]
-        tolerance = mathematics.usual_tolerance(values)
-    elif kind == "colour":
-        values = _colours(list(spellings))[codes]
-        tolerance = mathematics.COLOUR_TOLERANCE
-    else:
-        spelled = [measurable.category(cell) for cell in spellings]
-        categories = list(dict.fromkeys(spelled))
-        places = {each: place if each else np.nan for place, each in enumerate(categories)}
-        values = np.array([places[each] for each in spelled], np.float64)[codes, None]
-        tolerance = 1.0
-    return Property(
-        field=field,
-        label=setting.label or name,
-        kind=kind,
-        unit=unit if kind == "number" else "",
-        tolerance=setting.tolerance or tolerance,
-        least_share=mathematics.LEAST_SHARE if kind == "number" and not setting.tolerance else 0.0,
-        values=values,
-        categories=categories,
-    )
+    label = listing.setting(field).label or measurable.name_and_unit(field)[0]
+    readers = {"number": _as_numbers, "colour": _as_colours, "category": _as_categories}
+    return readers[kind](Property(field=field, label=label, kind=kind, values=np.empty(0)), listing)
 
 
 @derived

@@ -3,15 +3,16 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 
 from laidline.analysis.measurements import PLAINLY
-from laidline.domain import measurable
+from laidline.domain import measurable, misfits
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement, number_text, with_unit
 from laidline.domain.records import Record
-from laidline.domain.text import words
+from laidline.domain.text import first_few, stated, words
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.workflows.measuring import properties
 from laidline.workflows.measuring.properties import Property
@@ -52,7 +53,7 @@ def _property_named(listing: Listing, name: str) -> Property:
 def _standard_text(own: Property, typed: str) -> str:
     """Return a typed value in the form that `Measurement.text` has."""
     if own.kind == "number":
-        value = measurable.quantities([typed], own.unit)[0][0]
+        value = measurable.quantities([typed], own.unit or own.unit_of_length)[0][0]
         if math.isnan(value) or abs(value) > _LARGEST:
             form = f"one number in {own.unit}" if own.unit else "one number"
             raise LaidlineError(f'{own.label}: "{typed}" is not clearly {form}. Write it as 0.25.')
@@ -65,40 +66,53 @@ def _standard_text(own: Property, typed: str) -> str:
     return typed
 
 
-def _is_unit_in_doubt(own: Property, measurement: Measurement) -> bool:
-    """Say whether a number lies outside the references', and among them if 1,000 times off."""
-    known = own.values[own.recorded]
-    if own.kind != "number" or not len(known):
-        return False
-    value = own.value_of(measurement).item()
-    lies_among = [known.min() <= value * times <= known.max() for times in (1, 1000, 0.001)]
-    return not lies_among[0] and any(lies_among)
+def _judged_number(own: Property, measurement: Measurement) -> Measurement:
+    """Name a number outside those of all the references, and any unit in which it would fit."""
+    known = own.values[own.recorded, 0]
+    value = float(measurement.text)
+    if known.min() <= value <= known.max():
+        return measurement
+    extent = with_unit(f"{number_text(known.min())} to {number_text(known.max())}", own.unit)
+    warning = f"{_outside(measurement)}, which run from {extent}."
+    unit = misfits.fitting_unit(value, own.unit_of_length, known)
+    if unit:
+        warning += f" It would fit if it were in {unit}: check its unit, such as {unit} for "
+        warning += f"{own.unit_of_length}."
+    in_doubt = bool(unit) or misfits.is_off_the_scale(value, known)
+    return replace(measurement, warning=warning, unit_in_doubt=in_doubt)
 
 
-def _warning(own: Property, measurement: Measurement) -> str:
-    """Return a sentence that names a value outside those of all the references, or nothing."""
+def _outside(measurement: Measurement) -> str:
+    return f"The {measurement.label}, {measurement.shown}, lies outside all the references"
+
+
+def _judged(own: Property, measurement: Measurement) -> Measurement:
+    """Return a measurement with a warning if no reference is like it."""
     value = own.value_of(measurement)
     known = own.values[own.recorded]
-    named = f"The {own.label}, {measurement.shown}, lies outside all the references"
     if not len(known):
-        return f"No reference records {own.label}."
-    if own.kind == "category":
-        return "" if value in known else f'No reference has {own.label} "{measurement.text}".'
-    if own.kind == "colour":
-        return f"{named}." if own.tolerances_between(value, known).min() > PLAINLY else ""
-    least = known.min()
-    most = known.max()
-    if least <= value.item() <= most:
-        return ""
-    extent = with_unit(f"{number_text(least)} to {number_text(most)}", own.unit)
-    text = f"{named}, which run from {extent}."
-    if _is_unit_in_doubt(own, measurement):
-        return f"{text} It is about 1,000 times off: check its unit, such as µm for mm."
-    return text
+        return replace(measurement, warning=f"No reference records {own.label}.")
+    if own.kind == "number":
+        return _judged_number(own, measurement)
+    if own.kind == "colour" and own.tolerances_between(value, known).min() > PLAINLY:
+        return replace(measurement, warning=f"{_outside(measurement)}.")
+    if own.kind == "category" and value not in known:
+        close = get_close_matches(measurement.text, own.spellings, 3, 0.5) or own.spellings
+        offer = f"They include {first_few(close)}."
+        warning = f'No reference has {own.label} "{measurement.text}". {offer}'
+        return replace(measurement, warning=warning)
+    return measurement
+
+
+def _says_nothing(own: Property, typed: str) -> bool:
+    """Say whether a typed value is a blank, or one of the ways to write "not recorded"."""
+    if own.kind == "number" and not math.isnan(value := measurable.quantities([typed])[0][0]):
+        return misfits.is_filler(value, own.unit_of_length, own.values[own.recorded, 0])
+    return not stated(typed)
 
 
 def read_query(references: Listing, typed: Mapping[str, str]) -> tuple[Measurement, ...]:
-    """Return a query's measurements from its values by field. A blank value is not measured.
+    """Return a query's measurements from its values by field. A blank or a filler is none.
 
     Where two names mean one field, the later wins.
     """
@@ -106,20 +120,23 @@ def read_query(references: Listing, typed: Mapping[str, str]) -> tuple[Measureme
     for name, text in typed.items():
         own = _property_named(references, name)
         found.pop(own.field, None)
-        if text.strip():
+        if not _says_nothing(own, text.strip()):
+            standard = _standard_text(own, text.strip())
             measurement = Measurement(
-                field=own.field,
-                label=own.label,
-                kind=own.kind,
-                text=_standard_text(own, text.strip()),
-                unit=own.unit,
+                field=own.field, label=own.label, kind=own.kind, text=standard, unit=own.unit
             )
-            found[own.field] = replace(
-                measurement,
-                warning=_warning(own, measurement),
-                unit_in_doubt=_is_unit_in_doubt(own, measurement),
-            )
+            found[own.field] = _judged(own, measurement)
     return tuple(found.values())
+
+
+def unrecorded_notes(references: Listing, typed: Mapping[str, str]) -> list[str]:
+    """Return a sentence for each value that was typed, and only says "not recorded"."""
+    properties_typed = [(_property_named(references, name), text) for name, text in typed.items()]
+    return [
+        f'The {own.label}, "{text}", is taken to mean "not recorded", and is untested.'
+        for own, text in properties_typed
+        if text.strip() and _says_nothing(own, text.strip())
+    ]
 
 
 def _stored_text(theirs: Property, home: Listing, record: Record, field: str) -> str:
@@ -132,9 +149,9 @@ def _stored_text(theirs: Property, home: Listing, record: Record, field: str) ->
     own = properties.property_of(home, field)
     if own.kind == "number":  # its whole column shows what a comma means
         value = own.values[properties.record_positions(home)[record.id], 0]
-        value = measurable.converted(value, own.unit, theirs.unit)
+        value = measurable.converted(value, own.unit, theirs.unit or theirs.unit_of_length)
     else:
-        value = measurable.quantities([cell], theirs.unit)[0][0]
+        value = measurable.quantities([cell], theirs.unit or theirs.unit_of_length)[0][0]
     return number_text(value) if np.isfinite(value) and abs(value) <= _LARGEST else ""
 
 

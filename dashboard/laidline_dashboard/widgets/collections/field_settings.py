@@ -16,7 +16,7 @@ from laidline_dashboard.widgets.common.table import table
 _USES = {
     "number": "Measurement",
     "colour": "Measured colour",
-    "category": "Category, for testing a date",
+    "category": "Category; a blank says nothing",
 }
 
 
@@ -25,7 +25,10 @@ def _use(listing: Listing, field: str) -> str:
         return "Hidden"
     if field == listing.collection.columns.date:
         return "Date"
-    return _USES.get(properties.kinds(listing).get(field, ""), "Shown only")
+    kind = properties.kinds(listing).get(field, "")
+    if kind and properties.property_of(listing, field).is_of_marks:
+        return "Marks; a blank means none"
+    return _USES.get(kind, "Shown only")
 
 
 def _row(listing: Listing, field: str) -> list[str]:
@@ -62,6 +65,15 @@ def _form(ctx: Context, listing: Listing, field: str) -> None:
             not is_barred and (is_guessed if setting.measured is None else setting.measured),
             disabled=is_barred,
         )
+        seems_of_marks = properties.seems_of_marks(listing, field)
+        is_of_marks = seems_of_marks if setting.blank_is_none is None else setting.blank_is_none
+        if not is_barred and properties.readable_kind(listing, field) == "category":
+            is_of_marks = st.checkbox(
+                "A blank means that the paper has none",
+                is_of_marks,
+                help="Right for marks that most papers lack, such as a backprint. Otherwise a "
+                "blank means that nobody looked, and says nothing.",
+            )
         is_hidden = st.checkbox("Hide it from pages, reports and packs", setting.hidden)
         if not st.form_submit_button("Save field"):
             return
@@ -72,6 +84,7 @@ def _form(ctx: Context, listing: Listing, field: str) -> None:
             tolerance=numbers([tolerance.strip()])[0] if tolerance.strip() else None,
             hidden=is_hidden,
             measured=None if is_barred or is_measured == is_guessed else is_measured,
+            blank_is_none=None if is_of_marks == seems_of_marks else is_of_marks,
         )
         set_field(ctx, listing.collection.name, field, changed)
         done(f'Saved the settings of "{field}".')
@@ -79,8 +92,8 @@ def _form(ctx: Context, listing: Listing, field: str) -> None:
 
 def show(ctx: Context, listing: Listing) -> None:
     """Show how every field is used, and a form that changes one of them."""
-    measured = properties.measured_fields(listing)
-    fields = list(dict.fromkeys([*measured, *listing.collection.fields]))
+    used = [*properties.measured_fields(listing), *properties.kinds(listing)]
+    fields = list(dict.fromkeys([*used, *listing.collection.fields]))
     if not fields:
         st.caption("Add a catalogue, and its columns can be labelled and used as measurements.")
         return

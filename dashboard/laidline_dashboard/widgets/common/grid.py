@@ -73,7 +73,8 @@ def inline(content: bytes, kind: str = "jpeg") -> str:
 def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:
     """Return the card of a sample, or of a record without an image, with any `changes` to it."""
     record, sample = item
-    values = [record.fields[name] for name in listing.headline if name in record.fields]
+    captions = listing.captions_of(record)
+    values = [captions[name] for name in listing.headline if name in captions]
     where = {"s": sample.key} if sample else {"r": record.id}
     made = Card(
         image=thumbnail_url(listing, sample) if sample else "",

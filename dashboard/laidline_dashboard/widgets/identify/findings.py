@@ -6,7 +6,6 @@ from itertools import zip_longest
 
 import streamlit as st
 
-from laidline.domain.claims import ClaimResult
 from laidline.domain.finding import Finding, Neighbour, Twin, distance_text
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import agreement_summary
@@ -34,13 +33,17 @@ _BADGES = {
 }
 
 
-def _address(finding: Finding, neighbour: Neighbour | Twin) -> str:
-    """Return where a neighbour is today, under whatever name its collection now has."""
+def _address_of(finding: Finding, id: str, sample_key: int = 0) -> str:
+    """Return where a reference is today, under whatever name its collection now has."""
     for collection in state.context().collections():
         if collection.key == finding.searched.collection_key:
-            where = {"s": neighbour.sample_key} if neighbour.sample_key else {"r": neighbour.id}
+            where = {"s": sample_key} if sample_key else {"r": id}
             return pages.address("sample", c=collection.name, **where)
     return ""
+
+
+def _address(finding: Finding, neighbour: Neighbour | Twin) -> str:
+    return _address_of(finding, neighbour.id, neighbour.sample_key)
 
 
 def _card(finding: Finding, neighbour: Neighbour, badge: str, live: Listing | None) -> grid.Card:
@@ -105,21 +108,12 @@ def _areas(finding: Finding) -> None:
             st.caption(f"All this was compared{tinted}.")
 
 
-def _claim(claim: ClaimResult) -> None:
-    """Show a claim's outcome. Anachronisms get a line each, above the rest of the evidence."""
-    headline = f"**{plain(claim.headline)}.**"
-    listed = [each.sentence for each in claim.anachronisms if each.sentence in claim.sentence]
-    if not listed:
-        st.markdown(f"{headline} {plain(claim.sentence)}")
-        return
-    st.markdown("\n".join([headline, *(f"- {plain(sentence)}" for sentence in listed)]))
-    rest = claim.sentence
-    for sentence in listed:
-        rest = rest.replace(sentence, "")
-    st.caption(plain(rest.strip()))
+def _date_is_the_question(finding: Finding) -> bool:
+    """Say whether the timeline belongs to the answer, and not to the evidence under it."""
+    return bool(finding.dating and (finding.dating.claimed or not finding.captures))
 
 
-def _conclusion(finding: Finding) -> None:
+def _conclusion(finding: Finding, key: str) -> None:
     colour, icon = _BADGES[finding.verdict]
     badge = f":{colour}-badge[:material/{icon}: **{finding.headline}**]"
     sentence = plain(remedies.worded(finding.sentence, finding.remedy))
@@ -127,14 +121,17 @@ def _conclusion(finding: Finding) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{badge} {sentence}{simulated}")
         for claim in finding.claims:
-            _claim(claim)
-        if finding.dating and finding.dating.has_range:
-            st.markdown(plain(finding.dating.sentence))
+            st.markdown(f"**{plain(claim.headline)}.** {plain(claim.gist or claim.sentence)}")
+        dating = finding.dating
+        if dating and (dating.has_range or not (finding.captures or dating.claimed)):
+            st.markdown(plain(dating.sentence))
         for note in finding.observations:
             st.markdown(f":small[:material/info: {plain(note)}]")
         credit = f"References: {finding.searched.credit}" if finding.searched.credit else ""
         if finding.error_rate or credit:
             st.caption(plain(f"{finding.error_rate} {credit}"))
+        if dating and _date_is_the_question(finding):
+            show_dating(dating, key, partial(_address_of, finding))
 
 
 def _rescaled(finding: Finding, key: str, live: Listing | None) -> None:
@@ -188,12 +185,15 @@ def _trials(finding: Finding, key: str) -> None:
 
 def _dates(finding: Finding, key: str) -> None:
     dated = [each for each in finding.convincing if each.years]
-    if not (finding.dating or dated):
+    dating = None if _date_is_the_question(finding) else finding.dating
+    if not (dating or dated):
         return
     st.markdown("**When was such paper made?**")
     if dated:
         st.markdown(plain(finding.range_of_dates))
-    show_dating(finding.dating, key)
+    if dating:
+        st.markdown(plain(dating.sentence))
+        show_dating(dating, key, partial(_address_of, finding))
     has_range = bool(finding.dating and finding.dating.has_range)
     figure = evidence.timeline([(f"{each.id} {each.maker}", each.years) for each in dated])
     if figure and not has_range:
@@ -216,7 +216,7 @@ def show_finding(
     `actions` draws buttons under the query, and `explanation` opens the evidence. `pictures`
     gives the query and its neighbours for downloading as one figure.
     """
-    _conclusion(finding)
+    _conclusion(finding, key)
     _rescaled(finding, key, live)
     with st.container(horizontal=True, gap="small"):
         with st.container(width=CARD_PX + 4):

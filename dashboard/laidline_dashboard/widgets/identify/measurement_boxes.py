@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from laidline.domain.listing import Listing
+from laidline.domain.text import natural
 from laidline.workflows.measuring import properties
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
@@ -31,12 +32,24 @@ def typed(listing: Listing) -> dict[str, str]:
 def _box(listing: Listing, field: str, stored: str) -> None:
     own = properties.property_of(listing, field)
     label = f"{own.label} ({own.unit})" if own.unit else own.label
-    hints = {"colour": "#rrggbb", "category": "yes or no" if own.is_yes_or_no else ""}
-    st.text_input(
+    width = int(min(max(_LETTER_PX * len(label), _NARROWEST_PX), _WIDEST_PX))
+    value = url.get(_parameter(field))
+    if own.kind != "category":
+        hint = stored or ("#rrggbb" if own.kind == "colour" else None)
+        st.text_input(
+            plain(label), placeholder=hint, width=width, **url.bound(_parameter(field), value)
+        )
+        return
+    choices = [*sorted(own.spellings, key=natural), value, _LEAVE_OUT if stored else ""]
+    choices = list(dict.fromkeys(filter(None, choices)))
+    st.selectbox(
         plain(label),
-        placeholder=stored or hints.get(own.kind),
-        width=int(min(max(_LETTER_PX * len(label), _NARROWEST_PX), _WIDEST_PX)),
-        **url.bound(_parameter(field), url.get(_parameter(field))),
+        choices,
+        None,
+        url.distinct(choices),
+        placeholder=stored or "Not observed",
+        width=_WIDEST_PX,
+        **url.bound(_parameter(field), value or None),
     )
 
 
@@ -62,7 +75,10 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
         if others:
             count = sum(field in in_use or field in stored for field in others)
             label = f"Observed ({count})" if count else "Observed"
-            with st.popover(label, key="observed"), st.container(horizontal=True, width=420):
+            with (
+                st.popover(label, key="observed"),
+                st.container(horizontal=True, width=2 * _WIDEST_PX + 20),
+            ):
                 for field in others:
                     _box(listing, field, stored.get(field, ""))
         if in_use:

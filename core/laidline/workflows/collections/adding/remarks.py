@@ -8,6 +8,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.text import counted, first_few
 from laidline.errors import Remedy
 from laidline.tables.merging import Change, Effect
+from laidline.workflows.collections.adding import odd_cells
 from laidline.workflows.collections.adding.outcome import Note
 from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
@@ -92,9 +93,10 @@ def _about_files(plan: Plan) -> Iterator[Note]:
 
 def on_plan(plan: Plan) -> list[Note]:
     """Return all that can be said before anything is written."""
-    about_cells = map(Note, plan.catalogue.notes if plan.catalogue else [])
+    catalogue = plan.catalogue
+    about_cells = [*catalogue.notes, *odd_cells.notes(catalogue, plan.listing)] if catalogue else []
     return [
-        *about_cells,
+        *map(Note, about_cells),
         *_about_values(plan),
         *_about_records(plan),
         *_about_the_date(plan),
