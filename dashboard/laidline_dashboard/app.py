@@ -1,15 +1,21 @@
 """The menu. Every run of the dashboard starts here."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import streamlit as st
 
+from laidline.domain.actors import OWNER
+from laidline.errors import LaidlineError, Remedy
 from laidline.jobs import pacing
+from laidline.workflows.admin import replacing
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting, pages, state
 from laidline_dashboard.pages import PAGES, Section
+from laidline_dashboard.widgets.admin import restoring
 from laidline_dashboard.widgets.common import signing_in
-from laidline_dashboard.widgets.common.messages import explained
+from laidline_dashboard.widgets.common.messages import explained, plain
 
 ASSETS = Path(__file__).with_name("assets")
 
@@ -43,13 +49,25 @@ def _run_scripts() -> None:
         signing_in.attend()
 
 
+@contextmanager
+def _offering_to_restore() -> Iterator[None]:
+    """Let the owner restore a workspace that no page can open. Unshared, only the owner gets in."""
+    try:
+        yield
+    except LaidlineError as error:
+        if error.remedy is not Remedy.RESTORE_BACKUP or hosting.is_sharing():
+            raise
+        st.error(plain(error.cause), icon=":material/error:")
+        restoring.show(replacing.root_in_use(), OWNER, None)
+
+
 def main() -> None:
     """Draw the menu and the page that the address names."""
     st.set_page_config(page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"))
     st.html(ASSETS / "page.css")
     _run_scripts()
-    with explained():
+    with explained(), _offering_to_restore():
         ctx = state.context()
         current = st.navigation(_menu(ctx), position="top")
         st.set_page_config(page_title=f"{current.title} · Laidline")

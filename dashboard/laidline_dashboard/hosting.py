@@ -31,6 +31,11 @@ def owner() -> Context:
     return _opened(os.environ.get("LAIDLINE_WORKSPACE", ""))
 
 
+def reopen() -> None:
+    """Forget all that was read from the workspace, since another has taken its place."""
+    _opened.cache_clear()
+
+
 def is_loopback(host: str | None) -> bool:
     """Return whether a name or an address can only mean this computer."""
     try:

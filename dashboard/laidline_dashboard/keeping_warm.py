@@ -42,6 +42,8 @@ def run() -> None:
         began_at = time.monotonic()
         if pacing.idle_for_s(files) < _NOBODY_HERE_AFTER_S:
             with suppress(LaidlineError):
+                if warmer.ctx is not hosting.owner():  # a backup has been restored
+                    warmer = Warmer(hosting.owner())
                 warmer.catch_up()
         worked_s = time.monotonic() - began_at
         time.sleep(max(_LOOK_EVERY_S, worked_s))  # a run of edits must not keep a core busy

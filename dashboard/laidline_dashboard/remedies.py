@@ -23,7 +23,7 @@ WORDS = {
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, choose it as the date column.",
     Remedy.SETTLE_SCALE: "Say whether the file's own scale is right.",
     Remedy.RUN_CHECK: "The owner can mend this by checking the workspace, under Team and backup.",
-    Remedy.RESTORE_BACKUP: "The owner can restore the latest backup into a new workspace.",
+    Remedy.RESTORE_BACKUP: "The owner can restore the latest backup, under Team and backup.",
     Remedy.USE_NEW_WORKSPACE: "Restore into a new workspace.",
     Remedy.SCORE_FEWER: "Filter or select fewer.",
 }

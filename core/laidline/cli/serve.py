@@ -3,6 +3,7 @@
 import os
 import runpy
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
@@ -38,8 +39,13 @@ def serve(
     """Open the dashboard."""
     if public_url and urlsplit(public_url).scheme not in ("http", "https"):
         raise typer.BadParameter("--public-url must start with http:// or https://.")
+    from laidline.store.database import DamagedError
+    from laidline.store.location import root_of
+
+    with suppress(DamagedError):  # the page says so, and offers to restore a backup
+        o.context(workspace, create=True)
     os.environ.update(
-        LAIDLINE_WORKSPACE=str(o.context(workspace, create=True).workspace.root),
+        LAIDLINE_WORKSPACE=str(root_of(workspace)),
         LAIDLINE_SHARE="1" if share or public_url else "",
         LAIDLINE_PUBLIC_URL=public_url or "",
         LAIDLINE_JSON="1" if as_json else "",

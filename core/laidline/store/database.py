@@ -13,7 +13,7 @@ import duckdb
 from laidline.errors import LaidlineError, Remedy
 from laidline.store import schema
 from laidline.store.files import move, path_text, replacing
-from laidline.store.location import ordinary_text
+from laidline.store.location import holds_images, ordinary_text
 from laidline.store.scratch import scratch_folder
 
 _CONFIG: dict[str, Any] = {
@@ -117,6 +117,8 @@ def format_of(database: Path) -> int:
         try:
             version = int(db.sql("SELECT version FROM format").fetchall()[0][0])
         except duckdb.CatalogException as error:
+            if not db.sql("SHOW TABLES").fetchall() and not holds_images(database.parent):
+                return 0  # as an earlier release left it, if the disk filled while it was made
             raise damaged(database.parent, "is not one of Laidline's") from error
     if version > len(schema.MIGRATIONS):
         raise LaidlineError("This workspace was written by a newer Laidline. Upgrade to open it.")
@@ -147,4 +149,5 @@ def migrate(database: Path, *, keep_old: bool) -> None:
             copy(database, database.with_name(f"laidline.format-{version}.duckdb"))
         with connect(draft) as db:
             upgrade(db, version, len(schema.MIGRATIONS))
+            db.execute("CHECKPOINT")  # on a full disk this fails, where closing would say nothing
         move(draft, database)

@@ -39,9 +39,14 @@ def root_of(named: Path | None) -> Path:
     return (named or default_root()).expanduser().resolve()
 
 
+def holds_images(root: Path) -> bool:
+    """Return whether any image has been stored in the folder."""
+    return any((long_path(root) / name).exists() for name in ("originals", "windows"))
+
+
 def holds_workspace(root: Path) -> bool:
     """Return whether a workspace has been made in the folder, even one that is now damaged."""
-    return any((long_path(root) / name).exists() for name in (DATABASE, "originals", "windows"))
+    return (long_path(root) / DATABASE).exists() or holds_images(root)
 
 
 def extended_text(path: PureWindowsPath) -> str:

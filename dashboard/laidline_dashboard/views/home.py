@@ -11,6 +11,7 @@ from laidline.workflows.admin import backups, demo, first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
+from laidline_dashboard.widgets.admin import restoring
 from laidline_dashboard.widgets.common import grid, jobs, pickers
 from laidline_dashboard.widgets.common.messages import plain
 
@@ -149,6 +150,7 @@ def _collection(listing: Listing) -> None:
 
 def show(ctx: Context) -> None:
     """Draw the page. In a new workspace, this also starts making the demo."""
+    restoring.outcome()
     _steps(ctx)
     _whereabouts(ctx)
     is_running = any(job.task == "demo" and job.active for job in control.every(ctx))

@@ -93,13 +93,10 @@ def _damage_report(found: inventory.Inventory, file: Path, rescued: Path) -> Lai
     )
 
 
-def back_up_folder(root: Path | None, file: Path, progress: Progress = silent) -> Backup:
-    """Verify a workspace and write it to one zip file.
-
-    If it is damaged, `file` is left as it was, what can be saved is written beside it, and
-    `DamagedError` says so.
-    """
-    folder = Folder(root, create=False)
+def write_backup(
+    folder: Folder, file: Path, progress: Progress
+) -> tuple[Path, inventory.Inventory]:
+    """Verify a workspace and write it to `file`, or beside that if it is damaged. Return where."""
     destination = destination_for(folder.root, file)
     with folder.lock("backup", wait_s=-1), destination.scratch() as scratch:
         found = inventory.take(folder, scratch, progress)
@@ -109,16 +106,25 @@ def back_up_folder(root: Path | None, file: Path, progress: Progress = silent) -
             archive.write(opened, found.paths, progress)
         if found.losses:
             mark = f"damaged-{datetime.now():%Y%m%d-%H%M%S}"
-            rescued = destination_for(folder.root, file.with_suffix(f".{mark}.zip"))
-            rescued.adopt(draft)
-            raise _damage_report(found, file, rescued.path)
+            destination = destination_for(folder.root, file.with_suffix(f".{mark}.zip"))
         destination.adopt(draft)
-    last = {"time": now(), "file": path_text(destination.path)}
+    return destination.path, found
+
+
+def back_up_folder(root: Path | None, file: Path, progress: Progress = silent) -> Backup:
+    """Verify a workspace and write it to one zip file.
+
+    If it is damaged, `file` is left as it was, what can be saved is written beside it, and
+    `DamagedError` says so.
+    """
+    folder = Folder(root, create=False)
+    written, found = write_backup(folder, file, progress)
+    if found.losses:
+        raise _damage_report(found, file, written)
+    last = {"time": now(), "file": path_text(written)}
     with suppress(OSError):  # a backup from a full disk is still a backup
         folder.files.copy(json.dumps(last).encode(), folder.files.state / _LAST_BACKUP)
-    return Backup(
-        file=destination.path, files=len(found.paths), linked=found.linked, notes=found.notes
-    )
+    return Backup(file=written, files=len(found.paths), linked=found.linked, notes=found.notes)
 
 
 def backup(ctx: Context, file: Path, progress: Progress = silent) -> Backup:
@@ -140,7 +146,8 @@ def _require_empty(folder: Folder) -> None:
         raise LaidlineError("This workspace is not empty.", Remedy.USE_NEW_WORKSPACE)
 
 
-def _unpack_verified(file: Path, to: Path, progress: Progress) -> int:
+def unpack_verified(file: Path, to: Path, progress: Progress) -> int:
+    """Unpack a backup into an empty folder as a sound workspace, and return its number of files."""
     try:
         count = archive.unpack(file, to, progress)
         with explained(to):
@@ -156,20 +163,31 @@ def _unpack_verified(file: Path, to: Path, progress: Progress) -> int:
     return count
 
 
-def _put_in_place(unpacked: Path, folder: Folder) -> None:
-    """The database goes last, so that it never names a file that is not there."""
+def put_images_in_place(unpacked: Path, folder: Folder) -> None:
+    """Move a backup's images in. They go first, so that no database names a missing file."""
     root = folder.files.root
-    (root / _RESTORING).touch()
     for path in sorted(unpacked.rglob("*")):
         name = path.relative_to(unpacked).as_posix()
         if archive.belongs(name) and name != location.DATABASE:
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             move(path, root / name)
-    with folder.lock("database"):
-        folder.renew_stamp()
-        database.log_of(folder.database).unlink(missing_ok=True)
-        move(unpacked / location.DATABASE, folder.database)
-    (root / _RESTORING).unlink()
+
+
+def put_database_in_place(unpacked: Path, folder: Folder) -> None:
+    """Make a backup's database the workspace's. Hold the database's lock."""
+    folder.renew_stamp()
+    database.log_of(folder.database).unlink(missing_ok=True)
+    move(unpacked / location.DATABASE, folder.database)
+
+
+def names_in_backup(file: Path) -> list[str]:
+    """Return the names of the files in a backup, or refuse what is none."""
+    if not location.long_path(file).is_file():
+        raise LaidlineError(f"{file}: there is no such file.")
+    names = archive.names_in(file)
+    if names is None:
+        raise LaidlineError(f"Nothing was restored from {file.name}: {archive.NOT_A_BACKUP}")
+    return names
 
 
 def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -> int:
@@ -177,18 +195,19 @@ def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -
 
     All of the backup is unpacked and verified before any of it is put in place.
     """
-    if not location.long_path(file).is_file():
-        raise LaidlineError(f"{file}: there is no such file.")
-    if archive.names_in(file) is None:
-        raise LaidlineError(f"Nothing was restored from {file.name}: {archive.NOT_A_BACKUP}")
+    names_in_backup(file)
     folder = Folder(root)
     folder.require_writable()
     with folder.changing_images(progress, LOCK_WAIT_S):
         _require_empty(folder)
         with scratch_folder(folder.files.root) as scratch:
-            count = _unpack_verified(file, scratch, progress)
+            count = unpack_verified(file, scratch, progress)
             _require_empty(folder)  # a running server may have been used meanwhile
-            _put_in_place(scratch, folder)
+            (folder.files.root / _RESTORING).touch()
+            put_images_in_place(scratch, folder)
+            with folder.lock("database"):
+                put_database_in_place(scratch, folder)
+            (folder.files.root / _RESTORING).unlink()
     return count
 
 

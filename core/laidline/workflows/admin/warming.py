@@ -42,16 +42,16 @@ class Warmer:
     """Keeps a workspace's collections ready to be searched."""
 
     def __init__(self, ctx: Context) -> None:
-        self._ctx = ctx
+        self.ctx = ctx
         by_use = sorted(ctx.collections(), key=lambda each: each.simulated)
         self._revisions = {each.key: each.revision for each in by_use[COLLECTIONS:]}
         """The revision of each collection that needs nothing more, by its key."""
 
     def catch_up(self) -> None:
         """Warm each collection that is new or has changed. A fault is left for a page to tell."""
-        for collection in self._ctx.collections():
+        for collection in self.ctx.collections():
             if self._revisions.get(collection.key) != collection.revision:
                 self._revisions[collection.key] = collection.revision
                 with suppress(LaidlineError):
-                    if not warm_up(self._ctx, collection.name):
+                    if not warm_up(self.ctx, collection.name):
                         del self._revisions[collection.key]
