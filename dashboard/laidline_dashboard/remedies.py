@@ -12,6 +12,7 @@ WORDS = {
     Remedy.CHOOSE_ID_COLUMN: "Choose the column that holds the ids.",
     Remedy.CHOOSE_CATALOGUE: "Upload the right one as the catalogue.",
     Remedy.CHOOSE_COLLECTION: "Choose one of them.",
+    Remedy.CHOOSE_FIELDS: "Choose the fields that may go.",
     Remedy.ADD_PAPERS: "Add your papers under Collections.",
     Remedy.STATE_SCORES: "Name the column similarity or distance, or choose what a score means.",
     Remedy.CONFIRM_ORDER: "If they are, tick the box that says so. Otherwise label them.",
@@ -21,6 +22,7 @@ WORDS = {
         'catalogue names".'
     ),
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, choose it as the date column.",
+    Remedy.ONE_SIZE_AT_A_TIME: "Give each size its own scale.",
     Remedy.SETTLE_SCALE: "Say whether the file's own scale is right.",
     Remedy.RUN_CHECK: "The owner can mend this by checking the workspace, under Team and backup.",
     Remedy.RESTORE_BACKUP: "The owner can restore the latest backup, under Team and backup.",

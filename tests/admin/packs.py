@@ -5,13 +5,14 @@ import io
 import json
 import zipfile
 
-from laidline.workflows.admin.packs import container, packing
+from laidline.workflows.admin.packs import choosing, container, packing
 
 
 def pack(ctx, name="a.laidline", collection="papers", **wanted):
     path = ctx.workspace.root.parent / name
     with path.open("wb") as file:
-        packing.write(ctx, collection, file, packing.Contents(**wanted))
+        receipt = packing.write(ctx, collection, file, choosing.Contents(**wanted))
+    packing.remember(ctx, collection, receipt)
     return path
 
 

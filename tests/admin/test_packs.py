@@ -6,20 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from admin.packs import entries, pack, signed
 from laidline.domain.actors import Role
-from laidline.domain.collection import Collection
 from laidline.domain.fields import FieldSetting
-from laidline.domain.listing import Listing
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.store import collections
 from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.admin.packs import container, merging, unpacking
-from laidline.workflows.admin.packs.description import PackedRecord, window_name
+from laidline.workflows.admin.packs import container, unpacking
 from laidline.workflows.collections import deleting, edit, manage, reframe
+from laidline.workflows.collections.adding.editions.description import window_name
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline.workflows.teach import fitting
@@ -149,8 +145,9 @@ def test_a_later_edition_updates_the_collection_and_keeps_local_work(full, away,
     assert now["p4-0"][1]["note"] == "On a paper that is withdrawn"
     assert {"own.png", "new.png"} <= now.keys()
     assert not {"p2-0", "p2-0.png", "p4-0.png", "p5-0", "p5-0.png"} & now.keys()
-    assert [refusal.file for refusal in outcome.refused] == ["both"]
-    assert outcome.added == 1 and "p0-0" in outcome.notes[0]
+    assert (now["both.png"][0], now["both (2).png"][0]) == ("both", "both (2)")
+    assert (outcome.added, outcome.refused) == (2, [])
+    assert any('"maker" of "p0-0"' in note for note in outcome.notes)
     assert away.collection("Theirs").edition.credit == "A lab"
 
     deleting.restore(away, deleting.binned(away)[0].key)
@@ -227,6 +224,7 @@ def test_a_damaged_or_hostile_pack_is_refused_and_changes_nothing(full, away, tm
     edited = {**held, "collection.json": held["collection.json"].replace(b"1900", b"1901")}
     original = container.original_entry(description["records"][0]["images"][0]["sha256"])
     window = next(name for name in held if name.startswith("windows/"))
+    first, second, *_ = description["records"]
     cases = [
         ("damaged", b"not a zip"),
         ("damaged", good.read_bytes()[:-50]),
@@ -242,6 +240,7 @@ def test_a_damaged_or_hostile_pack_is_refused_and_changes_nothing(full, away, tm
         ("no place", signed({**held, "windows/../../links.json": b"x"})),
         ("over the limit", signed({**held, window: bytes(3_000_001)})),
         ("two records", described(held, records=description["records"] * 2)),
+        ("one key", described(held, records=[first, {**second, "key": first["key"]}])),
         ("does not use", described(held, frame={**description["frame"], "reduction": 0})),
         ("not listed", described(held, fields=[])),
         ("whole Laidline model", signed({**held, "model.safetensors": b"\x80\x04."})),
@@ -256,24 +255,3 @@ def test_a_damaged_or_hostile_pack_is_refused_and_changes_nothing(full, away, tm
     assert not list(tmp_path.rglob("out"))
     (tmp_path / "other.laidline").write_bytes(with_first_window(held, noise))
     assert unpacking.add(away, tmp_path / "other.laidline")[1].added == 18
-
-
-CELLS = st.dictionaries(st.sampled_from("abc"), st.sampled_from("xyz"))
-
-
-@given(earlier=CELLS, here=CELLS, later=CELLS)
-def test_a_cell_follows_the_edition_unless_it_was_changed_here(earlier, here, later):
-    def edition(cells):
-        return [PackedRecord(id="1", catalogued=True, fields=cells, images=[])]
-
-    def listing(*records):
-        return Listing(Collection(1, "papers"), records, [])
-
-    received = merging.merge(listing(), [], edition(earlier), set()).records["1"]
-    changed = listing(replace(received, fields=here))
-    merged = merging.merge(changed, edition(earlier), edition(later), set()).records["1"]
-    for name in "abc":
-        source = later if here.get(name) == earlier.get(name) else here
-        assert merged.fields.get(name) == source.get(name)
-    again = merging.merge(listing(merged), edition(later), edition(later), set()).records["1"]
-    assert again.fields == merged.fields

@@ -48,7 +48,7 @@ def test_it_never_becomes_the_scale_of_a_collection_that_has_none(ctx, mixed):
 
 
 def test_a_first_import_may_give_each_size_its_scale(ctx, mixed):
-    add(ctx, mixed, scale=Scale(6.5), other_um_per_px=5.0)
+    add(ctx, mixed, scale=Scale(6.5), um_per_px_by_size={"320×256": 5.0})
     assert scales(ctx) == {"a.png": 6.5, "b.png": 6.5, "odd.png": 5.0}
 
 

@@ -67,8 +67,8 @@ def add(
         raise typer.BadParameter("give a folder, an image or --catalogue.")
     if paths and packs.names_a_pack(paths):
         others = [catalogue, id_column, date_column, sheet, um_per_px, same_scale, rig, link]
-        has_others = any([*others, move_images, dry_run])
-        packs.add(paths, collection, workspace, as_json, other_options=has_others)
+        has_others = any([*others, move_images])
+        packs.add(paths, collection, workspace, as_json, dry_run=dry_run, other_options=has_others)
         return
     scale = o.scale(um_per_px, same_scale, stated_scale)
     from laidline.workflows.collections import manage
@@ -93,8 +93,7 @@ def add(
             outcome = write.add(ctx, name, batches, options, progress)
     if outcome.records and not (dry_run or as_json):
         _say_what_names_twins(ctx.listing(name))
-    heading = f"{name} (a dry run, so nothing was written)" if dry_run else name
-    report_outcome(heading, outcome, as_json)
+    report_outcome(name, outcome, as_json, dry_run=dry_run)
 
 
 @app.command("imports")

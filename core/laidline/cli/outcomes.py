@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from laidline.workflows.collections.adding.outcome import Outcome
 
 
-def report_outcome(name: str, outcome: "Outcome", as_json: bool) -> NoReturn:
+def report_outcome(
+    name: str, outcome: "Outcome", as_json: bool, *, dry_run: bool = False
+) -> NoReturn:
     """Say how adding to the named collection went, and exit with 1 if anything was refused."""
     notes = [remedies.worded(note, outcome.remedies.get(note)) for note in outcome.notes]
     refused = [
@@ -29,5 +31,6 @@ def report_outcome(name: str, outcome: "Outcome", as_json: bool) -> NoReturn:
         }
         output.emit({**counts, "refused": refused, "notes": notes})
     else:
-        output.say(f"{name}: {outcome.summary}")
+        heading = f"{name} (a dry run, so nothing was written)" if dry_run else name
+        output.say(f"{heading}: {outcome.summary}")
     raise typer.Exit(1 if outcome.refused else 0)

@@ -24,8 +24,11 @@ def pack(
     licence: Annotated[str | None, typer.Option(metavar="TEXT", help=_AS_BEFORE)] = None,
     field: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="May be repeated. Else all that are not hidden."),
+        typer.Option(metavar="NAME", help="May be repeated. Else as in the last pack."),
     ] = None,
+    all_fields: Annotated[
+        bool, typer.Option("--all-fields", help="Every field that is not hidden.")
+    ] = False,
     originals: Annotated[
         bool, typer.Option("--originals", help="Add the whole image files.")
     ] = False,
@@ -34,12 +37,15 @@ def pack(
     as_json: o.Json = False,
 ) -> None:
     """Write a collection to one file, which `add` opens in any other workspace."""
+    if field and all_fields:
+        raise typer.BadParameter("give either --field or --all-fields.")
     to = output.destination(out, suffixes=[SUFFIX], workspace=workspace)
-    from laidline.workflows.admin.packs import packing
+    from laidline.workflows.admin.packs import choosing, packing
 
     ctx, name = o.opened(workspace, collection)
-    contents = packing.Contents(
-        title=title, credit=credit, licence=licence, fields=field or None, originals=originals
+    fields = choosing.usual(ctx, ctx.listing(name)).packable if all_fields else field or None
+    contents = choosing.Contents(
+        title=title, credit=credit, licence=licence, fields=fields, originals=originals
     )
     with output.opened(to) as file, output.progress_bars() as progress:
         receipt = packing.write(ctx, name, file, contents, progress)
@@ -74,14 +80,21 @@ def add(
     workspace: Path | None,
     as_json: bool,
     *,
+    dry_run: bool,
     other_options: bool,
 ) -> None:
     """Do what `laidline add FILE.laidline` asks."""
     if not paths or len(paths) > 1 or other_options:
         raise typer.BadParameter("add a .laidline file by itself: it has its own settings.")
     from laidline.workflows.admin.packs import unpacking
+    from laidline.workflows.collections.adding import request, write
 
     ctx = o.context(workspace, create=True)
-    with output.progress_bars() as progress:
-        name, outcome = unpacking.add(ctx, paths[0].expanduser(), collection, progress)
-    report_outcome(name, outcome, as_json)
+    file = paths[0].expanduser()
+    if dry_run:
+        name, arrival = unpacking.read(ctx, file, file.name, collection)
+        outcome = write.rehearse(ctx, name, [request.Batch(edition=arrival)], request.Options())
+    else:
+        with output.progress_bars() as progress:
+            name, outcome = unpacking.add(ctx, file, collection, progress)
+    report_outcome(name, outcome, as_json, dry_run=dry_run)

@@ -13,12 +13,16 @@ WORDS = {
     Remedy.CHOOSE_ID_COLUMN: "Say which is the id (--id-column).",
     Remedy.CHOOSE_CATALOGUE: "Name one (--catalogue).",
     Remedy.CHOOSE_COLLECTION: "Choose one with -c.",
+    Remedy.CHOOSE_FIELDS: "Say once which may go: each with --field, or --all-fields.",
     Remedy.ADD_PAPERS: "Run `laidline add FOLDER` or `laidline demo`.",
     Remedy.STATE_SCORES: "Name the column similarity or distance, or use --scores.",
     Remedy.CONFIRM_ORDER: "If they are, confirm that with --catalogue-order. Otherwise label them.",
     Remedy.NAME_RIG: "If you know that it does, name the rig (--rig).",
     Remedy.MOVE_IMAGES: "If the image is to change its record, add --move-images.",
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, add --date-column.",
+    Remedy.ONE_SIZE_AT_A_TIME: (
+        "Add each size by itself, or add --same-scale if that scale holds for them all."
+    ),
     Remedy.SETTLE_SCALE: (
         "Say whether the file is right (--stated-scale use) or wrong (--stated-scale ignore)."
     ),

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
@@ -25,6 +26,14 @@ _ADDRESS = re.compile(r"file:|https?://[^\[\]/]+/", re.IGNORECASE)
 def has_image_suffix(name: str) -> bool:
     """Return whether a name ends like an image that can be read."""
     return bool(_SUFFIX.search(name))
+
+
+def numbered_names(file: str) -> Iterator[str]:
+    """Yield a file's name, and then `name (2).png`, `name (3).png` and so on."""
+    yield file
+    stem = without_suffix(file)
+    for number in count(2):
+        yield f"{stem} ({number}){file.removeprefix(stem)}"
 
 
 def without_suffix(name: str) -> str:

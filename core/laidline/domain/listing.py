@@ -119,6 +119,11 @@ class Listing:
         return {(s.rig, s.width, s.height, s.um_per_px) for s in self.samples}
 
     @cached_property
+    def by_key(self) -> dict[str, Record]:
+        """Every record, by each of its keys."""
+        return {key: record for record in self.records.values() for key in record.keys}
+
+    @cached_property
     def by_file(self) -> dict[str, Sample]:
         """Every sample, by the name of its file."""
         return {sample.file: sample for sample in self.samples}

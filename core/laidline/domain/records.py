@@ -1,7 +1,9 @@
 """A catalogue's records, and the images that belong to them."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from laidline.domain.geometry import Box
 
@@ -15,11 +17,43 @@ class Claim:
     row: int
 
 
+class ReceivedImage(NamedTuple):
+    """What an edition said of one image."""
+
+    file: str
+    stored_as: str
+    """Its name here, which is another if its own was taken."""
+    sha256: str
+    view: str
+    rig: str
+    um_per_px: float | None
+    box: Box
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Received:
+    """What the editions of another lab's pack have said to one record.
+
+    Whatever differs from this was changed here. The record carries it, also into the bin, so an
+    edition that the record has missed is still news to it.
+    """
+
+    id: str = ""
+    cells: Mapping[str, str] = field(default_factory=dict)
+    images: tuple[ReceivedImage, ...] = ()
+
+
+def new_record_key() -> str:
+    """Return a key that no record has, in any workspace."""
+    return secrets.token_hex(16)
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """One catalogue entry. An image without a row gets a record with no claims."""
 
     id: str
+    """A label. It is unique in its collection, but people change it and use it again."""
     fields: Mapping[str, str] = field(default_factory=dict)
     edited: Mapping[str, str] = field(default_factory=dict)
     """For each field changed by hand, what the catalogue last said."""
@@ -27,6 +61,16 @@ class Record:
     revision: int = 0
     id_from_file: bool = False
     """Its rows named only a file, so its id was made from that name."""
+    key: str = field(default_factory=new_record_key)
+    """Never changes, and goes with it into packs."""
+    merged_keys: tuple[str, ...] = ()
+    """The keys of the records that have turned out to be this one."""
+    received: Received | None = None
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Every key that means this record."""
+        return (self.key, *self.merged_keys)
 
     @property
     def has_own_id(self) -> bool:
@@ -40,6 +84,7 @@ class Sample:
 
     key: int
     record: str
+    """The id that its record had when it was read."""
     file: str
     view: str
     rig: str
@@ -59,6 +104,8 @@ class Sample:
     area: str | None = None
     """Names the stored frame around the window, and the vectors that are measured on it. It is
     empty where the window is used alone, and None where an earlier release cut the sample."""
+    record_key: str = ""
+    """Its record's key, once it has been stored."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from laidline.domain.collection import Collection
 from laidline.domain.records import Record, Sample
 from laidline.errors import NotFoundError
-from laidline.store import contents
+from laidline.store import collections, contents
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 
 CONTENTS = "contents"
@@ -33,21 +33,25 @@ class Things(NamedTuple):
     records: Sequence[Record] = ()
     samples: Sequence[Sample] = ()
     positions: Mapping[str, int] = {}
-    """Where the records stood in the order."""
+    """Where the records stood in the order, by key."""
+    settings: Collection | None = None
+    """The collection as it was, which says what their fields meant."""
 
 
 def _body(things: Things) -> str:
     records = list(map(contents.record_row, things.records))
     samples = list(map(contents.sample_row, things.samples))
-    return json.dumps([records, samples, things.positions])
+    settings = things.settings and collections.STORED.dump_python(things.settings, mode="json")
+    return json.dumps([records, samples, things.positions, settings])
 
 
 def _things(body: str) -> Things:
-    records, samples, *later = json.loads(body)  # format 1 kept no positions
+    records, samples, positions, settings = json.loads(body)
     return Things(
         records=list(map(contents.record_from, records)),
         samples=list(map(contents.sample_from, samples)),
-        positions=later[0] if later else {},
+        positions=positions,
+        settings=settings and collections.STORED.validate_python(settings),
     )
 
 
@@ -60,9 +64,19 @@ def _insert(db: Connection, collection: int, label: str, who: str, kind: str, bo
     return key
 
 
-def put(db: Connection, collection: int, label: str, who: str, things: Things) -> int:
-    """Keep records and samples that have left their tables, and return the entry's key."""
-    return _insert(db, collection, label, who, CONTENTS, _body(things))
+def put(
+    db: Connection,
+    collection: int,
+    label: str,
+    who: str,
+    records: Sequence[Record] = (),
+    samples: Sequence[Sample] = (),
+) -> int:
+    """Move records and samples out of their tables into one entry, and return its key."""
+    positions = contents.positions(db, collection, records)
+    held = Things(records, samples, positions, collections.get(db, collection))
+    contents.remove(db, collection, records, samples)
+    return _insert(db, collection, label, who, CONTENTS, _body(held))
 
 
 def mark(db: Connection, collection: int, label: str, who: str, kind: str, target: int) -> None:
@@ -84,30 +98,15 @@ def examined_collections(workspace: Workspace) -> dict[int, list[int]]:
     return dict(workspace.fetch("SELECT key, collections FROM examinations WHERE binned"))
 
 
-def things(workspace: Workspace, key: int) -> Things:
-    """Return what an entry of the kind `contents` holds."""
-    with workspace.reading() as db:
-        rows = db.execute("SELECT body FROM bin WHERE key = ?", [key]).fetchall()
-    if not rows:
-        raise NotFoundError("That is no longer in the bin.")
-    return _things(rows[0][0])
+def held(workspace: Workspace, collection: int) -> dict[int, Things]:
+    """Return a collection's deleted records and samples by their entries' keys, oldest first."""
+    sql = "SELECT key, body FROM bin WHERE collection = ? AND kind = ? ORDER BY key"
+    return {key: _things(body) for key, body in workspace.fetch(sql, collection, CONTENTS)}
 
 
-def follow_renames(db: Connection, collection: int, new_ids: Mapping[str, str]) -> None:
-    """Give images that were binned without their record that record's new id."""
-    rows = db.execute(
-        "SELECT key, body FROM bin WHERE collection = ? AND kind = ?", [collection, CONTENTS]
-    ).fetchall()
-    for key, body in rows:
-        held = _things(body)
-        own_ids = {record.id for record in held.records}
-        samples = []
-        for sample in held.samples:
-            follows = sample.record in new_ids and sample.record not in own_ids
-            samples.append(replace(sample, record=new_ids[sample.record]) if follows else sample)
-        if samples != held.samples:
-            new_body = _body(held._replace(samples=samples))
-            db.execute("UPDATE bin SET body = ? WHERE key = ?", [new_body, key])
+def amend(db: Connection, key: int, things: Things) -> None:
+    """Replace what an entry holds."""
+    db.execute("UPDATE bin SET body = ? WHERE key = ?", [_body(things), key])
 
 
 def remove(db: Connection, key: int) -> None:
@@ -134,8 +133,9 @@ def empty(db: Connection) -> set[str]:
         db.execute(f"DELETE FROM {table} WHERE binned")
     db.execute("DELETE FROM bin")
     db.execute(
-        """DELETE FROM statements WHERE NOT EXISTS (
-               SELECT 1 FROM records WHERE collection = statements.collection AND id = record
+        f"""DELETE FROM statements WHERE NOT EXISTS (
+               SELECT 1 FROM {contents.KEYS}
+               WHERE collection = statements.collection AND key = record
            )"""
     )
     db.execute(

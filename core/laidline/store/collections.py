@@ -14,15 +14,15 @@ from laidline.store.workspace import Connection, Workspace, new_keys
 _SELECT = "SELECT key, body, revision FROM collections WHERE NOT binned"
 
 
-_STORED = TypeAdapter(Collection)
+STORED = TypeAdapter(Collection)
 
 
 def _collection(key: int, body: str, revision: int) -> Collection:
-    return _STORED.validate_python({**json.loads(body), "key": key, "revision": revision})
+    return STORED.validate_python({**json.loads(body), "key": key, "revision": revision})
 
 
 def _body(collection: Collection) -> str:
-    return _STORED.dump_json(collection, exclude={"key", "revision"}).decode()
+    return STORED.dump_json(collection, exclude={"key", "revision"}).decode()
 
 
 def every(workspace: Workspace) -> list[Collection]:
@@ -68,6 +68,12 @@ def update(db: Connection, key: int, **changes: Any) -> Collection:
         [_body(new), new.revision, key],
     )
     return new
+
+
+def follow(db: Connection, key: int, read: Collection, wanted: Collection) -> Collection:
+    """Change the settings in which `wanted` differs from the collection as it was `read`."""
+    changes = {name: value for name, value in vars(wanted).items() if value != getattr(read, name)}
+    return update(db, key, **changes)
 
 
 def set_binned(db: Connection, key: int, binned: bool) -> None:

@@ -4,17 +4,19 @@ import json
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import Any
 
 import pyarrow as pa
 
 from laidline.domain.geometry import Box
-from laidline.domain.records import Claim, Record, Sample
+from laidline.domain.records import Claim, Received, ReceivedImage, Record, Sample
 from laidline.errors import ConflictError
 from laidline.store.workspace import Connection, new_keys
 
-_RECORD_COLUMNS = "id, fields, edited, claims, revision, id_from_file"
+_RECORD_COLUMNS = "id, fields, edited, claims, revision, id_from_file, key, merged_keys, received"
+KEYS = """(SELECT collection, id, unnest(list_append(merged_keys, key)) AS key FROM records)"""
+"""A table, in SQL, of each record's present id by every key that means it."""
 
 
 @contextmanager
@@ -36,6 +38,18 @@ def table_of(rows: Sequence[Sequence[object]]) -> pa.Table:
     return pa.table({f"c{number}": column for number, column in enumerate(columns)})
 
 
+def _received_json(received: Received | None) -> str:
+    if received is None:
+        return "null"
+    images = [(*image[:-1], astuple(image.box)) for image in received.images]
+    return json.dumps([received.id, received.cells, images], ensure_ascii=False)
+
+
+def _received(id: str, cells: dict[str, str], images: list[list[Any]]) -> Received:
+    said = (ReceivedImage._make([*image[:-1], Box(*image[-1])]) for image in images)
+    return Received(id=id, cells=cells, images=tuple(said))
+
+
 def record_row(record: Record) -> tuple[Any, ...]:
     """Return a record as the values that are stored for it."""
     claims = [(claim.file, claim.view, claim.row) for claim in record.claims]
@@ -46,20 +60,26 @@ def record_row(record: Record) -> tuple[Any, ...]:
         json.dumps(claims, ensure_ascii=False),
         record.revision,
         record.id_from_file,
+        record.key,
+        list(record.merged_keys),
+        _received_json(record.received),
     )
 
 
 def record_from(row: Sequence[Any]) -> Record:
-    """Return the record of `record_row`. A row binned by format 1 lacks the last value."""
-    id, fields_json, edited_json, claims_json, revision, *later = row
-    fields, edited, claims = json.loads(f"[{fields_json},{edited_json},{claims_json}]")
+    """Return the record of `record_row`."""
+    id, *texts, revision, id_from_file, key, merged_keys, received_json = row
+    fields, edited, claims, received = json.loads(f"[{','.join(texts)},{received_json}]")
     return Record(
         id=id,
         fields=fields,
         edited=edited,
         claims=tuple(Claim(*claim) for claim in claims),
         revision=revision,
-        id_from_file=bool(later and later[0]),
+        id_from_file=id_from_file,
+        key=key,
+        merged_keys=tuple(merged_keys),
+        received=received and _received(*received),
     )
 
 
@@ -84,11 +104,12 @@ def sample_row(sample: Sample) -> tuple[Any, ...]:
         sample.linked,
         sample.view_set_by_hand,
         sample.area,
+        sample.record_key,
     )
 
 
 def sample_from(row: Sequence[Any]) -> Sample:
-    """Return the sample of `sample_row`, in the order of its fields. Format 2 kept no area."""
+    """Return the sample of `sample_row`, in the order of its fields."""
     values: list[Any] = [*row[:9], Box(*row[9:12]), *row[12:]]
     return Sample(*values)
 
@@ -100,25 +121,28 @@ def rows(db: Connection, collection: int) -> tuple[list[Any], list[Any]]:
         [collection],
     ).fetchall()
     samples = db.execute(
-        "SELECT * EXCLUDE (collection) FROM samples WHERE collection = ? ORDER BY key", [collection]
+        """SELECT s.* EXCLUDE (collection) REPLACE (id AS record), s.record FROM samples s
+           LEFT JOIN records r ON r.collection = s.collection AND r.key = s.record
+           WHERE s.collection = ? ORDER BY s.key""",
+        [collection],
     ).fetchall()
     return records, samples
 
 
-def positions(db: Connection, collection: int, ids: Iterable[str]) -> dict[str, int]:
-    """Return the numbers by which these records are ordered."""
-    stored = db.execute("SELECT id, position FROM records WHERE collection = ?", [collection])
-    wanted = set(ids)
-    return {id: position for id, position in stored.fetchall() if id in wanted}
+def positions(db: Connection, collection: int, records: Iterable[Record]) -> dict[str, int]:
+    """Return, by key, the numbers by which these records are ordered."""
+    stored = db.execute("SELECT key, position FROM records WHERE collection = ?", [collection])
+    wanted = {record.key for record in records}
+    return {key: position for key, position in stored.fetchall() if key in wanted}
 
 
 def check_unchanged(db: Connection, collection: int, records: Sequence[Record]) -> None:
     """Raise `ConflictError` unless each record has the revision that is stored, or 0 if none is."""
     if not records:
         return
-    with staged(db, table_of([(record.id, record.revision) for record in records])):
+    with staged(db, table_of([(each.id, each.revision, each.key) for each in records])):
         stale = db.execute(
-            """SELECT c0 FROM staged LEFT JOIN records ON collection = ? AND id = c0
+            """SELECT c0 FROM staged LEFT JOIN records ON collection = ? AND key = c2
                WHERE coalesce(revision, 0) <> c1""",
             [collection],
         ).fetchall()
@@ -138,25 +162,25 @@ def put_records(
     db: Connection,
     collection: int,
     records: Sequence[Record],
-    places: Mapping[str, int] | None = None,
+    places: Mapping[str, int | None] | None = None,
 ) -> None:
     """Store records, each of which must carry the revision that it was read at, or 0 if new.
 
-    A record keeps its position, unless `places` gives it one. Other new ones go to the end.
+    A record keeps its position, unless `places` has its key. One without any goes to the end.
     """
     if not records:
         return
     check_unchanged(db, collection, records)
-    ids = [record.id for record in records]
-    known = positions(db, collection, ids) | dict(places or {})
+    known = {**positions(db, collection, records), **(places or {})}
     first = _next_position(db)
     values = []
     for number, record in enumerate(records):
         stored = replace(record, revision=record.revision + 1)
-        values.append((known.get(record.id, first + number), *record_row(stored)))
+        place = known.get(record.key)
+        values.append((first + number if place is None else place, *record_row(stored)))
     with staged(db, table_of(values)):
         db.execute(
-            "DELETE FROM records WHERE collection = ? AND id IN (SELECT c1 FROM staged)",
+            "DELETE FROM records WHERE collection = ? AND key IN (SELECT c7 FROM staged)",
             [collection],
         )
         db.execute(
@@ -167,25 +191,37 @@ def put_records(
 
 
 def put_samples(db: Connection, collection: int, samples: Sequence[Sample]) -> list[Sample]:
-    """Store samples and return them. One whose key is 0 is new, and gets a key."""
+    """Store samples, each with the stored record whose id it has, and return them.
+
+    One whose key is 0 is new, and gets a key.
+    """
     if not samples:
         return []
     keys = iter(new_keys(db, sum(not sample.key for sample in samples)))
-    keyed = [sample if sample.key else replace(sample, key=next(keys)) for sample in samples]
+    stored = db.execute("SELECT id, key FROM records WHERE collection = ?", [collection])
+    record_keys = dict(stored.fetchall())
+    keyed = [
+        replace(sample, key=sample.key or next(keys), record_key=record_keys[sample.record])
+        for sample in samples
+    ]
     with staged(db, table_of([sample_row(sample) for sample in keyed])):
         db.execute("DELETE FROM samples WHERE key IN (SELECT c0 FROM staged)")
-        db.execute("INSERT INTO samples SELECT ?, * FROM staged", [collection])
+        db.execute(
+            "INSERT INTO samples SELECT ?, * EXCLUDE (c18) REPLACE (c18 AS c1) FROM staged",
+            [collection],
+        )
     return keyed
 
 
-def remove(db: Connection, collection: int, records: Sequence[str], samples: Sequence[int]) -> None:
-    """Delete the records with these ids and the samples with these keys."""
-    if records:
-        with staged(db, pa.table({"id": list(records)})):
-            db.execute(
-                "DELETE FROM records WHERE collection = ? AND id IN (SELECT id FROM staged)",
-                [collection],
-            )
-    if samples:
-        with staged(db, pa.table({"key": list(samples)})):
-            db.execute("DELETE FROM samples WHERE key IN (SELECT key FROM staged)")
+def remove(
+    db: Connection, collection: int, records: Sequence[Record], samples: Sequence[Sample]
+) -> None:
+    """Delete samples, and records, which must be as they were read."""
+    check_unchanged(db, collection, records)
+    for table, doomed in (("records", records), ("samples", samples)):
+        if doomed:
+            with staged(db, table_of([(each.key,) for each in doomed])):
+                db.execute(
+                    f"DELETE FROM {table} WHERE collection = ? AND key IN (SELECT c0 FROM staged)",
+                    [collection],
+                )

@@ -127,8 +127,10 @@ def format_of(database: Path) -> int:
 
 def upgrade(db: duckdb.DuckDBPyConnection, start: int, end: int) -> None:
     """Take an open database from one format to a later one."""
-    for migration in schema.MIGRATIONS[start:end]:
+    for version, migration in enumerate(schema.MIGRATIONS[start:end], start + 1):
         db.execute(migration)
+        if version in schema.AFTER_SQL:
+            schema.AFTER_SQL[version](db)
     db.execute(f"CREATE OR REPLACE TABLE format AS SELECT {end} AS version")
 
 

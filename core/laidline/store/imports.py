@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from laidline.domain.collection import Columns
+from laidline.domain.collection import Collection
 from laidline.domain.records import Record, Sample
-from laidline.store import contents
+from laidline.store import collections, contents
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 
 
@@ -23,52 +23,31 @@ class Import(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """The part of a collection's settings that an import can change."""
-
-    fields: tuple[str, ...] = ()
-    columns: Columns = field(default_factory=Columns)
-    um_per_px: float | None = None
-
-
-@dataclass(frozen=True, kw_only=True)
 class Step:
     """What one commit of an import changed. A row that is only among the later ones is new."""
 
     records_before: Sequence[Record] = ()
     records_after: Sequence[Record] = ()
     positions: Mapping[str, int] = field(default_factory=dict)
-    """Where the earlier records stood in the order."""
-    new_ids: Mapping[str, str] = field(default_factory=dict)
-    """The id that each renamed or merged record was given, by its old one."""
+    """Where the earlier records stood in the order, by key."""
     samples_before: Sequence[Sample] = ()
     samples_after: Sequence[Sample] = ()
     bin_keys: Sequence[int] = ()
     """The entries in the bin for earlier versions of images."""
-    settings_before: Settings = field(default_factory=Settings)
-    settings_after: Settings = field(default_factory=Settings)
-
-    @property
-    def touched(self) -> set[str]:
-        """The ids of the records that it changed, or whose images it changed."""
-        ids = {record.id for record in (*self.records_before, *self.records_after)}
-        return ids | {sample.record for sample in (*self.samples_before, *self.samples_after)}
+    withdrawn: int | None = None
+    """The entry in the bin for what an edition left out."""
+    settings_before: Collection
+    settings_after: Collection
 
 
 def _body(step: Step) -> str:
-    return json.dumps(
-        {
-            "records_before": list(map(contents.record_row, step.records_before)),
-            "records_after": list(map(contents.record_row, step.records_after)),
-            "positions": step.positions,
-            "new_ids": step.new_ids,
-            "samples_before": list(map(contents.sample_row, step.samples_before)),
-            "samples_after": list(map(contents.sample_row, step.samples_after)),
-            "bin_keys": step.bin_keys,
-            "settings_before": asdict(step.settings_before),
-            "settings_after": asdict(step.settings_after),
-        }
-    )
+    parts = dict(vars(step))
+    for when in ("before", "after"):
+        parts[f"records_{when}"] = list(map(contents.record_row, parts[f"records_{when}"]))
+        parts[f"samples_{when}"] = list(map(contents.sample_row, parts[f"samples_{when}"]))
+        settings = parts[f"settings_{when}"]
+        parts[f"settings_{when}"] = collections.STORED.dump_python(settings, mode="json")
+    return json.dumps(parts)
 
 
 def _step(body: str) -> Step:
@@ -76,12 +55,7 @@ def _step(body: str) -> Step:
     for when in ("before", "after"):
         parts[f"records_{when}"] = list(map(contents.record_from, parts[f"records_{when}"]))
         parts[f"samples_{when}"] = list(map(contents.sample_from, parts[f"samples_{when}"]))
-        settings = parts[f"settings_{when}"]
-        parts[f"settings_{when}"] = Settings(
-            fields=tuple(settings["fields"]),
-            columns=Columns(**settings["columns"]),
-            um_per_px=settings["um_per_px"],
-        )
+        parts[f"settings_{when}"] = collections.STORED.validate_python(parts[f"settings_{when}"])
     return Step(**parts)
 
 

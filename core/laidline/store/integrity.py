@@ -11,7 +11,7 @@ from laidline.store.workspace import Connection, Workspace
 
 _FAULTS = {
     "has no record": """SELECT file FROM samples ANTI JOIN records r
-        ON r.collection = samples.collection AND r.id = samples.record""",
+        ON r.collection = samples.collection AND r.key = samples.record""",
     "is stored twice": "SELECT file FROM samples GROUP BY collection, file HAVING count(*) > 1",
     "is the id of two records": (
         "SELECT id FROM records GROUP BY collection, id HAVING count(*) > 1"
@@ -47,9 +47,8 @@ def every_sample(workspace: Workspace) -> list[Sample]:
         keys = db.execute("SELECT key FROM collections").fetchall()
         rows = [row for (key,) in keys for row in contents.rows(db, key)[1]]
     samples = [contents.sample_from(row) for row in rows]
-    for entry in bin.entries(workspace):
-        if entry.kind == bin.CONTENTS:
-            samples += bin.things(workspace, entry.key).samples
+    for (key,) in keys:
+        samples += [each for things in bin.held(workspace, key).values() for each in things.samples]
     return samples
 
 

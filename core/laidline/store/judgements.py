@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from laidline.cache import Version, current, derived
 from laidline.domain.judgements import TEAM, Assessment, Judgement
 from laidline.domain.text import find, folded, unused
-from laidline.store.contents import staged, table_of
+from laidline.store.contents import KEYS, staged, table_of
 from laidline.store.workspace import Connection, Workspace, new_keys, now
 
 _SELECT = """SELECT key, name, simulated, revision FROM assessments
              WHERE collection = ? AND NOT binned ORDER BY key"""
+_AS_CALLED_NOW = f"""(
+    SELECT j.rowid AS place, j.* REPLACE (
+        coalesce(first.id, if(a_key IS NULL, a, a || ' (deleted)')) AS a,
+        coalesce(second.id, if(b_key IS NULL, b, b || ' (deleted)')) AS b
+    ) FROM judgements j
+    LEFT JOIN {KEYS} first ON first.collection = j.collection AND first.key = a_key
+    LEFT JOIN {KEYS} second ON second.collection = j.collection AND second.key = b_key
+)"""
+"""The judgements under their records' present ids. No paper inherits those of a deleted one."""
 
 
 def assessments(workspace: Workspace, collection: int) -> list[Assessment]:
@@ -78,27 +87,43 @@ def restore(db: Connection, assessment: int) -> str:
     return str(numbered)
 
 
+def tie_to_records(db: Connection, collection: int) -> None:
+    """Give each label that is an id, and has meant no record yet, the key of that record."""
+    for side in ("a", "b"):
+        db.execute(
+            f"""UPDATE judgements j SET {side}_key = r.key FROM records r
+                WHERE j.collection = $1 AND r.collection = $1 AND {side}_key IS NULL AND {side} = id
+                AND id NOT IN (SELECT file FROM samples WHERE collection = $1)""",
+            [collection],
+        )
+
+
 def add(
     db: Connection, collection: int, assessment: int, who: str, judgements: Sequence[Judgement]
 ) -> None:
     """Add judgements to a set. `who` entered them, and need not be their judge."""
     with staged(db, table_of(judgements)):
         db.execute(
-            "INSERT INTO judgements SELECT ?, ?, *, ?, ? FROM staged",
+            "INSERT INTO judgements SELECT ?, ?, *, ?, ?, NULL, NULL FROM staged",
             [collection, assessment, who, now()],
         )
+    tie_to_records(db, collection)
     _changed(db, assessment)
 
 
 def remove(db: Connection, assessment: int, said: Judgement) -> None:
     """Take one judgement out of a set."""
     where = " AND ".join(f"{column} = ?" for column in ("assessment", *Judgement._fields))
-    db.execute(f"DELETE FROM judgements WHERE {where}", [assessment, *said])
+    places = f"SELECT place FROM {_AS_CALLED_NOW} WHERE {where}"
+    db.execute(f"DELETE FROM judgements WHERE rowid IN ({places})", [assessment, *said])
     _changed(db, assessment)
 
 
 def _version(workspace: Workspace, assessment: Assessment) -> Version:
-    return current((workspace, assessment.key), assessment.revision)
+    sql = """SELECT c.revision FROM collections c JOIN assessments a ON a.collection = c.key
+             WHERE a.key = ?"""
+    ids_revision = tuple(workspace.fetch(sql, assessment.key))
+    return current((workspace, assessment.key), (assessment.revision, ids_revision))
 
 
 def load(workspace: Workspace, assessment: Assessment) -> list[Judgement]:
@@ -118,8 +143,8 @@ def entered_by(workspace: Workspace, assessment: Assessment, who: str) -> list[J
 def _load(
     workspace: Workspace, assessment: int, _version: Version
 ) -> tuple[list[Judgement], list[str]]:
-    sql = """SELECT judge, task, a, b, attribute, value, round, who FROM judgements
-             WHERE assessment = ? ORDER BY rowid"""
+    sql = f"""SELECT judge, task, a, b, attribute, value, round, who FROM {_AS_CALLED_NOW}
+              WHERE assessment = ? ORDER BY place"""
     with workspace.reading() as db:
         rows = db.execute(sql, [assessment]).fetchall()
     return [Judgement(*row[:-1]) for row in rows], [row[-1] for row in rows]

@@ -5,6 +5,8 @@ Every write happens under the workspace's lock, so the tables need no indexes to
 
 from pathlib import Path
 
+from laidline.store import keying
+
 _FORMATS = Path(__file__).with_name("formats")
 
 
@@ -18,3 +20,6 @@ MIGRATIONS: tuple[str, ...] = tuple(
     for folder in sorted(_FORMATS.glob("[0-9]*"), key=lambda path: int(path.name))
 )
 """Entry n takes a database from format n to format n + 1."""
+
+AFTER_SQL = {4: keying.give_keys}
+"""By format, what has to be done in Python once its SQL has run."""

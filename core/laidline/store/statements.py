@@ -9,7 +9,7 @@ from laidline.store.workspace import Connection, Workspace
 
 
 def latest(workspace: Workspace, collection: int, sheet: str) -> dict[str, list[Statement]]:
-    """Return, by record, what spreadsheets of this name have said of it, the earliest first."""
+    """Return, by record's key, what spreadsheets of this name have said, the earliest first."""
     with workspace.reading() as db:
         rows = db.execute(
             """SELECT record, origin, cells, files, own_number FROM statements
@@ -30,14 +30,15 @@ def latest(workspace: Workspace, collection: int, sheet: str) -> dict[str, list[
 
 def own_numbers(workspace: Workspace, collection: int) -> set[tuple[str, str]]:
     """Return each record's id with every number that a spreadsheet of its own has given it."""
-    sql = "SELECT record, own_number FROM statements WHERE collection = ? AND own_number <> ''"
+    sql = f"""SELECT id, own_number FROM statements JOIN {contents.KEYS} USING (collection)
+              WHERE collection = ? AND key = record AND own_number <> ''"""
     return set(workspace.fetch(sql, collection))
 
 
 def put(
     db: Connection, collection: int, import_key: int, sheet: str, said: Mapping[str, Statement]
 ) -> None:
-    """Keep what a spreadsheet has said in one import, by record."""
+    """Keep what a spreadsheet has said in one import, by record's key."""
     rows = [
         (record, each.origin, json.dumps(each.cells), json.dumps(each.files), each.own_number)
         for record, each in said.items()

@@ -1,14 +1,17 @@
-"""Bring a catalogue's cells into a record, so that they only add to it or correct it."""
+"""Bring a source's cells into a record, so that they only add to it or correct it."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import TypeVar
 
 from laidline.domain.column import TAGS, tags_in
 from laidline.domain.filenames import view_of
 from laidline.domain.records import Record
 from laidline.domain.text import folded
 from laidline.tables.catalogue import Row
+
+T = TypeVar("T")
 
 
 class Effect(Enum):
@@ -20,6 +23,8 @@ class Effect(Enum):
     """The record's value was typed by hand."""
     CORRECTION_STAYS = auto()
     """The spreadsheet repeats what it said before another one corrected it."""
+    OWN_STAYS = auto()
+    """Another lab's edition has news of a value that a spreadsheet gave here."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +40,7 @@ class Change:
     @property
     def is_held_back(self) -> bool:
         """Whether the record keeps its value."""
-        return self.effect in (Effect.EDIT_STAYS, Effect.CORRECTION_STAYS)
+        return self.effect not in (Effect.FILLS, Effect.CORRECTS)
 
 
 def shared_cells(rows: Sequence[Row]) -> dict[str, str] | None:
@@ -72,6 +77,11 @@ def _filled(fields: Mapping[str, str]) -> dict[str, str]:
     return {name: value for name, value in fields.items() if value}
 
 
+def followed(here: T, earlier: T, later: T) -> T:
+    """Return the later value, unless the earlier one has been changed here."""
+    return later if here == earlier else here
+
+
 def merged(
     record: Record,
     cells: Mapping[str, str],
@@ -79,11 +89,13 @@ def merged(
     said_before: Mapping[str, str],
     may_erase: bool,
     overwrite_edits: bool,
+    is_from_another_lab: bool = False,
 ) -> tuple[Record, list[Change]]:
-    """Return the record after a spreadsheet has spoken, and each cell that differed from it.
+    """Return the record after a source has spoken, and each cell that differed from it.
 
-    `said_before` holds what the same spreadsheet said last time. A blank cell says nothing, unless
-    `may_erase` is set and the record's value is the one that this cell used to hold.
+    `said_before` holds what the same source said last time. A blank cell says nothing, unless
+    `may_erase` is set and the record's value is the one that this cell used to hold. Another lab
+    corrects only what it said itself.
     """
     fields = dict(record.fields)
     edited = dict(record.edited)
@@ -100,6 +112,8 @@ def merged(
             edited[name] = value
         elif now and said_before.get(name) == value and not overwrite_edits:
             effect = Effect.CORRECTION_STAYS
+        elif now and is_from_another_lab and said_before.get(name) != now and not overwrite_edits:
+            effect = Effect.OWN_STAYS
         else:
             effect = Effect.CORRECTS if now else Effect.FILLS
             fields[name] = value
@@ -118,6 +132,20 @@ def edited_by_hand(record: Record, cells: Mapping[str, str]) -> Record:
             del edited[name]
         fields[name] = value
     return replace(record, fields=_filled(fields), edited=edited)
+
+
+def typed_in(record: Record) -> dict[str, str]:
+    """Return the values that were typed by hand. One that was cleared is empty."""
+    return {name: record.fields.get(name, "") for name in record.edited}
+
+
+def own_part(record: Record) -> Record:
+    """Return a record without the values that are only another lab's. The rest count as typed."""
+    if record.received is None:
+        return record
+    said = record.received.cells
+    own = {name: value for name, value in record.fields.items() if value != said.get(name)}
+    return replace(record, fields=own, edited={n: said.get(n, "") for n in (*own, *record.edited)})
 
 
 def clashes(first: Record, second: Record) -> list[str]:
@@ -148,4 +176,6 @@ def united(first: Record, second: Record) -> Record:
         claims=tuple(dict.fromkeys((*first.claims, *second.claims))),
         id_from_file=bool(first.claims or second.claims)
         and not (first.has_own_id or second.has_own_id),
+        merged_keys=tuple(dict.fromkeys((*first.keys, *second.keys)))[1:],
+        received=first.received or second.received,
     )

@@ -7,9 +7,10 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
-from laidline.store import bin, collections, contents, examinations, history, judgements, models
+from laidline.store import bin, collections, examinations, history, judgements, models
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
+from laidline.workflows.collections.adding import write
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import upgrading
 from laidline.workflows.measuring.model_sources import names_a_hidden_model
@@ -57,13 +58,9 @@ def delete(
         label = f'{what} of "{listing.collection.name}": {first_few(touched, 3)}'
         key = listing.collection.key
         with ctx.workspace.writing() as db:
-            contents.check_unchanged(db, key, records)
-            positions = contents.positions(db, key, record_ids)
-            things = bin.Things(records=records, samples=samples, positions=positions)
-            contents.remove(db, key, record_ids, [sample.key for sample in samples])
-            bin.put(db, key, label, ctx.actor.name, things)
-            collections.update(db, key)
             history.note(db, ctx.actor.name, key, "Deleted", touched)
+            bin.put(db, key, label, ctx.actor.name, records, samples)
+            collections.update(db, key)
 
 
 def binned(ctx: Context) -> list[bin.Entry]:
@@ -113,7 +110,10 @@ def restore(ctx: Context, entry_key: int) -> None:
     if entry.kind in (bin.CONTENTS, "assessment") and entry.collection not in names:
         raise NotFoundError("Its collection is in the bin too. Restore that first.")
     if entry.target is None:
-        restoring.restore_contents(ctx, entry, names[entry.collection])
+        name = names[entry.collection]
+        with reframe.changing(ctx, name):
+            restoring.restore_contents(ctx, name, entry)
+            write.hear_the_edition_again(ctx, name)
         upgrading.catch_up(ctx)
         return
     with ctx.workspace.writing() as db:

@@ -1,17 +1,29 @@
 """Undo a whole import. What it added goes to the bin, and what was typed since is kept."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 from laidline.domain.actors import Role
-from laidline.domain.records import Sample
-from laidline.domain.text import counted
+from laidline.domain.records import Record, Sample
+from laidline.domain.text import counted, first_few, unused
 from laidline.errors import ConflictError, NotFoundError
-from laidline.store import bin, collections, contents, history, imports, renaming, statements
+from laidline.store import bin, collections, contents, editions, history, imports, statements
 from laidline.store.workspace import Connection
-from laidline.workflows.collections import reframe
-from laidline.workflows.collections.rewinding import Rewind
+from laidline.tables.merging import own_part
+from laidline.workflows.collections import reframe, restoring
+from laidline.workflows.collections.adding import write
+from laidline.workflows.collections.rewinding import Rewind, differing, taken_back
 from laidline.workflows.context import Context
+from laidline.workflows.measuring import upgrading
+
+
+class _Part(Enum):
+    """What an import may change of a record, besides its fields."""
+
+    ALL = auto()
+    ID_AND_IMAGES = auto()
 
 
 def undoable(ctx: Context, name: str) -> list[imports.Import]:
@@ -19,117 +31,160 @@ def undoable(ctx: Context, name: str) -> list[imports.Import]:
     return imports.every(ctx.workspace, ctx.collection(name).key)
 
 
+def _touched(steps: Sequence[imports.Step]) -> dict[str, set[str | _Part]]:
+    """Return the fields and parts of each record that an import changed, by key."""
+    parts: dict[str, set[str | _Part]] = defaultdict(set)
+    for step in steps:
+        before = {record.key: record for record in step.records_before}
+        after = {record.key: record for record in step.records_after}
+        for key in before.keys() ^ after.keys():
+            parts[key].add(_Part.ALL)
+        for key in before.keys() & after.keys():
+            old, new = before[key], after[key]
+            parts[key].update(differing(old.fields, new.fields))
+            if (old.id, old.claims, old.keys) != (new.id, new.claims, new.keys):
+                parts[key].add(_Part.ID_AND_IMAGES)
+        for sample in (*step.samples_before, *step.samples_after):
+            parts[sample.record_key].add(_Part.ID_AND_IMAGES)
+    return parts
+
+
 def _check_nothing_builds_on(
-    ctx: Context, steps: Sequence[imports.Step], later: Sequence[imports.Import]
+    ctx: Context, name: str, entry: imports.Import, steps: Sequence[imports.Step]
 ) -> None:
-    touched = {id for step in steps for id in step.touched}
-    for other in later:
-        if any(touched & step.touched for step in imports.steps(ctx.workspace, other.key)):
+    """Refuse if a later import changed the same values, or is a later edition of the same pack."""
+    ours = _touched(steps)
+    packs = {each.import_key for each in editions.received(ctx.workspace, ctx.collection(name).key)}
+    for other in undoable(ctx, name):
+        if other.key <= entry.key:
+            continue
+        theirs = _touched(imports.steps(ctx.workspace, other.key))
+        shared = ((ours[key], theirs[key]) for key in ours.keys() & theirs.keys())
+        if {entry.key, other.key} <= packs or any(a & b or _Part.ALL in a | b for a, b in shared):
             raise ConflictError(
                 f"A later import ({other.label}) changed the same records. Undo that one first."
             )
 
 
-def _changed_samples(ctx: Context, rewind: Rewind) -> list[Sample]:
-    """Return the samples that go back, each with a window that fits the collection as it is."""
-    stored = {sample.key: sample for sample in rewind.listing.samples}
-    changed = []
-    for sample in rewind.samples.values():
-        if sample.record not in rewind.records:
-            raise ConflictError(
-                f'{sample.file} has joined "{sample.record}" since. Delete that image first.'
-            )
-        if sample == stored[sample.key]:
+def _check_units_hold(rewind: Rewind) -> None:
+    """Refuse to give a field its earlier unit, if values have been entered in the present one."""
+    for name, setting in rewind.collection.field_settings.items():
+        unit = rewind.listing.setting(name).unit
+        if setting.unit == unit:
             continue
-        if sample.window != stored[sample.key].window and rewind.collection.frame:
-            if not ctx.workspace.files.window(sample.window).exists():
-                raise ConflictError(
-                    f"The earlier version of {sample.file} was deleted when the bin was emptied."
-                )
-            sample = reframe.recut(ctx, sample, rewind.collection.frame)
-        changed.append(sample)
+        ids = [f'"{r.id}"' for r in rewind.records.values() if name in own_part(r).fields]
+        if ids:
+            raise ConflictError(
+                f'It changed the unit of "{name}", and {first_few(ids)} got a value in '
+                f"{unit or 'no unit'} since. Clear that first."
+            )
+
+
+def _with_free_ids(rewind: Rewind) -> dict[str, Record]:
+    """Return the records by key. One whose earlier id has been taken gets a number after it."""
+    present = {record.key: record.id for record in rewind.listing.records.values()}
+    records = {key: each for key, each in rewind.records.items() if present.get(key) == each.id}
+    taken = {record.id for record in records.values()}
+    for key, record in rewind.records.items():
+        if key not in records:
+            records[key] = replace(record, id=unused(record.id, taken))
+            taken.add(records[key].id)
+    return records
+
+
+def _changed_samples(ctx: Context, rewind: Rewind, records: Mapping[str, Record]) -> list[Sample]:
+    """Return the samples that go back, each with a window that fits the collection afterwards."""
+    stored = {sample.key: sample for sample in rewind.listing.samples}
+    frame = rewind.collection.frame
+    changed = []
+    for rewound in rewind.samples.values():
+        sample = replace(rewound, record=records[rewound.record_key].id)
+        is_other_window = sample.window != stored[sample.key].window
+        if is_other_window and not ctx.workspace.files.window(sample.window).exists():
+            raise ConflictError(
+                f"The earlier version of {sample.file} was deleted when the bin was emptied."
+            )
+        if frame and (is_other_window or frame != rewind.listing.collection.frame):
+            sample = reframe.recut(ctx, sample, frame)
+        if sample != stored[sample.key]:
+            changed.append(sample)
     return changed
 
 
-def _entries_of_restored_versions(
-    ctx: Context, steps: Sequence[imports.Step], rewind: Rewind
-) -> list[int]:
-    """Return the keys of the bin's entries for the earlier versions that now come back."""
+def _rewind_the_bin(
+    db: Connection, held: Mapping[int, bin.Things], steps: Sequence[imports.Step], rewind: Rewind
+) -> None:
+    """Take the import out of deleted records too, and unlist the versions that have come back."""
     made = {key for step in steps for key in step.bin_keys}
     restored = {sample.key for sample in rewind.later_versions}
-    return [
-        entry.key
-        for entry in bin.entries(ctx.workspace)
-        if entry.key in made and bin.things(ctx.workspace, entry.key).samples[0].key in restored
+    changes = defaultdict(list)
+    for step in reversed(steps):
+        after = {record.key: record for record in step.records_after}
+        for old in step.records_before:
+            if old.key in after and old.merged_keys == after[old.key].merged_keys:
+                changes[old.key].append((after[old.key], old))
+    for key, things in held.items():
+        records = []
+        for record in things.records:
+            rewound = record
+            for change in changes[record.key]:
+                rewound = taken_back(rewound, *change)
+            records.append(rewound)
+        if key in made and things.samples[0].key in restored:
+            bin.remove(db, key)
+        elif records != things.records:
+            bin.amend(db, key, things._replace(records=records))
+
+
+def _put_back(
+    ctx: Context, entry: imports.Import, steps: Sequence[imports.Step], rewind: Rewind
+) -> None:
+    here = rewind.listing.collection
+    who = ctx.actor.name
+    stored = {record.key: record for record in rewind.listing.records.values()}
+    records = _with_free_ids(rewind)
+    samples = _changed_samples(ctx, rewind, records)
+    changed = [
+        replace(record, revision=stored[key].revision if key in stored else 0)
+        for key, record in records.items()
+        if record is not stored.get(key)
     ]
-
-
-def _put_back(db: Connection, rewind: Rewind, samples: Sequence[Sample]) -> None:
-    key = rewind.collection.key
-    stored = rewind.listing.records
-    gone = [record for id, record in stored.items() if id not in rewind.records]
-    records = [
-        replace(record, revision=stored[id].revision if id in stored else 0)
-        for id, record in rewind.records.items()
-        if record is not stored.get(id)
-    ]
-    contents.check_unchanged(db, key, gone)
-    added_keys = [sample.key for sample in rewind.added_samples]
-    contents.remove(db, key, [record.id for record in gone], added_keys)
-    contents.put_records(db, key, records, rewind.positions)
-    contents.put_samples(db, key, samples)
-    settled = rewind.collection
-    collections.update(
-        db,
-        key,
-        fields=settled.fields,
-        computed=settled.computed,
-        level=settled.level,
-        columns=settled.columns,
-        frame=settled.frame,
-        scale_source=settled.scale_source,
-    )
-
-
-def _bin_what_was_added(db: Connection, rewind: Rewind, label: str, who: str) -> None:
-    key = rewind.collection.key
-    positions = contents.positions(db, key, [record.id for record in rewind.added_records])
-    if rewind.added_samples or rewind.added_records:
-        things = bin.Things(
-            records=rewind.added_records, samples=rewind.added_samples, positions=positions
-        )
-        bin.put(
-            db, key, f'Added to "{rewind.collection.name}" by the import of {label}', who, things
-        )
-    for sample in rewind.later_versions:
-        bin.put(db, key, f"The later version of {sample.file}", who, bin.Things(samples=[sample]))
+    held = bin.held(ctx.workspace, here.key)
+    with ctx.workspace.writing() as db:
+        _rewind_the_bin(db, held, steps, rewind)
+        if rewind.added_samples or rewind.added_records:
+            label = f'Added to "{here.name}" by the import of {entry.label}'
+            bin.put(db, here.key, label, who, rewind.added_records, rewind.added_samples)
+        for sample in rewind.later_versions:
+            bin.put(db, here.key, f"The later version of {sample.file}", who, samples=[sample])
+        contents.put_records(db, here.key, changed, rewind.positions)
+        contents.put_samples(db, here.key, samples)
+        collections.follow(db, here.key, here, rewind.collection)
+        statements.forget(db, entry.key)
+        imports.mark_undone(db, entry.key)
+        history.note(db, who, here.key, f"Undid the import of {entry.label}")
 
 
 def undo(ctx: Context, name: str, import_key: int) -> str:
     """Take back all that one import did, and return a sentence that says what that was."""
     ctx.require(Role.EDITOR, "undo an import")
     with reframe.changing(ctx, name) as listing:
-        every = undoable(ctx, name)
-        entry = next((each for each in every if each.key == import_key), None)
+        entry = next((each for each in undoable(ctx, name) if each.key == import_key), None)
         if entry is None:
             raise NotFoundError("That import has already been undone.")
         steps = imports.steps(ctx.workspace, import_key)
-        _check_nothing_builds_on(ctx, steps, every[: every.index(entry)])
+        _check_nothing_builds_on(ctx, name, entry, steps)
         rewind = Rewind(listing)
         for step in reversed(steps):
             rewind.take_back(step)
-        samples = _changed_samples(ctx, rewind)
-        key = listing.collection.key
-        spent = _entries_of_restored_versions(ctx, steps, rewind)
-        with ctx.workspace.writing() as db:
-            _bin_what_was_added(db, rewind, entry.label, ctx.actor.name)
-            _put_back(db, rewind, samples)
-            for bin_key in spent:
-                bin.remove(db, bin_key)
-            statements.forget(db, import_key)
-            renaming.follow(db, key, rewind.old_ids)
-            imports.mark_undone(db, import_key)
-            history.note(db, ctx.actor.name, key, f"Undid the import of {entry.label}")
+        _check_units_hold(rewind)
+        _put_back(ctx, entry, steps, rewind)
+        withdrawn = {step.withdrawn for step in steps}
+        for binned in bin.entries(ctx.workspace):
+            if binned.key in withdrawn:
+                restoring.restore_contents(ctx, name, binned)
+        write.hear_the_edition_again(ctx, name)
+    upgrading.catch_up(ctx)
     sentence = f"Undid the import of {entry.label}."
     if rewind.added_samples:
         sentence += f" The bin now holds its {counted(len(rewind.added_samples), 'image')}."

@@ -1,6 +1,7 @@
 """Pack a collection into one file, and add a collection that came in one."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from html import escape
 from pathlib import Path
 
@@ -8,15 +9,19 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from laidline.domain.actors import Role
-from laidline.domain.edition import MAX_CREDIT, Edition
+from laidline.domain.edition import MAX_CREDIT
 from laidline.domain.listing import Listing
 from laidline.domain.names import MAX_NAME
 from laidline.domain.text import counted
 from laidline.jobs import control
 from laidline.jobs.job import Job
-from laidline.workflows.admin.packs import container, packing, unpacking
+from laidline.workflows.admin.packs import choosing, container, unpacking
+from laidline.workflows.collections.adding import plan
+from laidline.workflows.collections.adding.editions.description import Arrival
+from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
+from laidline_dashboard.widgets.collections import import_options, import_preview
 from laidline_dashboard.widgets.common import jobs, url
 from laidline_dashboard.widgets.common.messages import explained, plain
 
@@ -41,47 +46,64 @@ def _own_packs(ctx: Context, listing: Listing) -> list[Job]:
     ]
 
 
-def _asked_contents(listing: Listing) -> packing.Contents | None:
-    """Draw the form, and return what it holds once its button is pressed."""
-    usual = packing.usual_edition(listing)
-    packable = packing.packable_fields(listing)
-    with st.form(f"pack.{listing.collection.key}", border=False, enter_to_submit=False):
-        with st.container(horizontal=True):
-            title = st.text_input("Title", usual.title, max_chars=MAX_NAME)
-            credit = st.text_input(
-                "Credit",
-                usual.credit,
-                max_chars=MAX_CREDIT,
-                placeholder="Who made and owns it",
-                help="Pages and reports show it with the collection.",
-            )
-            licence = st.text_input(
-                "Licence", usual.licence, max_chars=MAX_CREDIT, placeholder="What others may do"
-            )
-        fields = st.multiselect(
-            "Fields to include",
-            packable,
-            packable,
-            format_func=url.distinct(packable, listing.label),
-            placeholder="None but the ids",
+def _asked_edition(usual: choosing.Usual, key: str) -> tuple[str, str, str]:
+    with st.container(horizontal=True):
+        title = st.text_input("Title", usual.own.title, MAX_NAME, f"{key}.title", live=True)
+        credit = st.text_input(
+            "Credit",
+            usual.own.credit,
+            MAX_CREDIT,
+            f"{key}.credit",
+            placeholder="Who made and owns it",
+            help="Pages and reports show it with the collection.",
+            live=True,
         )
-        originals = st.checkbox(
-            "Include the original images",
-            help="The whole files, with whatever picture and camera data they hold.",
+        licence = st.text_input(
+            "Licence",
+            usual.own.licence,
+            MAX_CREDIT,
+            f"{key}.licence",
+            placeholder="What others may do",
+            live=True,
         )
-        if not st.form_submit_button("Pack the collection", type="primary"):
-            return None
-    Edition.checked(title=title, credit=credit, licence=licence)
-    return packing.Contents(
+    inherited = replace(usual.inherited, title="").credit_line
+    if inherited:
+        st.caption(plain(f"The credit and licence that it came with stay in front: {inherited}"))
+    return title, credit, licence
+
+
+def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Contents:
+    """Draw the choices, which start as they were for the last pack."""
+    key = f"pack.{listing.collection.key}"
+    title, credit, licence = _asked_edition(usual, key)
+    if usual.fields is None:
+        st.warning(f"{choosing.NOT_RECORDED} Choose them once more, and they will be remembered.")
+    chosen = st.multiselect(
+        "Fields to include",
+        usual.packable,
+        usual.fields,
+        format_func=url.distinct(usual.packable, listing.label),
+        key=f"{key}.fields.{usual.packable}.{usual.fields}",
+        placeholder="None but the ids",
+    )
+    for note in choosing.notes(usual, chosen):
+        st.caption(plain(note))
+    originals = st.checkbox(
+        "Include the original images",
+        key=f"{key}.originals",
+        help="The whole files, with whatever picture and camera data they hold.",
+    )
+    fields = [name for name in usual.packable if name in chosen]
+    return choosing.Contents(
         title=title, credit=credit, licence=licence, fields=fields, originals=originals
     )
 
 
-def _start_packing(ctx: Context, listing: Listing, contents: packing.Contents) -> None:
+def _start_packing(ctx: Context, listing: Listing, order: Mapping[str, object]) -> None:
     for earlier in _own_packs(ctx, listing):  # each holds a whole copy of the windows
         control.dismiss(ctx, earlier.id)
     name = listing.collection.name
-    arguments = {"key": listing.collection.key, "collection": name, "contents": asdict(contents)}
+    arguments = {"key": listing.collection.key, "collection": name, **order}
     control.start(ctx, "pack", f"Packing {name}", arguments)
 
 
@@ -103,54 +125,68 @@ def pack_form(ctx: Context, collection: str) -> None:
         return
     st.caption(_WHAT_IS_PACKED)
     with explained():
-        contents = _asked_contents(listing)
-        if contents:
-            _start_packing(ctx, listing, contents)
+        usual = choosing.usual(ctx, listing)
+        contents = _asked_contents(listing, usual)
+        order = {"contents": asdict(contents), "digest": choosing.digest(listing)}
+        if st.button("Pack the collection", type="primary"):
+            choosing.choice(listing, usual, contents)  # refuses here what the job would refuse
+            _start_packing(ctx, listing, order)
         for job in _own_packs(ctx, listing):
-            jobs.show_job(ctx, job)
-            if job.state == "done":
+            if job.state != "done":
+                jobs.show_job(ctx, job)
+            elif all(job.arguments.get(name) == value for name, value in order.items()):
+                jobs.show_job(ctx, job)
                 _download_link(ctx, job)
+            else:
+                st.caption("The choices or the collection have changed since the last pack.")
 
 
-def _describe(preview: unpacking.Preview) -> None:
-    description = preview.description
+def _describe(arrival: Arrival) -> None:
+    description = arrival.description
     title = description.title + (" (simulated)" if description.simulated else "")
     st.markdown(f"**{plain(title)}**, packed on {description.made:%d %B %Y}")
-    originals = "with" if preview.has_originals else "without"
+    originals = "with" if arrival.originals else "without"
     st.text(
         f"{counted(len(description.records), 'record')} and "
         f"{counted(len(description.images), 'image')}, {originals} the originals\n"
         f"Credit: {description.credit or 'not given'}\n"
         f"Licence: {description.licence or 'not given'}"
     )
-    if preview.updates:
-        st.info(plain(f'It updates "{preview.name}". What was changed here stays.'))
-    else:
-        st.info(plain(f'It becomes a collection of its own, "{preview.name}".'))
 
 
-def offer(ctx: Context, source: UploadedFile | Path) -> bool:
-    """Show what a pack holds and where it would go. Return whether its adding has just begun."""
+def offer(ctx: Context, source: UploadedFile | Path, turn: int) -> bool:
+    """Show what a pack holds and would change. Return whether its adding has just begun."""
     if isinstance(source, Path):
         ctx.require(Role.OWNER, "read a path on the server")
         source = source.expanduser().resolve()
-    described = st.container()
-    typed = st.text_input(
-        "Under another name",
-        max_chars=MAX_NAME,
-        placeholder="Optional",
-        key=f"pack.name.{source.name}",
-        width=320,
-    )
-    preview = unpacking.preview(ctx, source, source.name, typed.strip() or None)
+    with st.container(horizontal=True):
+        described = st.container()
+        typed = st.text_input(
+            "Under another name",
+            max_chars=MAX_NAME,
+            placeholder="Optional",
+            key=f"pack.name.{turn}.{source.name}",
+            width=240,
+        )
+    name, arrival = unpacking.read(ctx, source, source.name, typed.strip() or None)
     with described:
-        _describe(preview)
-    label = "Update the collection" if preview.updates else "Add the collection"
-    if not st.button(label, type="primary"):
+        _describe(arrival)
+    batch = Batch(edition=arrival)
+    with st.spinner("Looking at the pack"):
+        planned = plan.plan(ctx, name, batch, Options())
+    options = import_options.ask_what_is_open(planned, turn)
+    if options != planned.options:
+        planned = plan.plan(ctx, name, batch, options)
+    label = "Update the collection" if planned.listing.records else "Add the collection"
+    if not import_preview.preview(planned, f"pack.go.{turn}.{name}", is_named=True, label=label):
         return False
-    path = str(source) if isinstance(source, Path) else None
+    arguments = {
+        "collection": name,
+        "label": source.name,
+        "path": str(source) if isinstance(source, Path) else None,
+        "overwrite_edits": options.overwrite_edits,
+    }
     uploads = [] if isinstance(source, Path) else [source.getvalue()]
-    arguments = {"collection": preview.name, "label": source.name, "path": path}
     job = control.start(ctx, "unpack", f"Adding {source.name}", arguments, uploads)
     st.session_state["pack.job"] = job
     return True

@@ -33,7 +33,7 @@ def _typed_cells(listing: Listing, opened: Record) -> dict[str, str] | None:
             for name in _shown_fields(listing):
                 value = opened.fields.get(name, "")
                 box = st.text_area if "\n" in value else st.text_input
-                key = f"edit.{listing.collection.key}.{opened.id}.{opened.revision}.{name}"
+                key = f"edit.{listing.collection.key}.{opened.key}.{opened.revision}.{name}"
                 typed = box(plain(listing.label(name)), value, key=key) or ""
                 if typed != value:
                     cells[name] = typed
@@ -73,11 +73,9 @@ def _edit(collection_key: int, opened: Record) -> None:
         try:
             is_changed = edit.edit(ctx, listing.collection.name, base, cells)
         except ConflictError as error:
-            now = listing.records.get(opened.id)
+            now = listing.by_key.get(opened.key)
             if now is None:
-                raise ConflictError(
-                    f'"{opened.id}" has been deleted or given another id.'
-                ) from error
+                raise ConflictError(f'"{opened.id}" has been deleted.') from error
             st.session_state[_BASE] = now
             theirs = _what_others_changed(listing, base, now)
             raise ConflictError(

@@ -16,6 +16,8 @@ from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.scale import scale_input, stated_scale_choice
 
+SIZES_ASKED = 6
+"""The commonest sizes. Any others are refused by name, and asked about when added again."""
 _ROLES = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
 
 
@@ -71,22 +73,28 @@ def about_catalogue(ctx: Context, name: str, batch: Batch, options: Options, tur
     return replace(options, columns=Columns(**stated))
 
 
-def _ask_for_other_scale(planned: plan.Plan, options: Options, turn: int) -> Options:
+def _ask_for_other_scales(planned: plan.Plan, options: Options, turn: int) -> Options:
     frame = planned.images.frame
-    odd = planned.images.of_other_size
+    odd = sorted(planned.images.of_other_size.items(), key=lambda each: -len(each[1]))
     if not odd or frame is None:
         return options
+    scales = {}
     with st.container(border=True):
+        count = counted(sum(len(files) for _, files in odd), "image")
         st.markdown(
-            f"**{counted(len(odd), 'image')} of another size** than {frame.width}×{frame.height}. "
+            f"**{count} of another size** than {frame.width}×{frame.height}. "
             "A scale that you give here holds for that size alone."
         )
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            um_per_px = scale_input(f"other.{turn}", commonest_width(odd))
-            same = st.checkbox("Same scale", key=f"same.{turn}", disabled=um_per_px is not None)
-    if um_per_px is None and same:
-        return replace(options, scale=replace(options.scale, same=True))
-    return replace(options, other_um_per_px=um_per_px)
+        for size, files in odd[:SIZES_ASKED]:
+            with st.container(horizontal=True, vertical_alignment="bottom"):
+                st.markdown(f"**{size}**  \n{counted(len(files), 'image')}", width=110)
+                um_per_px = scale_input(f"other.{turn}.{size}", commonest_width(files))
+            if um_per_px is not None:
+                scales[size] = um_per_px
+        label = "Same scale" if len(odd) == 1 else "Same scale as the rest, where none is given"
+        is_open = len(scales) < len(odd)
+        same = st.checkbox(label, key=f"same.{turn}", disabled=not is_open) and is_open
+    return replace(options, um_per_px_by_size=scales, scale=replace(options.scale, same=same))
 
 
 def _ask_which_scale_holds(planned: plan.Plan, options: Options, turn: int) -> Options:
@@ -115,14 +123,22 @@ def _ask_about_records(planned: plan.Plan, options: Options, turn: int) -> Optio
     if would_move or takes_new_ids or records.no_longer_named:
         label = "Move images to the records that the catalogue names"
         options = replace(options, move_images=st.checkbox(label, key=f"move.{key}"))
-    if any(change.is_held_back for change in records.changes):
-        label = "Let the catalogue overwrite edits and later corrections"
-        options = replace(options, overwrite_edits=st.checkbox(label, key=f"overwrite.{key}"))
     return options
+
+
+def _ask_about_edits(planned: plan.Plan, options: Options, turn: int) -> Options:
+    if not any(change.is_held_back for change in planned.records.changes):
+        return options
+    label = "Let the catalogue overwrite edits and later corrections"
+    if planned.edition:
+        label = "Let the edition overwrite the values that were changed here"
+    key = f"overwrite.{turn}.{planned.listing.collection.key}.{planned.source_name}"
+    return replace(options, overwrite_edits=st.checkbox(label, key=key))
 
 
 def ask_what_is_open(planned: plan.Plan, turn: int) -> Options:
     """Ask what a plan could not decide, and return its options with the answers."""
-    options = _ask_for_other_scale(planned, planned.options, turn)
+    options = _ask_for_other_scales(planned, planned.options, turn)
     options = _ask_which_scale_holds(planned, options, turn)
-    return _ask_about_records(planned, options, turn)
+    options = _ask_about_records(planned, options, turn)
+    return _ask_about_edits(planned, options, turn)

@@ -20,6 +20,7 @@ _EFFECTS = {
     Effect.CORRECTS: "Corrected",
     Effect.EDIT_STAYS: "Your edit stays",
     Effect.CORRECTION_STAYS: "The later correction stays",
+    Effect.OWN_STAYS: "Your value stays",
     Effect.FILLS: "Added",
 }
 """In the order in which they deserve a look."""
@@ -79,11 +80,14 @@ def _lists(plan: Plan) -> list[_List]:
     found = [(homes[file].record, file, homes[file].view) for file in records.joined]
     strays = [(file, homes[file].record) for file in records.without_row]
     imageless = [[record.id] for record in plan.rows_without_image]
+    source = "In the edition" if plan.edition else "In the spreadsheet"
+    new_ids = [ids for ids in records.draft.new_ids.items() if plan.listing.records[ids[0]].claims]
     return [
         _List("Problems", ["File", "Cause"], problems),
         _List("Images that move", ["File", "Leaves", "Joins"], records.moves),
         _List("Notes", ["Note"], notes),
-        _List("Changes", ["Id", "Field", "Now", "In the spreadsheet", "Outcome"], _changes(plan)),
+        _List("Changes", ["Id", "Field", "Now", source, "Outcome"], _changes(plan)),
+        _List("Ids that change", ["Now", "Afterwards"], new_ids),
         _List("Rows that found images", ["Id", "File", "View"], found),
         _List("Files without a row", ["File", "Will have the id"], strays),
         _List("Rows without an image", ["Id"], imageless),
@@ -104,13 +108,11 @@ def _show_lists(plan: Plan) -> None:
 
 def _facts(plan: Plan) -> str:
     facts = []
-    if plan.batch.images:
-        already = len(plan.images.images) - len(plan.to_write)
-        facts.append(f"**{counted(len(plan.to_write), 'image')}** to add, {already:,} already in")
-    if plan.catalogue:
-        renamed = set(plan.records.draft.new_ids.values())
-        new = sum(not r.revision and r.id not in renamed for r in plan.changed_records)
-        changed = len(plan.changed_records) - new
+    if plan.batch.images or plan.edition:
+        added, already = plan.image_counts
+        facts.append(f"**{counted(added, 'image')}** to add, {already:,} already in")
+    if plan.source_name:
+        new, changed = plan.record_counts
         facts.append(f"**{counted(new, 'record')}** new, {changed:,} changed")
     if plan.records.moves:
         facts.append(f"**{counted(len(plan.records.moves), 'image')}** to move")
@@ -120,11 +122,11 @@ def _facts(plan: Plan) -> str:
     return " · ".join([f"Into **{plain(name)}**", *facts] if name.strip() else facts)
 
 
-def preview(plan: Plan, key: str, *, is_named: bool) -> bool:
+def preview(plan: Plan, key: str, *, is_named: bool, label: str = "Add to the collection") -> bool:
     """Show a plan, and return whether the user has chosen to go ahead with it."""
     with st.container(horizontal=True, vertical_alignment="center"):
         is_ready = is_named and not plan.is_empty
-        pressed = st.button("Add to the collection", key, type="primary", disabled=not is_ready)
+        pressed = st.button(label, key, type="primary", disabled=not is_ready)
         st.markdown(_facts(plan), width="stretch")
     if plan.bytes_needed > plan.free_bytes:
         st.warning(

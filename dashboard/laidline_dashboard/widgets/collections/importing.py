@@ -166,7 +166,7 @@ def _importer(ctx: Context, name: str, to: Collection | None) -> None:
         return
     with right, explained():
         if choice.pack is not None:
-            if packs.offer(ctx, choice.pack):
+            if packs.offer(ctx, choice.pack, turn):
                 st.session_state[_TURN] = turn + 1
                 st.rerun()
             return

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PureWindowsPath
 
 import numpy as np
 
@@ -16,24 +15,29 @@ from laidline.domain.text import unused
 from laidline.domain.years import years
 from laidline.identify import papers
 from laidline.identify.papers import Bond
-from laidline.workflows.admin.packs.description import (
+from laidline.workflows.collections.adding.editions.description import (
+    NUMBERED_GROUPS,
+    NUMBERED_TWINS,
     PackedField,
     PackedImage,
     PackedRecord,
 )
 
-NUMBERED_GROUPS = "Known group"
-"""The field that stands in for the known groups, where their own field is left out."""
-NUMBERED_TWINS = "Known paper"
-"""The field that stands in for those that name twins, where any of them is left out."""
-_LOCAL_PATH = re.compile(r"[a-z]:[\\/]|file:/|~[\\/]|[\\/]{1,2}[^\\/\s][^\\/]*[\\/]", re.IGNORECASE)
+_FOLDERS = re.compile(
+    r"""
+    (?: (?<!\w) (?: [a-z]:[\\/]+ | file:/+ )             # a drive, or a file's address,
+      | (?<![^\s"'“‘„«(<\[=])                            # or at the start of a word
+        (?: ~[\\/]+ | [\\/]{1,2} (?=[^\\/\s][^\\/"\n]*[\\/]) )  # a home, or a folder at the root;
+    )
+    (?: [^\\/"“”\n]+ [\\/]+ (?=[^\\/"“”]) )*             # and each folder after that
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 def _without_folders(text: str) -> str:
-    """Return only the last name of a text that is an absolute path, and any other as it is."""
-    if _LOCAL_PATH.match(text):
-        return PureWindowsPath(text).name or text
-    return text
+    """Return a text with only the last name of each absolute path in it."""
+    return _FOLDERS.sub("", text) or text
 
 
 def _packed_ids(listing: Listing) -> dict[str, str]:
@@ -68,7 +72,7 @@ def _numbered(listing: Listing, groups: Positions, least: int) -> dict[str, str]
 
 def _is_intact(listing: Listing, field: str, names: Sequence[str]) -> bool:
     """Return whether a field is packed with every one of its values as it is."""
-    return field in names and not any(map(_LOCAL_PATH.match, listing.column(field).labels))
+    return field in names and not any(map(_FOLDERS.search, listing.column(field).labels))
 
 
 def _cells(listing: Listing, record: Record, names: Iterable[str], date: str) -> dict[str, str]:
@@ -147,7 +151,12 @@ def catalogue_of(
         ]
         records.append(
             PackedRecord(
-                id=ids[record.id], catalogued=record.has_own_id, fields=cells, images=images
+                id=ids[record.id],
+                key=record.key,
+                merged_keys=record.merged_keys,
+                catalogued=record.has_own_id,
+                fields=cells,
+                images=images,
             )
         )
     return Catalogue(

@@ -16,11 +16,11 @@ from pydantic import ValidationError
 from laidline.errors import LaidlineError
 from laidline.imaging.window import Window
 from laidline.store.archive import MANIFEST, UNREADABLE, copy_hashing
-from laidline.workflows.admin.packs.description import MAX_IMAGES, Description
+from laidline.workflows.collections.adding.editions.description import MAX_IMAGES, Description
 
 SUFFIX = ".laidline"
 FORMAT = "laidline-pack"
-VERSION = 2
+VERSION = 3
 DESCRIPTION = "collection.json"
 MODEL = "model.safetensors"
 MEASURED = "measured.safetensors"
@@ -146,7 +146,7 @@ class Reader:
             raise ValueError("another kind of zip file")
         if isinstance(manifest["version"], int) and manifest["version"] > VERSION:
             raise LaidlineError("it was packed by a newer Laidline. Upgrade to open it.")
-        if manifest["version"] not in (1, VERSION) or not isinstance(manifest["files"], dict):
+        if manifest["version"] not in (1, 2, VERSION) or not isinstance(manifest["files"], dict):
             raise ValueError("no version of the format")
         return manifest
 

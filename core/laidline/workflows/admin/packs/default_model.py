@@ -11,7 +11,7 @@ from laidline.methods import registry, weights_file
 from laidline.methods.base import Weights
 from laidline.progress import Progress
 from laidline.workflows.admin.packs import container
-from laidline.workflows.admin.packs.description import Description
+from laidline.workflows.collections.adding.editions.description import Description
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods, model_cards, self_fitting
 from laidline.workflows.teach import models

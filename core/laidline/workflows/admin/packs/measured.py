@@ -14,7 +14,7 @@ from laidline.methods.versions import turned_parts
 from laidline.progress import Progress
 from laidline.store import vectors
 from laidline.workflows.admin.packs import container
-from laidline.workflows.admin.packs.description import Description
+from laidline.workflows.collections.adding.editions.description import Description
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import areas, methods, spaces, twins

@@ -1,21 +1,21 @@
 """Write a collection to one file, with nothing in it that is private to this workspace."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import BinaryIO
 
 from laidline.domain.actors import Role
-from laidline.domain.edition import Edition
+from laidline.domain.edition import Choice, Edition
 from laidline.domain.listing import Listing
-from laidline.domain.text import counted, find
+from laidline.domain.text import counted
 from laidline.errors import LaidlineError, NotAllowedError, Remedy
 from laidline.progress import Progress, silent
 from laidline.store import collections, editions, history
 from laidline.store.files import Files, has_no_original
-from laidline.workflows.admin.packs import container, default_model, measured
+from laidline.workflows.admin.packs import choosing, container, default_model, measured
 from laidline.workflows.admin.packs.catalogue import catalogue_of
-from laidline.workflows.admin.packs.description import (
+from laidline.workflows.admin.packs.choosing import Contents
+from laidline.workflows.collections.adding.editions.description import (
     MAX_IMAGES,
     Description,
     area_name,
@@ -27,21 +27,13 @@ from laidline.workflows.measuring.vectors import frame_of
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contents:
-    """What the user wants in a pack. None means as last time, or for `fields`, all that show."""
-
-    title: str | None = None
-    credit: str | None = None
-    licence: str | None = None
-    fields: Sequence[str] | None = None
-    originals: bool = False
-
-
-@dataclass(frozen=True, kw_only=True)
 class Receipt:
     """What went into a pack."""
 
     edition: Edition
+    choice: Choice
+    is_all_its_own: bool
+    """False if the collection came in a pack, whose credit its pages go on showing."""
     records: int
     images: int
     originals: int
@@ -56,38 +48,6 @@ class Receipt:
             f"Packed {counted(self.records, 'record')} and {counted(self.images, 'window')}, "
             f"with {originals}."
         )
-
-
-def packable_fields(listing: Listing) -> list[str]:
-    """Return the catalogue's fields that are not hidden."""
-    return [name for name in listing.collection.fields if not listing.setting(name).hidden]
-
-
-def usual_edition(listing: Listing) -> Edition:
-    """Return the title, credit and licence that a pack gets unless others are given."""
-    return listing.collection.edition or Edition(title=listing.collection.name)
-
-
-def _edition(listing: Listing, contents: Contents) -> Edition:
-    usual = usual_edition(listing)
-    return Edition.checked(
-        title=usual.title if contents.title is None else contents.title,
-        credit=usual.credit if contents.credit is None else contents.credit,
-        licence=usual.licence if contents.licence is None else contents.licence,
-    )
-
-
-def _chosen_fields(listing: Listing, wanted: Sequence[str] | None) -> list[str]:
-    packable = packable_fields(listing)
-    if wanted is None:
-        return packable
-    for name in wanted:
-        if find(name, packable) is None:
-            raise LaidlineError(
-                f'"{name}" is hidden, or is not a field. These can be packed: '
-                f"{', '.join(packable) or 'none'}."
-            )
-    return [name for name in packable if find(name, wanted)]
 
 
 def _put_windows(
@@ -133,8 +93,9 @@ def write(
         raise LaidlineError(f'"{listing.collection.name}" is empty.', Remedy.ADD_PAPERS)
     if len(listing.samples) > MAX_IMAGES:
         raise LaidlineError(f"A pack holds at most {MAX_IMAGES:,} images.")
-    edition = _edition(listing, contents)
-    names = _chosen_fields(listing, contents.fields)
+    usual = choosing.usual(ctx, listing)
+    choice = choosing.choice(listing, usual, contents)
+    edition = (choice.edition or usual.own).after(usual.inherited)
     method, weights = default_model.to_pack(ctx, listing, progress)
     files = ctx.workspace.files
     series = editions.own_series(ctx.workspace, listing.collection.key)
@@ -149,7 +110,7 @@ def write(
             fingerprints, vectors = measured.to_pack(ctx, listing, framed, progress)
             writer.put(container.MEASURED, vectors)
         areas = {each.key: area_name(windows[each.window], series, fingerprints) for each in framed}
-        catalogue = catalogue_of(listing, names, windows, areas)
+        catalogue = catalogue_of(listing, choice.sent, windows, areas)
         originals = _put_originals(writer, files, listing, progress) if contents.originals else 0
         if weights:
             writer.put(container.MODEL, weights)
@@ -170,7 +131,7 @@ def write(
             records=catalogue.records,
         )
         writer.put(container.DESCRIPTION, description.model_dump_json().encode())
-    notes = []
+    notes = choosing.notes(usual, choice.sent)
     if catalogue.level != listing.collection.level:
         notes.append("The known groups are packed as numbers, without the values of their field.")
     if catalogue.twins_by and catalogue.twins_by != listing.collection.twins_by:
@@ -180,6 +141,8 @@ def write(
         notes.append(f"{lacking} came here without the original, which cannot be passed on.")
     return Receipt(
         edition=edition,
+        choice=choice,
+        is_all_its_own=not usual.inherited.title,
         records=len(listing.records),
         images=len(listing.samples),
         originals=originals,
@@ -189,12 +152,12 @@ def write(
 
 
 def remember(ctx: Context, collection: str, receipt: Receipt) -> None:
-    """Note in the history that a pack was made, and keep its credit for the next edition."""
-    if ctx.workspace.read_only:
-        return
-    listing = ctx.listing(collection)
-    key = listing.collection.key
-    with ctx.workspace.writing() as db:
-        if receipt.edition != usual_edition(listing):
-            collections.update(db, key, edition=receipt.edition)
-        history.note(db, ctx.actor.name, key, receipt.summary.removesuffix("."))
+    """Keep what was chosen for the next edition, and note in the history that a pack was made."""
+    here = ctx.collection(collection)
+    with ctx.workspace.writing() as db:  # a read-only workspace keeps the choice in its cache
+        editions.note_choice(db, here.key, receipt.choice)
+        if ctx.workspace.read_only:
+            return
+        if receipt.is_all_its_own and receipt.edition != (here.edition or Edition(title=here.name)):
+            collections.update(db, here.key, edition=receipt.edition)
+        history.note(db, ctx.actor.name, here.key, receipt.summary.removesuffix("."))

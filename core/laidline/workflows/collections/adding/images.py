@@ -1,6 +1,7 @@
 """Plan each image from its header: its name, whether it is new, and where its window lies."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from laidline.domain.geometry import Box, Frame
@@ -53,8 +54,8 @@ class ImagePlan:
     images: list[PlannedImage] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    of_other_size: list[Incoming] = field(default_factory=list)
-    """The new files that neither have the collection's size nor state their scale."""
+    of_other_size: Mapping[str, Sequence[Incoming]] = field(default_factory=dict)
+    """By size, the new files that neither have the collection's size nor state their scale."""
 
 
 def _header(incoming: Incoming) -> Header | ImageError:
@@ -91,8 +92,8 @@ def plan_images(
     quick: bool,
 ) -> ImagePlan:
     """Plan a batch's images. With `quick`, one with its old size and time of change is not read."""
-    scales.check_scale(options.scale.um_per_px)
-    scales.check_scale(options.other_um_per_px)
+    for typed in (options.scale.um_per_px, *options.um_per_px_by_size.values()):
+        scales.check_scale(typed)
     files = _without_repeats(files)
     namer = Namer(listing, replace_namesakes=options.replace_namesakes, trust_stamps=quick)
     refused = []
@@ -131,11 +132,10 @@ def plan_images(
             same_content=name.same_content,
         )
         images.append(planned)
-    of_other_size = [
-        file
-        for file, header, name in readable
-        if not (name.previous or header.stated_scale or scaler.frame.has_size(*header.size))
-    ]
+    of_other_size = defaultdict(list)
+    for file, header, name in readable:
+        if scaler.needs_a_scale(header, name):
+            of_other_size[header.size_name].append(file)
     return ImagePlan(
         frame=scaler.frame,
         scale_source=scaler.scale_source,

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 
-from laidline.domain.filenames import without_suffix
+from laidline.domain.filenames import numbered_names
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.store.files import sha256_of
@@ -23,11 +22,7 @@ class StoredName:
 def _names_for(incoming: Incoming) -> Iterator[str]:
     """Yield a file's own name, then that with its folder in front, then numbered ones."""
     yield incoming.name
-    longer = f"{incoming.folder}/{incoming.name}".lstrip("/")
-    yield longer
-    stem = without_suffix(longer)
-    for number in count(2):
-        yield f"{stem} ({number}){longer.removeprefix(stem)}"
+    yield from numbered_names(f"{incoming.folder}/{incoming.name}".lstrip("/"))
 
 
 class Namer:

@@ -11,13 +11,16 @@ from laidline.domain.records import Record
 from laidline.errors import LaidlineError, Remedy, TableError
 from laidline.progress import Progress, silent
 from laidline.store import statements
+from laidline.store.files import sha256_of
 from laidline.tables.catalogue import Catalogue, read_catalogue, sheets_in
-from laidline.workflows.collections.adding import identities, lab_dates
+from laidline.workflows.collections.adding import identities, lab_dates, returning
+from laidline.workflows.collections.adding.editions.planning import EditionPlan, plan_edition
 from laidline.workflows.collections.adding.images import ImagePlan, PlannedImage, plan_images
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.record_plan import RecordPlan
 from laidline.workflows.collections.adding.records import RecordPlanner, Source
 from laidline.workflows.collections.adding.request import Batch, Options
+from laidline.workflows.collections.binned import Binned
 from laidline.workflows.context import Context
 
 THUMBNAIL_BYTES = 50_000
@@ -35,11 +38,12 @@ class Plan:
     images: ImagePlan
     records: RecordPlan
     free_bytes: int
+    edition: EditionPlan | None = None
 
     @property
     def is_empty(self) -> bool:
         """Whether everything in the batch was refused."""
-        return not self.images.images and not self.records.spoken_of
+        return not (self.images.images or self.records.spoken_of or self.edition)
 
     @property
     def refused(self) -> list[Refusal]:
@@ -53,23 +57,43 @@ class Plan:
         """The images that are new, or whose content or scale is."""
         return [image for image in self.images.images if not image.unchanged]
 
+    @property
+    def image_counts(self) -> tuple[int, int]:
+        """How many images it adds or replaces, and how many are in already."""
+        if self.edition:
+            return self.edition.added, self.edition.unchanged
+        return len(self.to_write), len(self.images.images) - len(self.to_write)
+
     @cached_property
     def changed_records(self) -> list[Record]:
-        """The records to be written, each with the revision that is stored under its id.
+        """The records to be written, each with the revision that is stored.
 
         The blank record of a new image is not among them. It is made when its image is stored.
         """
         draft = self.records.draft
-        changed = []
-        for id, record in draft.records.items():
-            old = self.listing.records.get(id)
-            if record is old:
-                continue
-            has_stored_image = any(file in self.listing.by_file for file in draft.files_of(id))
-            record = replace(record, revision=old.revision if old else 0)
-            if record != old and (old or record.claims or has_stored_image):
-                changed.append(record)
-        return changed
+        return [
+            record
+            for record in draft.changed
+            if record.revision
+            or record.claims
+            or record.received
+            or any(file in self.listing.by_file for file in draft.files_of(record.id))
+        ]
+
+    @cached_property
+    def record_counts(self) -> tuple[int, int]:
+        """How many records are new, and how many others change in a way that shows."""
+        stored = self.records.draft.stored
+        known = [(stored[r.key], r) for r in self.changed_records if r.revision]
+        shown = [not self.edition or (old.id, old.fields) != (r.id, r.fields) for old, r in known]
+        return len(self.changed_records) - len(known), sum(shown)
+
+    @property
+    def source_name(self) -> str:
+        """What its spreadsheet or edition is called. Empty for images alone."""
+        if self.edition:
+            return self.edition.arrival.label
+        return self.catalogue.name if self.catalogue else ""
 
     @property
     def rows_without_image(self) -> list[Record]:
@@ -91,14 +115,17 @@ class Plan:
     @cached_property
     def fields(self) -> tuple[str, ...]:
         """The collection's fields afterwards."""
-        old = self.listing.collection.fields
-        if self.catalogue is None or not self.records.spoken_of:
-            return old
-        return tuple(dict.fromkeys((*old, *self.catalogue.fields.values())))
+        names = self.edition.settings.fields if self.edition else self.listing.collection.fields
+        if self.catalogue and self.records.spoken_of:
+            names += tuple(self.catalogue.fields.values())
+        new = (record for record in self.records.draft.records.values() if not record.revision)
+        return tuple(dict.fromkeys((*names, *(name for record in new for name in record.fields))))
 
     @cached_property
     def columns(self) -> Columns:
         """The columns' roles afterwards. One changes only if the user has named another column."""
+        if self.edition:
+            return self.edition.settings.columns
         old = self.listing.collection.columns
         if self.catalogue is None or not self.records.spoken_of:
             return old
@@ -170,6 +197,13 @@ def _source(ctx: Context, key: int, batch: Batch, catalogue: Catalogue) -> Sourc
     )
 
 
+def _hashes_of_namesakes(images: ImagePlan, binned: Binned) -> dict[str, str]:
+    """Return the hash of each new image that has the name of one in the bin."""
+    names = {file for file, _ in binned.samples}
+    new = (image for image in images.images if image.previous is None and image.file in names)
+    return {image.file: sha256_of(image.incoming.content) for image in new}
+
+
 def plan(
     ctx: Context,
     name: str,
@@ -186,24 +220,39 @@ def plan(
     """
     ctx.require(Role.EDITOR, "add to a collection")
     listing = _listing(ctx, name)
-    if listing.collection.simulated != simulated:
+    here = listing.collection
+    binned = Binned(ctx.workspace, here.key)
+    catalogue = edition = None
+    if batch.edition:
+        records, edition = plan_edition(
+            ctx, listing, binned, batch.edition, overwrite_edits=options.overwrite_edits
+        )
+        images = ImagePlan(frame=edition.settings.frame, scale_source=here.scale_source)
+        hashes = {sample.file: sample.sha256 for sample in edition.samples if not sample.key}
+    elif here.simulated != simulated:
         raise LaidlineError(
             "The demo holds simulated papers only. Add yours to another collection."
         )
-    catalogue = catalogue_of(ctx, name, batch, options)
-    source = _source(ctx, listing.collection.key, batch, catalogue) if catalogue else None
-    images = plan_images(listing, batch.images, options, progress, quick=quick)
-    planner = RecordPlanner(listing, images.images, options)
-    if source:
-        planner.read(source)
+    else:
+        catalogue = catalogue_of(ctx, name, batch, options)
+        source = _source(ctx, here.key, batch, catalogue) if catalogue else None
+        images = plan_images(listing, batch.images, options, progress, quick=quick)
+        planner = RecordPlanner(listing, images.images, options)
+        if source:
+            planner.read(source)
+        records = planner.finish()
+        hashes = _hashes_of_namesakes(images, binned)
+    if binned.entries:
+        returning.take_over(records, listing, binned, hashes)
     return Plan(
         listing=listing,
         batch=batch,
         options=options,
         catalogue=catalogue,
         images=images,
-        records=planner.finish(),
+        records=records,
         free_bytes=ctx.workspace.files.free_bytes(),
+        edition=edition,
     )
 
 

@@ -38,5 +38,7 @@ class RecordPlan:
     """Whether the catalogue's column of ids holds the collection's ids."""
     has_own_numbering: bool = False
     """Whether it has a column of ids that are not the collection's."""
+    sample_keys: dict[str, int] = field(default_factory=dict)
+    """The key that each new image had before it went to the bin, by name."""
     problems: list[LaidlineError] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

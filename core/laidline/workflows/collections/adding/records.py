@@ -32,7 +32,7 @@ class Source:
     folder: str
     """Set when the catalogue was found in a folder, and so speaks first of that folder."""
     said_before: Mapping[str, Sequence[Statement]]
-    """By record: what spreadsheets of this name have said."""
+    """By record's key: what spreadsheets of this name have said."""
     numbered_before: Container[tuple[str, str]]
     """Each record's id with the numbers that spreadsheets have had for it."""
 
@@ -169,11 +169,12 @@ class RecordPlanner:
         else:
             rehouser.gather(id, matches, cells)
         is_renamed = self._draft.files_of(id) != held_before or not existed
+        keys = self._draft.records[id].keys if id in self._draft.records else ()
         entry = Entry(
             id=id,
             matches=matches,
             cells=cells,
-            said_before=source.said_before.get(id, ()),
+            said_before=[each for key in keys for each in source.said_before.get(key, ())],
             is_renamed=is_renamed,
         )
         describe(self._plan, entry, source.origin, self._options)

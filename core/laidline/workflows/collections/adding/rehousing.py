@@ -6,7 +6,6 @@ may take a new id, with all that it holds.
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from laidline.domain.records import Record
 from laidline.domain.text import unused
@@ -136,7 +135,8 @@ class Rehouser:
             if len(self._wanting(record)) <= 1 and record.id not in self._matches_by_id:
                 draft.rename(record.id, id)
             else:  # its images part ways, and each takes along what was known of it
-                draft.put(united(draft.records.get(id, Record(id)), replace(record, claims=())))
+                target = draft.records.get(id, Record(id))
+                draft.put(united(target, Record(id, record.fields, record.edited, key=target.key)))
         for match in matches:
             for file in match.files:
                 holder = draft.holder(file)

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -14,6 +14,7 @@ from laidline.errors import LaidlineError, Remedy
 from laidline.store.files import path_text
 from laidline.store.location import long_path
 from laidline.tables import grid
+from laidline.workflows.collections.adding.editions.description import Arrival
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.context import Context
 
@@ -62,8 +63,8 @@ class Options:
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
     scale: Scale = field(default_factory=Scale)
-    other_um_per_px: float | None = None
-    """The scale of the new images whose size is not the collection's."""
+    um_per_px_by_size: Mapping[str, float] = field(default_factory=dict)
+    """The scale of the new images of each size that is not the collection's, by `size_name`."""
     rig: str = ""
     link: bool = False
     overwrite_edits: bool = False
@@ -86,6 +87,8 @@ class Batch:
     """Other spreadsheets that lie among the images. Any of them may be a catalogue."""
     unread_packs: Sequence[Incoming] = ()
     """Whole collections that lie among the images. Each is added by itself."""
+    edition: Arrival | None = None
+    """Another lab's pack, which comes with nothing else."""
 
 
 def _printable(name: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from laidline.domain.geometry import Frame, Scale, StatedScale, StatedScaleChoice
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, first_few
+from laidline.errors import Remedy, UnknownScaleError
 from laidline.imaging import scales, window
 from laidline.workflows.collections.adding.naming import StoredName
 from laidline.workflows.collections.adding.request import Options
@@ -25,11 +26,16 @@ class Header:
         """The width and the height, in pixels."""
         return self.width, self.height
 
+    @property
+    def size_name(self) -> str:
+        """The size in words, which are the same whichever way up the image is."""
+        return f"{max(self.size)}×{min(self.size)}"
+
 
 class Scaler:
     """Settles the scales of one batch, which holds at least one image.
 
-    A scale that is typed for a batch of several sizes is meant for the sizes that the collection
+    A scale that is typed for a batch of several sizes is meant for the one size that the collection
     does not know. It reaches a stored image only if nothing else in the batch can be meant.
     """
 
@@ -43,7 +49,8 @@ class Scaler:
         self._is_for_other_sizes = False
         self.scale_source = listing.collection.scale_source if listing.samples else ""
         self.frame = self._frame(images)
-        sizes = {tuple(sorted(header.size)) for header, _ in images}
+        self._open_sizes = {h.size_name for h, name in images if self.needs_a_scale(h, name)}
+        sizes = {header.size_name for header, _ in images}
         self._is_for_stored = len(sizes) == 1 and all(name.previous for _, name in images)
 
     def _frame(self, images: Sequence[tuple[Header, StoredName]]) -> Frame:
@@ -56,7 +63,7 @@ class Scaler:
         else:
             odd = [name for header, name in images if not frame.has_size(*header.size)]
             is_open = frame.um_per_px is not None or any(name.previous is None for name in odd)
-            is_answered = given.same or self._options.other_um_per_px is not None
+            is_answered = given.same or bool(self._options.um_per_px_by_size)
             is_typed = given.um_per_px is not None
             self._is_for_other_sizes = bool(odd) and is_open and is_typed and not is_answered
         if frame.um_per_px is not None:
@@ -73,13 +80,18 @@ class Scaler:
         )
         return replace(frame, um_per_px=stated.um_per_px)
 
+    def needs_a_scale(self, header: Header, name: StoredName) -> bool:
+        """Return whether only the user can say what an image's scale is."""
+        return not (name.previous or header.stated_scale or self.frame.has_size(*header.size))
+
     def _given_for(self, header: Header) -> Scale:
         given = self._options.scale
         if self.frame.has_size(*header.size):
             return replace(given, um_per_px=None) if self._is_for_other_sizes else given
-        if self._options.other_um_per_px is not None:
-            return replace(given, um_per_px=self._options.other_um_per_px, same=False)
-        return given
+        by_size = self._options.um_per_px_by_size
+        if header.size_name in by_size:
+            return replace(given, um_per_px=by_size[header.size_name], same=False)
+        return replace(given, um_per_px=None) if by_size else given
 
     def _keeps_its_scale(self, header: Header, name: StoredName, given: Scale) -> bool:
         old = name.previous
@@ -102,6 +114,11 @@ class Scaler:
         old = name.previous
         if old and self._keeps_its_scale(header, name, given):
             return old.um_per_px
+        is_one_of_several = len(self._open_sizes) > 1 and self.needs_a_scale(header, name)
+        if self._is_for_other_sizes and is_one_of_several:
+            sizes = first_few(sorted(self._open_sizes))
+            cause = f"one scale was given, but the new images have several sizes: {sizes}."
+            raise UnknownScaleError(cause, Remedy.ONE_SIZE_AT_A_TIME)
         settled = scales.settle(self.frame, header, given, self._listing.rigs)
         own = settled.own_um_per_px
         is_the_frames = self._frame_notes and own is None

@@ -128,7 +128,7 @@ class ImageStore:
         old = image.previous
         home = self._plan.records.draft.homes[image.file]
         return Sample(
-            key=old.key if old else 0,
+            key=old.key if old else self._plan.records.sample_keys.get(image.file, 0),
             record=home.record,
             file=image.file,
             view=old.view if old and old.view_set_by_hand else home.view,

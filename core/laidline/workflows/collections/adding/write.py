@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 from laidline.domain.actors import Role
 from laidline.domain.text import counted, first_few
@@ -11,6 +11,7 @@ from laidline.progress import Progress, silent
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import remarks, storing
 from laidline.workflows.collections.adding.committing import Committer, Destination
+from laidline.workflows.collections.adding.editions import received
 from laidline.workflows.collections.adding.images import PlannedImage
 from laidline.workflows.collections.adding.outcome import Note, Outcome, Refusal
 from laidline.workflows.collections.adding.plan import Plan, plan_what_can_be_read
@@ -29,6 +30,7 @@ def _label(batches: Sequence[Batch]) -> str:
     """Return what an import is called in the history."""
     images = [image for batch in batches for image in batch.images]
     parts = [batch.catalogue.name for batch in batches if batch.catalogue]
+    parts += [batch.edition.label for batch in batches if batch.edition]
     folders = list(dict.fromkeys(image.folder for image in images if image.folder))
     if len(images) == 1:
         parts.insert(0, images[0].name)
@@ -109,6 +111,7 @@ def add(
     simulated: bool = False,
     wait_s: float = -1,
     job: str = "",
+    holds_the_lock: bool = False,
 ) -> Outcome:
     """Add images and catalogues to a collection, which is given by its name or by its key.
 
@@ -118,7 +121,7 @@ def add(
     ctx.require(Role.EDITOR, "add to a collection")
     ctx.workspace.require_writable()
     outcome = Outcome()
-    with ctx.workspace.changing_images(progress, wait_s):
+    with nullcontext() if holds_the_lock else ctx.workspace.changing_images(progress, wait_s):
         found = (
             ctx.find(collection)
             if isinstance(collection, str)
@@ -140,13 +143,35 @@ def add(
                 continue
             committer = Committer(ctx, plan, destination)
             committer.records()
-            outcome.records += len(plan.changed_records)
+            outcome.records += sum(plan.record_counts)
+            if plan.edition:
+                outcome.added, outcome.unchanged = plan.image_counts
             _add_images(ctx, plan, committer, outcome, progress)
             if destination.collection_key and plan.to_write:
                 listing = ctx.listing(_name_now(ctx, destination))
                 outcome.tell(remarks.on_images(ctx, listing, {i.file for i in plan.to_write}))
         outcome.tell(map(Note, upgrading.catch_up(ctx, progress, retry=True)))
     return outcome
+
+
+def hear_the_edition_again(ctx: Context, name: str) -> None:
+    """Tell the edition in force to whatever has missed it, by lying in the bin or under an import.
+
+    What that changes is undone with the edition. The caller holds the lock on images.
+    """
+    collection = ctx.collection(name)
+    entry = received.in_force(ctx, collection)
+    if entry is None:
+        return
+    batch = Batch(edition=received.load(ctx, collection, entry))
+    plan = plan_what_can_be_read(ctx, name, batch, Options())
+    assert plan.edition is not None
+    windows = {sample.window for sample in plan.edition.samples} - set(plan.listing.windows)
+    if all(ctx.workspace.files.window(key).exists() for key in windows):  # else it needs the pack
+        to = Destination(
+            name=name, label="", job="", collection_key=collection.key, import_key=entry.import_key
+        )
+        Committer(ctx, plan, to).records()
 
 
 def rehearse(
@@ -156,9 +181,10 @@ def rehearse(
     outcome = Outcome()
     for batch in batches:
         plan = plan_what_can_be_read(ctx, name, batch, options, progress)
-        outcome.added += len(plan.to_write)
-        outcome.unchanged += len(plan.images.images) - len(plan.to_write)
-        outcome.records += len(plan.changed_records)
+        added, unchanged = plan.image_counts
+        outcome.added += added
+        outcome.unchanged += unchanged
+        outcome.records += sum(plan.record_counts)
         outcome.refused += plan.refused
         outcome.tell(remarks.on_plan(plan))
     return outcome

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from laidline.domain.collection import Columns
-from laidline.domain.edition import MAX_CREDIT, Edition
+from laidline.domain.edition import MAX_CREDITS, Edition
 from laidline.domain.fields import FieldSetting
 from laidline.domain.geometry import Box, Frame
 from laidline.domain.names import MAX_NAME, checked_name
@@ -16,6 +17,10 @@ from laidline.imaging import scales, window
 MAX_RECORDS = 1_000_000
 MAX_IMAGES = 200_000
 MAX_SIDE_PX = 2**20
+NUMBERED_GROUPS = "Known group"
+"""The field that stands in for the known groups, where their own field is left out."""
+NUMBERED_TWINS = "Known paper"
+"""The field that stands in for those that name twins, where any of them is left out."""
 
 Sha256 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
@@ -91,6 +96,14 @@ class PackedRecord(_Part):
     """Whether a catalogue gave its id. Any other id was made from the name of a file."""
     fields: dict[str, str]
     images: list[PackedImage]
+    key: Hex32 | None = None
+    """None in a pack of version 1 or 2."""
+    merged_keys: tuple[Hex32, ...] = ()
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Every key that means this record."""
+        return (self.key, *self.merged_keys) if self.key else self.merged_keys
 
 
 class PackedField(_Part):
@@ -108,8 +121,8 @@ class Description(_Part):
     """The same in every edition of one collection."""
     made: AwareDatetime
     title: Annotated[str, Field(min_length=1, max_length=MAX_NAME)]
-    credit: Annotated[str, Field(max_length=MAX_CREDIT)]
-    licence: Annotated[str, Field(max_length=MAX_CREDIT)]
+    credit: Annotated[str, Field(max_length=MAX_CREDITS)]
+    licence: Annotated[str, Field(max_length=MAX_CREDITS)]
     simulated: bool
     frame: Frame | None
     """None only for a catalogue without images."""
@@ -133,6 +146,12 @@ class Description(_Part):
         """The title, credit and licence."""
         return Edition(title=self.title, credit=self.credit, licence=self.licence)
 
+    @property
+    def numbered_fields(self) -> list[str]:
+        """The fields whose numbers join records, and mean nothing outside this edition."""
+        ties = filter(None, (self.level, *(self.twins_by or ())))
+        return [name for name in ties if name.startswith((NUMBERED_GROUPS, NUMBERED_TWINS))]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         checked_name(self.title, "collection")
@@ -149,9 +168,24 @@ class Description(_Part):
         names = [field.name for field in self.fields]
         _check_unique(names, "fields have one name")
         _check_unique([record.id for record in self.records], "records have one id")
+        _check_unique([key for each in self.records for key in each.keys], "records have one key")
         _check_unique([image.file for image in self.images], "images have one name")
         used = {name for record in self.records for name in record.fields}
         used |= {name for name in (self.columns.date, self.columns.approximate) if name}
         if not used <= set(names):
             raise ValueError("a field is used that is not listed")
         return self
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arrival:
+    """An edition as a source of an import."""
+
+    description: Description
+    originals: frozenset[str]
+    """The hashes of the image files that it brings."""
+
+    @property
+    def label(self) -> str:
+        """What it is called in the history."""
+        return f'the edition of {self.description.made:%d %B %Y} of "{self.description.title}"'

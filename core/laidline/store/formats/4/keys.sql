@@ -1,0 +1,12 @@
+-- A record is known by a key, and its id is a label. `store/keying.py` gives keys to the records
+-- in the bin and in the steps of imports, and puts keys in place of ids in the other tables.
+ALTER TABLE records ADD COLUMN key TEXT;
+ALTER TABLE records ADD COLUMN merged_keys TEXT[] DEFAULT [];
+ALTER TABLE records ADD COLUMN received TEXT DEFAULT 'null';
+-- The same in every copy of the workspace, so that packs of a read-only one agree.
+UPDATE records SET key = md5(concat_ws(' ', collection, position, id));
+
+-- The ids stay beside the keys, to say what a record that is gone was called.
+ALTER TABLE history ADD COLUMN record_key TEXT;
+ALTER TABLE judgements ADD COLUMN a_key TEXT;
+ALTER TABLE judgements ADD COLUMN b_key TEXT;

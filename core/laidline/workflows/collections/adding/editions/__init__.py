@@ -1,0 +1,1 @@
+"""Read an edition of another lab's pack into the plan of an import."""
