@@ -1,4 +1,5 @@
 """Time a pack, its opening, a backup and a restore, and check that a pack answers as at home.
+Then time the preview of a second edition of 7,000 generated records.
 
 python benchmarks/keeping.py [FOLDER]      by default, the 347 real materials
 """
@@ -8,13 +9,17 @@ import time
 from pathlib import Path
 
 import laidline
-from common import add, row, scratch
+from common import add, generated, row, scratch
+from laidline.domain.collection import Columns
 from laidline.workflows.admin import backups
-from laidline.workflows.admin.packs import packing, unpacking
+from laidline.workflows.admin.packs import choosing, packing, unpacking
+from laidline.workflows.collections import undoing
+from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
-from support import shared
+from support import add_catalogue, paper, shared, write_files
 
 QUERIES = 10
+RECORDS = 7000
 
 
 def timed(label, work):
@@ -37,7 +42,7 @@ def main(images):
         away = Context.open(folder / "away")
         pack = folder / "papers.laidline"
         with pack.open("wb") as file:
-            timed("Pack", lambda: packing.write(home, "papers", file, packing.Contents()))
+            timed("Pack", lambda: packing.write(home, "papers", file, choosing.Contents()))
         row("Size of the pack", f"{pack.stat().st_size / 10**6:.0f} MB")
         timed("Add the pack, and measure it", lambda: unpacking.add(away, pack))
         timed("Verify and back up", lambda: backups.backup(home, folder / "backup.zip"))
@@ -47,4 +52,41 @@ def main(images):
         row("Searches that answer exactly as at home", f"{same} of {len(queries)}")
 
 
+def packed(ctx, file):
+    with file.open("wb") as stream:
+        packing.write(ctx, "papers", stream, choosing.Contents())
+    return file
+
+
+def preview(ctx, file):
+    name, arrival = unpacking.read(ctx, file, file.name)
+    return write.rehearse(ctx, name, [request.Batch(edition=arrival)], request.Options())
+
+
+def second_edition():
+    """Each record has an image and 12 fields. One lab changes every id and date, the other adds."""
+    with scratch() as home:
+        folder = home.workspace.root.parent
+        seeds = {f"{n}.png": paper(n, shape=(128, 128)) for n in range(8)}
+        add(home, write_files(folder / "seeds", seeds), to="seed")
+        numbers = range(RECORDS)
+        rows = [
+            (f"g{n}", "", {"date": "1930", **{f"field {k}": f"{k}.{n}" for k in range(11)}})
+            for n in numbers
+        ]
+        generated(home, "papers", "seed", rows, {})
+        away = Context.open(folder / "away")
+        unpacking.add(away, packed(home, folder / "first.laidline"))
+        add_catalogue(away, "\n".join(["id,gloss", *(f"g{n},{n % 90}" for n in numbers)]))
+        corrected = ["id,file,date", *(f"h{n},g{n}_.png,1931" for n in numbers)]
+        add_catalogue(home, "\n".join(corrected), columns=Columns(id="id"))
+        second = packed(home, folder / "second.laidline")
+        timed(f"Preview a second edition of {RECORDS:,} records", lambda: preview(away, second))
+        row("Records that it changes", preview(away, second).records)
+        timed("Add it", lambda: unpacking.add(away, second))
+        latest = undoing.undoable(away, "papers")[0].key
+        timed("Undo it", lambda: undoing.undo(away, "papers", latest))
+
+
 main(Path(sys.argv[1]) if sys.argv[1:] else shared("materials"))
+second_edition()

@@ -12,6 +12,7 @@ from PIL import Image
 from laidline.demo.camera import photograph
 from laidline.demo.papers import FINISHES, random_paper
 from laidline.errors import LaidlineError
+from laidline.workflows.collections import undoing
 from laidline.workflows.collections.adding import request, write
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -78,6 +79,10 @@ def add_catalogue(ctx, content, to="papers", **options):
     content = content.encode() if isinstance(content, str) else content
     batch = request.Batch(catalogue=request.Incoming("catalogue.csv", content))
     return write.add(ctx, to, [batch], request.Options(**options))
+
+
+def undo_latest(ctx, name="papers"):
+    return undoing.undo(ctx, name, undoing.undoable(ctx, name)[0].key)
 
 
 def contents(ctx, name="papers"):

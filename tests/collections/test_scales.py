@@ -40,6 +40,24 @@ def test_a_scale_typed_for_images_of_another_size_reaches_no_others(ctx, mixed):
     assert scales(ctx)["odd.png"] == 5.5
 
 
+def test_one_typed_scale_is_never_given_to_several_sizes(ctx, mixed):
+    add(ctx, mixed / "a.png", scale=Scale(6.5))
+    write_files(
+        mixed, {"tall.png": paper(3, shape=(400, 300)), "turned.png": paper(2, shape=WIDE).T}
+    )
+    refused = add(ctx, mixed, scale=Scale(5.0)).refused
+    assert [each.remedy for each in refused] == [Remedy.ONE_SIZE_AT_A_TIME] * 3
+    (refusal,) = add(ctx, mixed, scale=Scale(6.5), um_per_px_by_size={"320×256": 5.0}).refused
+    assert refusal.file == "tall.png"
+    add(ctx, mixed, scale=Scale(4.5))
+    assert [scales(ctx)[f"{name}.png"] for name in ("b", "odd", "turned", "tall")] == [
+        6.5,
+        5,
+        5,
+        4.5,
+    ]
+
+
 def test_it_never_becomes_the_scale_of_a_collection_that_has_none(ctx, mixed):
     add(ctx, mixed)
     (refusal,) = add(ctx, mixed, scale=Scale(5.0)).refused

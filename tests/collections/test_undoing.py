@@ -6,11 +6,7 @@ from laidline.domain.geometry import Scale
 from laidline.errors import CancelledError, ConflictError
 from laidline.workflows.collections import deleting, edit, selections, undoing
 from laidline.workflows.collections.adding import request, write
-from support import add, add_catalogue, contents, write_files
-
-
-def undo_latest(ctx):
-    return undoing.undo(ctx, "papers", undoing.undoable(ctx, "papers")[0].key)
+from support import add, add_catalogue, contents, undo_latest, write_files
 
 
 def test_an_import_is_undone_whole_and_later_edits_are_kept(ctx, cli, tmp_path):

@@ -159,7 +159,19 @@ def _key_collection(db: DuckDBPyConnection, collection: int, frame: Any) -> None
     db.execute(sql, [json.dumps(edition.description), collection])
 
 
+def _key_examination(db: DuckDBPyConnection, key: int) -> None:
+    sql = "SELECT body, asked FROM examinations WHERE key = ?"
+    (made,), asked = map(json.loads, db.execute(sql, [key]).fetchall()[0])
+    sql = "SELECT id, key FROM records WHERE collection = ?"
+    keys = dict(db.execute(sql, [asked.get("prints_key")]).fetchall())
+    ids = [finding["title"] for finding in made["findings"]]
+    asked["record_keys"] = {id: keys[id] for id in ids if id in keys}
+    db.execute("UPDATE examinations SET asked = ? WHERE key = ?", [json.dumps(asked).encode(), key])
+
+
 def give_keys(db: DuckDBPyConnection) -> None:
     """Let all that named a record by its id name it by its key."""
     for collection, body in db.execute("SELECT key, body FROM collections").fetchall():
         _key_collection(db, collection, json.loads(body).get("frame"))
+    for (key,) in db.execute("SELECT key FROM examinations").fetchall():
+        _key_examination(db, key)

@@ -1,7 +1,7 @@
 """Saved examinations: make one from findings, keep it as it was, open it, and bin it."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pydantic import ConfigDict, TypeAdapter
@@ -34,6 +34,8 @@ class Asked:
     scale: Scale = field(default_factory=Scale)
     prints_key: int | None = None
     """The collection that the sheets belong to, if they are stored records."""
+    record_keys: Mapping[str, str] = field(default_factory=dict)
+    """Once it is saved, the key of each of those records, by the id that it had then."""
 
 
 _PICTURES_AS_TEXT = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
@@ -95,6 +97,14 @@ def _collections_shown(ctx: Context, made: Examination, asked: Asked) -> list[in
     return [first, *sorted(keys - {first})]
 
 
+def _with_record_keys(ctx: Context, made: Examination, asked: Asked) -> Asked:
+    if asked.prints_key is None:
+        return asked
+    records = ctx.listing(collection_name(ctx, asked.prints_key)).records
+    ids = [finding.title for finding in made.findings if finding.title in records]
+    return replace(asked, record_keys={id: records[id].key for id in ids})
+
+
 def save(
     ctx: Context,
     made: Examination,
@@ -114,7 +124,7 @@ def save(
     windows |= {_area_name(each): each.area for each in uploads if each.area is not None}
     contents = Contents(
         body=_BODY.dump_json([made]),
-        asked=_ASKED.dump_json(asked),
+        asked=_ASKED.dump_json(_with_record_keys(ctx, made, asked)),
         windows=safetensors.save(windows),
     )
     timeless = _BODY.dump_json([replace(made, time="")])

@@ -77,9 +77,10 @@ def _by_measurements(ctx: Context, old: Finding, references: str, asked: Asked) 
     stored = None
     if asked.prints_key is not None:
         prints = ctx.listing(examinations.collection_name(ctx, asked.prints_key))
-        if old.title not in prints.records:
-            raise NotFoundError("its record has been deleted, or has another id.")
-        stored = (prints, prints.records[old.title])
+        record = prints.by_key.get(asked.record_keys.get(old.title, ""))
+        if record is None:
+            raise NotFoundError("its record has been deleted.")
+        stored = (prints, record)
     listing = derived_fields.listing(ctx, references)
     return search.finding_by_measurements(listing, asked.question, stored)
 
