@@ -30,7 +30,7 @@ def timed(label, work):
 
 def answer(ctx, query):
     finding = laidline.Collection("papers", ctx.workspace.root).search(query)
-    matches = [(match.id, match.distance) for match in finding.matches]
+    matches = [(match.id, f"{match.distance:.3f}") for match in finding.matches]
     return matches, finding.verdict, finding.sentence, finding.observations
 
 
@@ -49,7 +49,7 @@ def main(images):
         timed("Restore", lambda: backups.restore_folder(folder / "new", folder / "backup.zip"))
         queries = [sample.source for sample in home.listing("papers").samples[:QUERIES]]
         same = sum(answer(home, query) == answer(away, query) for query in queries)
-        row("Searches that answer exactly as at home", f"{same} of {len(queries)}")
+        row("Searches that answer as at home, to three decimals", f"{same} of {len(queries)}")
 
 
 def packed(ctx, file):

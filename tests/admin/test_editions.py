@@ -100,10 +100,43 @@ def test_a_correction_reaches_a_record_that_lay_in_the_bin(a, b):
 def test_a_correction_arrives_once_the_spreadsheet_that_hid_it_is_undone(a, b):
     add_catalogue(b, "id,year\n2,1940")
     add_catalogue(a, "id,year,maker\n2,1952,Z")
-    send(a, b)
+    outcome = send(a, b)
     assert (column(b, "year")["2"], column(b, "maker")["2"]) == ("1940", "Z")
+    assert outcome.notes[0].endswith('was given here: "1940". The edition says "1952".')
     undoing.undo(b, "papers", undoing.undoable(b, "papers")[1].key)
     assert (column(b, "year")["2"], column(b, "maker")["2"]) == ("1952", "Z")
+
+
+def test_an_edition_overwrites_what_was_changed_here_only_on_request(a, b):
+    edit.edit(b, "papers", b.listing("papers").records["1"], {"year": "1941", "maker": "Mine"})
+    add_catalogue(a, "id,year\n1,1951")
+    unpacking.add(b, pack(a), overwrite_edits=True)
+    assert (column(b, "year")["1"], column(b, "maker")["1"]) == ("1951", "Mine")
+    undo_latest(b)
+    assert column(b, "year")["1"] == "1941"
+
+
+def test_an_image_moves_with_an_edition_but_nothing_else_of_its_record_does(a, b):
+    add_catalogue(b, "id,gloss\n1,11\n2,22")
+    add_catalogue(a, "id,file\n2,a.png\n1,b.png", move_images=True)
+    send(a, b)
+    assert (contents(b)["a.png"][0], contents(b)["a.png"][1]["gloss"]) == ("2", "22")
+    undo_latest(b)
+    assert (contents(b)["a.png"][0], contents(b)["b.png"][0]) == ("1", "2")
+
+
+def test_records_that_the_other_lab_joins_are_joined_here_and_part_again(a, b, tmp_path):
+    add_catalogue(a, "id,maker\n3,C")
+    add(a, write_files(tmp_path / "in", {"c.png": 2}))
+    send(a, b)
+    edit.edit(b, "papers", b.listing("papers").records["c"], {"note": "Torn"})
+    add_catalogue(b, "id,gloss\n3,33")
+    apart = contents(b)
+    renumber(a, "3,c.png")
+    send(a, b)
+    assert contents(b)["c.png"] == ("3", {"maker": "C", "gloss": "33", "note": "Torn"})
+    undo_latest(b)
+    assert contents(b) == apart
 
 
 def test_a_field_that_an_edition_does_not_carry_stays_with_its_role(a, b):
@@ -155,7 +188,7 @@ def test_an_edition_is_previewed_listed_and_undone_as_any_import(a, b, cli, tmp_
     assert cli("add", file, *there)[1] == rehearsed
     assert contents(b) == contents(a)
 
-    assert cli("imports", *there)[1][0]["what"].startswith("the edition of")
+    assert cli("imports", *there)[1][0]["what"].startswith('"papers", as packed on')
     assert cli("undo-import", *there)[0] == 0
     after = b.listing("papers")
     assert after.samples == before.samples

@@ -109,3 +109,13 @@ def test_a_paper_that_takes_a_deleted_one_s_id_and_file_name_inherits_nothing(
     assert said.b == "2 (2)"
     team_answers.undo(ctx, "papers", said)
     assert team_answers.answers(ctx, "papers") == []
+
+
+def test_a_record_whose_image_was_another_paper_s_comes_back_without_it(ctx, folder):
+    add(ctx, folder)
+    note(ctx, "2", "Torn")
+    deleting.delete(ctx, "papers", ids=["2"])
+    add(ctx, write_files(folder, {"catalogue.csv": "id,file,maker\n1,a.png,A\n3,b.png,C"}))
+    restore_all(ctx)
+    assert contents(ctx)["b.png"] == ("3", {"maker": "C"})
+    assert contents(ctx)["2"] == ("2", {**WHOLE["b.png"][1], "note": "Torn"})

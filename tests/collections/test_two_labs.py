@@ -181,9 +181,9 @@ class TwoLabs(RuleBasedStateMachine):
     @rule(fields=st.sampled_from([None, None, SENT, ["maker", "gloss"]]))
     def send_an_edition(self, fields):
         a, b = self.labs.values()
-        if b.ctx.find("papers") and b.listing.records and not b.editions:
-            if not any(record.received for record in b.listing.records.values()):
-                return  # it has become a collection of other papers
+        held_there = b.listing.records.values() if b.ctx.find("papers") else ()
+        if held_there and not b.editions and not any(record.received for record in held_there):
+            return  # it has become a collection of other papers
         known = fields and [name for name in fields if name in a.listing.collection.fields]
         file = pack(a.ctx, fields=known)
         held = entries(file)

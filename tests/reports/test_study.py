@@ -124,6 +124,17 @@ def test_prints_and_references_without_images_are_studied_by_their_measurements(
     assert any("what was measured" in line for line in rerun.changes(measured, key))
 
 
+def test_a_saved_study_finds_its_prints_after_their_ids_have_changed_places(ctx):
+    add_catalogue(ctx, as_csv(history(300)))
+    add_catalogue(ctx, "id,file,thickness\n1,a.png,0.15\n2,b.png,0.35", to="prints")
+    made = studied(ctx, "papers")
+    key = examinations.save(ctx, made.examination, made.asked, sender="a job")
+    for rows in ("3,a.png", "1,b.png", "2,a.png"):
+        add_catalogue(ctx, f"id,file\n{rows}", to="prints", columns=Columns(id="id"))
+    assert ctx.listing("prints").records["1"].fields == {"thickness": "0.35"}
+    assert rerun.changes(ctx, key) == []
+
+
 def test_a_report_by_measurements_has_them_on_page_one(measured, cli, tmp_path):
     out = tmp_path / "r.pdf"
     status, said, _ = cli("report", "-c", "papers", "--measured", "thickness=0.25", "--out", out)

@@ -144,6 +144,8 @@ class Neighbour:
     glyph: Glyph | None = None
     paper: Paper | None = None
     """None if no other reference shows its paper."""
+    record_key: str = ""
+    """Empty in what an earlier release saved."""
 
     @property
     def shared_by(self) -> int:

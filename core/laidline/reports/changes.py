@@ -58,16 +58,23 @@ def _setting_changes(old: Finding, new: Finding) -> Iterator[str]:
 
 
 def _neighbour_changes(old: Finding, new: Finding) -> Iterator[str]:
-    before = {neighbour.id: neighbour for neighbour in old.matches}
-    after = {neighbour.id: neighbour for neighbour in new.matches}
-    yield from (f"{id} is new among the closest" for id in after if id not in before)
-    yield from (f"{id} is no longer among the closest" for id in before if id not in after)
-    kept = [id for id in before if id in after]
-    order_today = [id for id in after if id in before]
-    yield from _change("the order", ", ".join(kept), ", ".join(order_today))
-    for id in kept:
-        was = before[id]
-        now = after[id]
+    has_keys = all(neighbour.record_key for neighbour in old.matches)
+    before, after = (
+        {each.record_key if has_keys else each.id: each for each in finding.matches}
+        for finding in (old, new)
+    )
+    yield from (f"{after[key].id} is new among the closest" for key in after if key not in before)
+    gone = [before[key].id for key in before if key not in after]
+    yield from (f"{id} is no longer among the closest" for id in gone)
+    kept = [key for key in before if key in after]
+    order_then = ", ".join(after[key].id for key in kept)
+    order_today = ", ".join(after[key].id for key in after if key in before)
+    yield from _change("the order", order_then, order_today)
+    for key in kept:
+        was, now = before[key], after[key]
+        id = now.id
+        if was.id != id:
+            yield f"{was.id} now has the id {id}"
         if old.searched.fingerprint == new.searched.fingerprint:
             yield from _change(
                 f"the distance of {id}", distance_text(was.distance), distance_text(now.distance)
@@ -89,12 +96,20 @@ def differences(old: Finding, new: Finding) -> list[str]:
 def group_differences(old: Grouping, new: Grouping) -> list[str]:
     """Return a sentence for each group of prints that has gone, and for each that is new."""
 
-    def shared(grouping: Grouping) -> list[str]:
-        return [", ".join(sorted(group.ids)) for group in grouping.groups if len(group.ids) > 1]
+    def shared(grouping: Grouping) -> dict[frozenset[int], str]:
+        return {
+            frozenset(member.sample_key for member in group.members): ", ".join(sorted(group.ids))
+            for group in grouping.groups
+            if len(group.ids) > 1
+        }
 
     before = shared(old)
     after = shared(new)
     return [
-        *(f"These are no longer a group as they were: {ids}" for ids in before if ids not in after),
-        *(f"These are now a group: {ids}" for ids in after if ids not in before),
+        *(
+            f"These are no longer a group as they were: {before[k]}"
+            for k in before
+            if k not in after
+        ),
+        *(f"These are now a group: {after[k]}" for k in after if k not in before),
     ]

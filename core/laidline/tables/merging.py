@@ -139,6 +139,21 @@ def typed_in(record: Record) -> dict[str, str]:
     return {name: record.fields.get(name, "") for name in record.edited}
 
 
+def as_catalogued(record: Record) -> dict[str, str]:
+    """Return what catalogues have said of a record, whatever was typed over that."""
+    return _filled({**record.fields, **record.edited})
+
+
+def may_be_one(present: Record, earlier: Record) -> bool:
+    """Return whether two records that had the same image can be one paper.
+
+    They cannot if their catalogues gave them other ids and other values: the image was misplaced.
+    """
+    if present.id == earlier.id or not (present.has_own_id and earlier.has_own_id):
+        return True
+    return not contradicted(present, as_catalogued(earlier))
+
+
 def own_part(record: Record) -> Record:
     """Return a record without the values that are only another lab's. The rest count as typed."""
     if record.received is None:

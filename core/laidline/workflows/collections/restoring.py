@@ -16,7 +16,14 @@ from laidline.domain.text import unused
 from laidline.errors import NotFoundError
 from laidline.store import bin, collections, contents, history
 from laidline.tables.joining import Seeker, join
-from laidline.tables.merging import clashes, own_part, united
+from laidline.tables.merging import (
+    as_catalogued,
+    clashes,
+    contradicted,
+    may_be_one,
+    own_part,
+    united,
+)
 from laidline.workflows.collections import reframe
 from laidline.workflows.collections.adding.draft import Draft
 from laidline.workflows.collections.binned import Binned
@@ -50,10 +57,12 @@ class Homecoming:
         self.later_versions: list[Sample] = []
 
     def _is_the_row_of(self, present: Record, record: Record) -> bool:
-        """Return whether no image says that a record of the same id is another paper."""
+        """Return whether nothing says that a record of the same id is another paper."""
         files = self.draft.files_of(present.id)
         binned_files = [sample.file for sample in self._binned_images[record.key]]
         if present.received or record.received or (files and binned_files):
+            return False
+        if contradicted(present, as_catalogued(record)):
             return False
         ours = files or [claim.file for claim in present.claims if claim.file]
         theirs = binned_files or [claim.file for claim in record.claims if claim.file]
@@ -66,9 +75,7 @@ class Homecoming:
         for sample in self._binned_images[record.key]:
             here = self._listing.by_file.get(sample.file)
             holder = self.draft.holder(sample.file)
-            if not (here and holder and here.sha256 == sample.sha256):
-                continue
-            if holder.id == record.id or not (holder.has_own_id and record.has_own_id):
+            if here and holder and here.sha256 == sample.sha256 and may_be_one(holder, record):
                 found.append(holder)
         namesake = self.draft.records.get(record.id)
         if namesake and self._is_the_row_of(namesake, record):

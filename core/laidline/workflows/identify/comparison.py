@@ -101,6 +101,7 @@ class Comparison:
         sample = match.sample if match else next(iter(listing.samples_of.get(id, ())), None)
         return Neighbour(
             id=id,
+            record_key=record.key,
             file=sample.file if sample else "",
             view=sample.view if sample else "",
             sha256=sample.sha256 if sample else "",

@@ -86,8 +86,9 @@ def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Content
         key=f"{key}.fields.{usual.packable}.{usual.fields}",
         placeholder="None but the ids",
     )
-    for note in choosing.notes(usual, chosen):
-        st.caption(plain(note))
+    left_out = choosing.notes(usual, chosen)
+    if left_out:
+        st.caption(plain(" ".join(left_out)))
     originals = st.checkbox(
         "Include the original images",
         key=f"{key}.originals",
@@ -138,7 +139,9 @@ def pack_form(ctx: Context, collection: str) -> None:
                 jobs.show_job(ctx, job)
                 _download_link(ctx, job)
             else:
-                st.caption("The choices or the collection have changed since the last pack.")
+                st.caption(
+                    "The choices or the collection have changed since the last pack. Pack it again."
+                )
 
 
 def _describe(arrival: Arrival) -> None:

@@ -55,13 +55,11 @@ def _dates(plan: Plan) -> list[tuple[str, str, str]]:
 
 def _new_fields(plan: Plan) -> list[tuple[str, str]]:
     """Return each field that the collection does not have yet, with how it will be read."""
-    if plan.catalogue is None:
-        return []
-    rows = plan.catalogue.rows[:ROWS_SAMPLED]
+    rows = [record.fields for record in plan.changed_records[:ROWS_SAMPLED]]
     roles = {plan.columns.date: "The paper's date", plan.columns.approximate: "Marks a rough date"}
     fields = []
     for name in plan.fields[len(plan.listing.collection.fields) :][:SHOWN_ROWS]:
-        kind = measurable.guessed(name, [row.cells[name] for row in rows])
+        kind = measurable.guessed(name, [row.get(name, "") for row in rows])
         fields.append((name, roles.get(name) or _KINDS.get(str(kind), "Text")))
     return fields
 

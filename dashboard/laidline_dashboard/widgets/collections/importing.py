@@ -166,6 +166,8 @@ def _importer(ctx: Context, name: str, to: Collection | None) -> None:
         return
     with right, explained():
         if choice.pack is not None:
+            if choice.catalogue:
+                st.warning("A pack is added by itself. Add the spreadsheet afterwards.")
             if packs.offer(ctx, choice.pack, turn):
                 st.session_state[_TURN] = turn + 1
                 st.rerun()

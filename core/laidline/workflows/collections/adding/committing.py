@@ -178,7 +178,7 @@ class Committer:
         edition = self._plan.edition
         if not edition or not (edition.withdrawn_records or edition.withdrawn_samples):
             return None
-        label = f"What {edition.arrival.label} left out"
+        label = f"Left out of {edition.arrival.label}"
         key = self._to.collection_key
         return bin.put(
             db, key, label, self._who, edition.withdrawn_records, edition.withdrawn_samples

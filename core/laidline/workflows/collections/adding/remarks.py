@@ -19,10 +19,16 @@ def _changes(plan: Plan, effect: Effect) -> list[Change]:
 
 
 def _about_values(plan: Plan) -> Iterator[Note]:
+    source = "edition" if plan.edition else "catalogue"
+    for change in _changes(plan, Effect.OWN_STAYS):
+        yield Note(
+            f'Kept the value that "{change.field}" of "{change.id}" was given here: '
+            f'"{change.now}". The edition says "{change.catalogue}".'
+        )
     for change in _changes(plan, Effect.EDIT_STAYS):
         yield Note(
             f'Kept the edit to "{change.field}" of "{change.id}": "{change.now}". '
-            f'The catalogue says "{change.catalogue}".'
+            f'The {source} says "{change.catalogue}".'
         )
     for change in _changes(plan, Effect.CORRECTION_STAYS):
         yield Note(
@@ -41,14 +47,16 @@ def _about_records(plan: Plan) -> Iterator[Note]:
     yield from map(Note, plan.records.notes)
     for move in plan.records.moves:
         yield Note(f'{move.file} leaves "{move.old_record}" for "{move.new_record}".')
+    draft = plan.records.draft
+    pictured = {sample.record_key for sample in plan.listing.samples}
     joining = [
         f'{file} joins "{home.record}"'
-        for file, home in plan.records.draft.homes.items()
-        if file not in plan.listing.by_file and plan.listing.samples_of.get(home.record)
+        for file, home in draft.homes.items()
+        if file not in plan.listing.by_file and draft.records[home.record].key in pictured
     ]
     if joining:
         yield Note(f"Records that have images get more: {first_few(joining)}.")
-    unknown = [f'"{r.id}"' for r in plan.rows_without_image if r.id not in plan.listing.records]
+    unknown = [f'"{r.id}"' for r in plan.rows_without_image if not r.revision]
     if unknown and plan.listing.samples:
         yield Note(f"No record or image was known for {first_few(unknown)}: new, without an image.")
 
@@ -69,7 +77,7 @@ def _about_the_date(plan: Plan) -> Iterator[Note]:
         yield Note(f'The papers\' date is now read from "{new}", and no longer from "{old}".')
     elif new != old and new and collection.fields:
         yield Note(f'The papers\' date is read from "{new}".')
-    elif collection.fields:
+    elif collection.fields and plan.catalogue:
         for name in dict.fromkeys(named("date", added) + other_dates(added)):
             text = f'"{name}" is kept as a field, and is not the papers\' date.'
             yield Note(text, Remedy.CHOOSE_DATE_COLUMN)

@@ -6,15 +6,14 @@ from dataclasses import replace
 from laidline.domain.listing import Listing
 from laidline.domain.records import Record
 from laidline.domain.text import first_few
-from laidline.tables.merging import edited_by_hand, own_part, typed_in
+from laidline.tables.merging import as_catalogued, edited_by_hand, may_be_one, own_part, typed_in
 from laidline.workflows.collections.adding.record_plan import RecordPlan
 from laidline.workflows.collections.binned import Binned
 
 
 def _row(record: Record) -> tuple[str, frozenset[tuple[str, str]]]:
     """Return a record's id with all that catalogues have said of it."""
-    said = {**record.fields, **record.edited}
-    return record.id, frozenset(cell for cell in said.items() if cell[1])
+    return record.id, frozenset(as_catalogued(record).items())
 
 
 def take_over(
@@ -32,8 +31,9 @@ def take_over(
     returned = []
     for record in [each for each in draft.records.values() if not each.revision]:
         files = draft.files_of(record.id)
-        keys = [*record.keys, *(samples[file].record_key for file in files if file in samples)]
-        former = next(filter(None, map(binned.records.get, keys)), None)
+        holders = (binned.records.get(samples[f].record_key) for f in files if f in samples)
+        alike = (holder for holder in holders if holder and may_be_one(record, holder))
+        former = next(filter(None, (*map(binned.records.get, record.keys), *alike)), None)
         if former is None and not files and not record.received:
             former = by_row.get(_row(record))
         if former is None or any(draft.by_key(key) not in (None, record) for key in former.keys):

@@ -6,7 +6,7 @@ from contextlib import closing, nullcontext
 
 from laidline.domain.actors import Role
 from laidline.domain.text import counted, first_few
-from laidline.errors import CancelledError
+from laidline.errors import CancelledError, LaidlineError
 from laidline.progress import Progress, silent
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import remarks, storing
@@ -164,7 +164,10 @@ def hear_the_edition_again(ctx: Context, name: str) -> None:
     if entry is None:
         return
     batch = Batch(edition=received.load(ctx, collection, entry))
-    plan = plan_what_can_be_read(ctx, name, batch, Options())
+    try:
+        plan = plan_what_can_be_read(ctx, name, batch, Options())
+    except LaidlineError:  # its images do not fit the window here, as adding the pack would say
+        return
     assert plan.edition is not None
     windows = {sample.window for sample in plan.edition.samples} - set(plan.listing.windows)
     if all(ctx.workspace.files.window(key).exists() for key in windows):  # else it needs the pack

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC
 from typing import Annotated, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, model_validator
@@ -188,4 +189,5 @@ class Arrival:
     @property
     def label(self) -> str:
         """What it is called in the history."""
-        return f'the edition of {self.description.made:%d %B %Y} of "{self.description.title}"'
+        made = self.description.made.astimezone(UTC)
+        return f'"{self.description.title}", as packed on {made:%Y-%m-%d at %H:%M} UTC'

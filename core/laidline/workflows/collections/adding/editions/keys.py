@@ -24,12 +24,13 @@ _BY_TEXT: tuple[Marks, ...] = (
 )
 
 
-def _is_plausible(earlier: PackedRecord, later: PackedRecord) -> bool:
-    """Return whether two records that have no image in common may still be one."""
+def _is_plausible(earlier: PackedRecord, later: PackedRecord, *, shares_an_image: bool) -> bool:
+    """Two keys mean two papers, unless these have one image and either one id or no discord."""
     if earlier.key and later.key:
-        return False
+        agree = all(later.fields.get(name, text) == text for name, text in earlier.fields.items())
+        return shares_an_image and (earlier.id == later.id or agree)
     files = [{image.file for image in each.images} for each in (earlier, later)]
-    return not all(files) or not files[0].isdisjoint(files[1])
+    return shares_an_image or not all(files) or not files[0].isdisjoint(files[1])
 
 
 def _sole_bearers(records: Mapping[str, PackedRecord], marks: Marks) -> dict[Hashable, str]:
@@ -52,7 +53,11 @@ def _predecessors(
         old_ids = _sole_bearers(gone, marks)
         for mark, id in _sole_bearers(new, marks).items():
             old = gone.get(old_ids.get(mark, ""))
-            if old and id in new and (marks in _BY_IMAGE or _is_plausible(old, new[id])):
+            if (
+                old
+                and id in new
+                and _is_plausible(old, new[id], shares_an_image=marks in _BY_IMAGE)
+            ):
                 found[id] = gone.pop(old.id)
                 del new[id]
     return found
