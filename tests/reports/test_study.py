@@ -1,6 +1,7 @@
 import pytest
 
 from catalogues import as_csv, history
+from laidline.domain.collection import Columns
 from laidline.domain.geometry import Scale
 from laidline.errors import LaidlineError
 from laidline.reports import contents

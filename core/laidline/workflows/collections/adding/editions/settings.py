@@ -10,8 +10,6 @@ from laidline.domain.text import find, first_few, folded
 from laidline.tables.merging import followed, own_part
 from laidline.workflows.collections.adding.editions.description import Description
 
-_NO_UNIT = "no unit"
-
 
 def _unit(collection: Collection, name: str) -> str:
     return collection.field_settings.get(name, FieldSetting()).unit
@@ -38,7 +36,7 @@ def field_names(
         free = [name for name in other_names if name not in names.values()]
         name = field.name if field.name in here.fields else find(field.name, free) or field.name
         unit = field.setting.unit
-        apart = f"{name} ({unit or _NO_UNIT})"
+        apart = f"{name} ({unit or 'no unit'})"
         is_new_unit = unit not in (_unit(here, name), units_before.get(name))
         stays_apart = apart in units_before or (is_new_unit and keeps_values(name))
         names[field.name] = apart if stays_apart and apart not in packed_names else name
@@ -138,14 +136,12 @@ def notes(
     if left_out:
         yield f"This edition does not carry {first_few(left_out)}. The values that are here stay."
     for packed, name in names.items():
-        was, unit = _unit(here, packed) or _NO_UNIT, _unit(settled, name) or _NO_UNIT
+        was, unit = _unit(here, packed) or "not stated", _unit(settled, name) or "not stated"
+        units = f'The unit of "{packed}" is {unit} in this edition, and {was} here.'
         if folded(packed) != folded(name) and name not in here.fields:
-            yield (
-                f'This edition gives "{packed}" in {unit}, and the values here are in {was}. '
-                f'They stay as they are, and the new ones go to "{name}".'
-            )
+            yield f'{units} The values here stay as they are, and the new ones go to "{name}".'
         elif name in here.fields and _unit(here, name) != _unit(settled, name):
-            yield f'The unit of "{name}" changes from {was} to {unit}, with all its values.'
+            yield f"{units} The field takes the edition's unit with its values."
     if here.frame and settled.frame and here.frame != settled.frame:
         scale = f" at {settled.frame.um_per_px:g} µm a pixel" if settled.frame.um_per_px else ""
         yield f"The window becomes {settled.frame.window_px} pixels{scale}."
