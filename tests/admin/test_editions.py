@@ -248,6 +248,25 @@ def test_credits_and_licences_accumulate(a, b, tmp_path):
     assert (third["credit"], third["licence"]) == ("Lab A; Lab B; Lab C", "CC BY 4.0; No sale")
 
 
+def test_a_pack_takes_the_collection_s_new_name_unless_it_was_given_a_title(a):
+    manage.rename(a, "papers", "Ours")
+    assert described(pack(a, collection="Ours"))["title"] == "Ours"
+    pack(a, collection="Ours", title="For lab B")
+    assert described(pack(a, collection="Ours"))["title"] == "For lab B"
+
+
+def test_what_was_typed_comes_back_with_a_first_edition_that_is_added_again(a, b):
+    edit.edit(b, "papers", b.listing("papers").records["1"], {"year": "1951", "note": "Torn"})
+    add_catalogue(a, "id,year\n1,1951")
+    send(a, b)
+    before = contents(b)
+    deleting.delete(b, "papers", ids=["1"])
+    undo_latest(b)
+    undo_latest(b)
+    send(a, b)
+    assert contents(b) == before
+
+
 def test_no_folder_of_a_local_path_is_packed(a):
     cells = {
         '"C:\\Users\\O\'Neil\\My scans\\a.tif"': '"a.tif"',

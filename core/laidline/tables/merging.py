@@ -159,7 +159,7 @@ def own_part(record: Record) -> Record:
     if record.received is None:
         return record
     said = record.received.cells
-    own = {name: value for name, value in record.fields.items() if value != said.get(name)}
+    own = {n: v for n, v in record.fields.items() if v != said.get(n) or n in record.edited}
     return replace(record, fields=own, edited={n: said.get(n, "") for n in (*own, *record.edited)})
 
 

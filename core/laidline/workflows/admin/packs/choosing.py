@@ -51,7 +51,9 @@ def usual(ctx: Context, listing: Listing) -> Usual:
     last = editions.last_choice(ctx.workspace, collection.key)
     entry = received.source_of(ctx, listing)
     inherited = editions.credit(ctx.workspace, collection.key, entry) if entry else Edition()
-    own = (last.edition if last else None) or collection.edition or Edition(title=collection.name)
+    own = collection.edition or Edition(title=collection.name)
+    if entry and last and last.edition:  # the collection itself shows the other lab's credit
+        own = last.edition
     packable = [name for name in collection.fields if not listing.setting(name).hidden]
     fields = packable if last or not packable else None
     new = []
