@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from laidline.domain.actors import Role
+from laidline.domain.collection import Collection
 from laidline_dashboard import state
 from laidline_dashboard.widgets.common import upgrading, url
 from laidline_dashboard.widgets.common.messages import explained
@@ -190,6 +191,13 @@ def go(name: str, **parameters: str | Sequence[str]) -> NoReturn:
 def link(name: str, label: str, **parameters: Any) -> None:
     """Draw a link to a page, which opens with these parameters in its address."""
     st.page_link(page(name), label=label, query_params=parameters)
+
+
+def to_search(collection: Collection) -> dict[str, str]:
+    """Return the parameters that search in some references, or for one of some prints."""
+    if collection.of_prints:
+        return {"source": "Sample", "home": collection.name}
+    return {"c": collection.name}
 
 
 def as_left(name: str, collection: str) -> dict[str, list[str]]:

@@ -76,7 +76,7 @@ def groups(
     destination = None
     if out is not None:
         destination = output.destination(out, suffixes=list(writers), workspace=workspace)
-    ctx, prints = options.opened(workspace, collection)
+    ctx, prints = options.opened(workspace, collection, of_prints=True)
     question = GroupQuestion(
         prints=prints, references=references, method=method, scale=scale, cut=cut
     )

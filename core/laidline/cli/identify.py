@@ -256,7 +256,7 @@ def search(
         method=method,
         question=question,
     )
-    ctx, first = o.opened(workspace, references[0] if references else None)
+    ctx, first = o.opened(workspace, references[0] if references else None, of_prints=False)
     names = list(dict.fromkeys(ctx.collection(name).name for name in references or [first]))
     answers = answers_to(ctx, names, query)
     if as_json:

@@ -31,6 +31,9 @@ Link = Annotated[bool, Option("--link", help="Leave the originals where they are
 MoveImages = Annotated[
     bool, Option("--move-images", help="Move images to the records that the catalogue names.")
 ]
+Prints = Annotated[
+    bool, Option("--prints", help="They are prints under study, whose dates are only claims.")
+]
 DryRun = Annotated[bool, Option("--dry-run", help="Say what would change, and write nothing.")]
 
 
@@ -57,6 +60,7 @@ def add(
     rig: Rig = "",
     link: Link = False,
     move_images: MoveImages = False,
+    prints: Prints = False,
     dry_run: DryRun = False,
     collection: o.CollectionName = None,
     workspace: o.WorkspaceDir = None,
@@ -67,7 +71,7 @@ def add(
         raise typer.BadParameter("give a folder, an image or --catalogue.")
     if paths and packs.names_a_pack(paths):
         others = [catalogue, id_column, date_column, sheet, um_per_px, same_scale, rig, link]
-        has_others = any([*others, move_images])
+        has_others = any([*others, move_images, prints])
         packs.add(paths, collection, workspace, as_json, dry_run=dry_run, other_options=has_others)
         return
     scale = o.scale(um_per_px, same_scale, stated_scale)
@@ -75,7 +79,7 @@ def add(
     from laidline.workflows.collections.adding import request, write
 
     ctx = o.context(workspace, create=True)
-    name = collection or manage.implied(ctx, to_add=True)
+    name = collection or manage.implied(ctx, to_add=True, of_prints=prints or None)
     table = request.table_at(ctx, catalogue) if catalogue else None
     batches = request.from_paths(ctx, paths or [], table)
     options = request.Options(
@@ -85,6 +89,7 @@ def add(
         rig=rig,
         link=link,
         move_images=move_images,
+        prints=prints,
     )
     with output.progress_bars() as progress:
         if dry_run:

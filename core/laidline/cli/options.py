@@ -83,9 +83,11 @@ def is_first_start(workspace: Path | None) -> bool:
     return workspace is None or (root.is_dir() and not any(root.iterdir()))
 
 
-def opened(workspace: Path | None, collection: str | None) -> tuple["Context", str]:
+def opened(
+    workspace: Path | None, collection: str | None, *, of_prints: bool | None = None
+) -> tuple["Context", str]:
     """Open the workspace, and return it with the name of the collection that is meant."""
     from laidline.workflows.collections import manage
 
     ctx = context(workspace)
-    return ctx, ctx.collection(collection or manage.implied(ctx)).name
+    return ctx, ctx.collection(collection or manage.implied(ctx, of_prints=of_prints)).name

@@ -116,7 +116,7 @@ def report(
         method=method,
         question=question,
     )
-    ctx, first = o.opened(workspace, references[0] if references else None)
+    ctx, first = o.opened(workspace, references[0] if references else None, of_prints=False)
     particulars = _particulars(
         ctx,
         institution,

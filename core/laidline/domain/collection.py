@@ -44,4 +44,6 @@ class Collection:
     """The fingerprints of the methods for which its pack brought vectors of whole frames."""
     scale_source: str = ""
     """Where the scale came from, in words, if it was read from the images."""
+    of_prints: bool = False
+    """Whether it holds objects under study, whose dates and makers are claims and no evidence."""
     revision: int = 0

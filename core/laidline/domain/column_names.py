@@ -10,6 +10,7 @@ _OF_THE_PAPER = (
     r"(?:of )?(?:the )?(?:paper|print|printed|printing|made|manufactured?|produced|production"
     r"|object|expiry|expiration|claimed)"
 )
+_PAPERS_MAKER = r"(?:claimed|(?:claimed )?paper(?: s)?) (?:maker|manufacturer|mfr|mill)"
 _TITLES = {
     "id": (
         "id|identifier",
@@ -23,7 +24,11 @@ _TITLES = {
         "year|jahr|année",
         rf"(?:date|year) {_OF_THE_PAPER}|{_OF_THE_PAPER} (?:date|year)",
     ),
-    "maker": ("maker|manufacturer|man|mfr|make|mill|hersteller|fabricant",),
+    "maker": (_PAPERS_MAKER, "maker|manufacturer|man|mfr|make|mill|hersteller|fabricant"),
+    "paper's maker": (_PAPERS_MAKER, "mill|papermaker|papierhersteller"),
+    "artist": ("artist(?: name)?|photographer|creator|printmaker",),
+    "title": ("(?:object )?title",),
+    "accession": (rf"accession{_NUMBER}?", rf"object{_NUMBER}|inventory{_NUMBER}?"),
     "brand": (r"bran|brand(?: ?name)?|trade ?name|marke|marque", r"product(?: ?name)?"),
     "surface": (r"surf|surface(?: (?:code|designation|letter|name|type))?|oberfläche", "finish"),
     "sheet": (rf"sheet{_NUMBER}?",),

@@ -48,7 +48,7 @@ def _choose_collection(ctx: Context, section: str) -> Listing:
     if section == ADD and ctx.actor.collections is None:
         st.button("New collection", icon=":material/add:", on_click=url.put, args=("new", 1))
     pages.link("browse", "Browse it", c=name)
-    pages.link("search", "Search it", c=name)
+    pages.link("search", "Search it", **pages.to_search(listing.collection))
     return listing
 
 

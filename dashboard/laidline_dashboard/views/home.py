@@ -111,7 +111,7 @@ def _whereabouts(ctx: Context) -> None:
 
 
 def _example_buttons(ctx: Context, *, is_being_made: bool) -> None:
-    simulated = [each for each in ctx.collections() if each.simulated]
+    simulated = [each for each in ctx.collections() if each.simulated and not each.of_prints]
     if not simulated and not is_being_made:
         return
     explanation = "Search the demo's simulated papers, to see what a result looks like."
@@ -134,11 +134,13 @@ def _collection(listing: Listing) -> None:
     about, pictures = st.container(border=True).columns([1, 4], vertical_alignment="center")
     with about:
         badge = ":orange-badge[Simulated]" if collection.simulated else ""
+        if collection.of_prints:
+            badge += " :blue-badge[Prints]"
         st.markdown(f"**{plain(collection.name)}** {badge}")
         st.caption(f"{counted(images, 'image')} · {counted(len(listing.records), 'record')}")
         pickers.credit(collection)
         with st.container(horizontal=True):
-            pages.link("search", "Search", c=collection.name)
+            pages.link("search", "Search", **pages.to_search(collection))
             pages.link("browse", "Browse", c=collection.name)
     with pictures:
         count = images or len(listing.items)  # a catalogue without images shows its glyphs

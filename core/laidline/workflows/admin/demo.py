@@ -113,7 +113,7 @@ def make(ctx: Context, progress: Progress = silent) -> Outcome:
         )
     references = _add_sheets(ctx, SHEETS, collection.reference_sheets(), progress)
     calibration.calibrate(ctx, references, "sheet")
-    _add_sheets(ctx, PRINTS, collection.prints(), progress)
+    manage.set_kind(ctx, _add_sheets(ctx, PRINTS, collection.prints(), progress), of_prints=True)
     with ctx.workspace.writing() as db:
         collections.put_setting(db, "demo", "made")
     return outcome

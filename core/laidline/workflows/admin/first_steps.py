@@ -43,8 +43,8 @@ def note(ctx: Context, step: Step, collection: Collection) -> None:
 
 
 def references(ctx: Context) -> list[Collection]:
-    """Return the collections of real images that this person sees, the oldest first."""
-    real = [each for each in ctx.collections() if not each.simulated]
+    """Return the real references with images that this person sees, the oldest first."""
+    real = [each for each in ctx.collections() if not (each.simulated or each.of_prints)]
     return [each for each in real if ctx.listing(each.name).samples]
 
 

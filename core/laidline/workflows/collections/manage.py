@@ -5,7 +5,7 @@ from dataclasses import replace
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.names import checked_name
-from laidline.domain.text import find
+from laidline.domain.text import find, unused
 from laidline.errors import ConflictError, LaidlineError, NotAllowedError, NotFoundError, Remedy
 from laidline.store import collections, history
 from laidline.store.workspace import Connection
@@ -13,6 +13,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring.model_sources import names_a_hidden_model
 
 FIRST_NAME = "My papers"
+FIRST_PRINTS = "Prints under study"
 
 
 def new_name(ctx: Context, name: str) -> str:
@@ -61,6 +62,17 @@ def rename(ctx: Context, name: str, wanted: str) -> Collection:
         return collections.update(db, old.key, name=wanted)
 
 
+def set_kind(ctx: Context, name: str, *, of_prints: bool) -> None:
+    """Say whether a collection holds prints under study, or references."""
+    ctx.require(Role.EDITOR, "change what a collection holds")
+    collection = ctx.collection(name)
+    if collection.of_prints != of_prints:
+        what = f"Made it a collection of {'prints' if of_prints else 'references'}"
+        with ctx.workspace.writing() as db:
+            collections.update(db, collection.key, of_prints=of_prints)
+            history.note(db, ctx.actor.name, collection.key, what)
+
+
 def with_key(ctx: Context, key: int) -> Collection:
     """Return the collection of this key, whatever it is called now."""
     for collection in ctx.collections():
@@ -95,12 +107,17 @@ def set_date_columns(ctx: Context, name: str, date: str, approximate: str) -> No
         history.note(db, ctx.actor.name, key, what)
 
 
-def implied(ctx: Context, *, to_add: bool = False) -> str:
+def implied(ctx: Context, *, to_add: bool = False, of_prints: bool | None = None) -> str:
     """Return the name of the collection meant when none is named: the only real one, else the demo.
 
-    Nothing is added to the demo, so `to_add` gives a first name in its place.
+    Nothing is added to the demo, so `to_add` gives a first name in its place. With `of_prints`,
+    that kind is meant wherever there is one.
     """
     every = ctx.collections()
+    of_the_kind = [each for each in every if each.of_prints == of_prints and not each.simulated]
+    if to_add and of_prints and not of_the_kind:
+        return unused(FIRST_PRINTS, [each.name for each in every])
+    every = of_the_kind or every
     real = [collection.name for collection in every if not collection.simulated]
     if len(real) > 1:
         raise LaidlineError(

@@ -18,7 +18,7 @@ from laidline.workflows.collections.adding import plan, request
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.admin import packs
 from laidline_dashboard.widgets.collections import import_options, import_preview
-from laidline_dashboard.widgets.common import jobs, url
+from laidline_dashboard.widgets.common import jobs, kinds, url
 from laidline_dashboard.widgets.common.messages import explained, plain
 
 FILES = "Files"
@@ -124,6 +124,8 @@ def _preview(ctx: Context, name: str, to: Collection | None, choice: _Choice, tu
         st.warning("Give the new collection a name, above.")
     batch = choice.batch(ctx)
     options = import_options.about_images(ctx, to, batch, turn, may_link=bool(choice.path))
+    if to is None:
+        options = replace(options, prints=kinds.choice(f"new.{turn}"))
     options = import_options.about_catalogue(ctx, name, batch, options, turn)
     with st.spinner("Looking at the files"):
         planned = plan.plan(ctx, name, batch, options, quick=True)

@@ -12,7 +12,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.collections import better_method
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import kinds, url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.scale import scale_input
 
@@ -25,6 +25,14 @@ def _name(ctx: Context, listing: Listing) -> None:
     if is_pressed and name != collection.name:
         url.put("c", manage.rename(ctx, collection.name, name).name)
         done("Renamed.")
+
+
+def _kind(ctx: Context, listing: Listing) -> None:
+    collection = listing.collection
+    of_prints = kinds.choice(str(collection.key), of_prints=collection.of_prints)
+    if of_prints != collection.of_prints:
+        manage.set_kind(ctx, collection.name, of_prints=of_prints)
+        done(f"{collection.name} now holds {'prints' if of_prints else 'references'}.")
 
 
 def _field_choice(listing: Listing, label: str, role: str) -> str:
@@ -129,6 +137,7 @@ def show(ctx: Context, listing: Listing) -> None:
     left, right = st.columns(2, gap="large")
     layout = (
         (left, _name),
+        (left, _kind),
         (left, _roles),
         (left, _delete),
         (right, _frame),

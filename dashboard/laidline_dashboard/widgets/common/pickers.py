@@ -50,12 +50,12 @@ def invite_to_add(ctx: Context, text: str) -> None:
         pages.link("collections", "Add your papers")
 
 
-def _usefulness(collection: Collection) -> tuple[bool, bool, bool, int]:
-    """Return a sort key: one with images is best, then a real one, a calibrated one, the oldest."""
+def _usefulness(collection: Collection) -> tuple[bool, bool, bool, bool, int]:
+    """Return a sort key: references are best, then with images, real, calibrated, the oldest."""
     has_images = collection.frame is not None
     is_real = not collection.simulated
     is_calibrated = is_real and bool(collection.level)
-    return has_images, is_real, is_calibrated, -collection.key
+    return not collection.of_prints, has_images, is_real, is_calibrated, -collection.key
 
 
 def collection_label(collection: Collection) -> str:
@@ -71,22 +71,33 @@ def credit(collection: Collection, width: int | None = None) -> None:
         st.caption(plain(collection.edition.credit_line), width=width or "stretch")
 
 
-def collection(ctx: Context, label: str = "Collection", name: str = "c", **more: Any) -> Listing:
+def collection(
+    ctx: Context,
+    label: str = "Collection",
+    name: str = "c",
+    *,
+    of_prints: bool | None = None,
+    **more: Any,
+) -> Listing:
     """Draw the choice of a collection with its credit, and return it. With none, stop the page.
 
     The choice starts on the one in the address, or else on the one last used in this tab, or else
-    on the most useful one.
+    on the most useful one. With `of_prints` it starts on that kind, and if that is references, no
+    prints are offered.
     """
-    labels = {each.name: collection_label(each) for each in ctx.collections()}
+    offered = [each for each in ctx.collections() if not (of_prints is False and each.of_prints)]
+    labels = {each.name: collection_label(each) for each in offered}
     if not labels:
-        invite_to_add(ctx, "There are no collections yet.")
+        kind = "references" if of_prints is False else "collections"
+        invite_to_add(ctx, f"There are no {kind} yet.")
         st.stop()
     asked = url.get(name)
-    if asked and asked not in labels:
+    if asked and asked not in labels and ctx.find(asked) is None:
         st.warning(f"There is no collection called {plain(asked)}. It may have been renamed.")
     default = st.session_state.get(f"last.{name}")
     if default not in labels:
-        default = max(ctx.collections(), key=_usefulness).name
+        of_the_kind = [each for each in offered if each.of_prints == of_prints]
+        default = max(of_the_kind or offered, key=_usefulness).name
 
     def forget_the_view() -> None:
         for key in list(st.query_params):

@@ -111,7 +111,9 @@ def _stored(ctx: Context, home: Listing, id: str) -> Choice:
 
 
 def _picked(ctx: Context, references: Listing) -> Choice:
-    st.session_state.setdefault("last.home", references.collection.name)
+    kind = references.collection.simulated
+    prints = [each for each in ctx.collections() if each.of_prints and each.simulated == kind]
+    st.session_state.setdefault("last.home", (prints or [references.collection])[-1].name)
     home = pickers.collection(ctx, "From", "home", width=220)
     if home.samples and url.get("r") not in home.records:
         sample = pickers.sample(home)

@@ -32,7 +32,8 @@ class SearchOptions:
 
 
 def _more_references(ctx: Context, first: Listing) -> list[Listing]:
-    labels = {each.name: pickers.collection_label(each) for each in ctx.collections()}
+    references = [each for each in ctx.collections() if not each.of_prints]
+    labels = {each.name: pickers.collection_label(each) for each in references}
     del labels[first.collection.name]
     if not labels:
         return []
@@ -82,7 +83,7 @@ def _rig(listing: Listing) -> str | None:
 
 def search_options(ctx: Context) -> SearchOptions:
     """Draw the controls, and return what they say."""
-    listing = pickers.collection(ctx, "Reference papers")
+    listing = pickers.collection(ctx, "Reference papers", of_prints=False)
     others = _more_references(ctx, listing)
     narrowing: Filters = selection.narrowed(ctx, listing, filters.popover(listing))
     claimed_date, claimed_maker = _claim(listing)

@@ -121,6 +121,7 @@ def write(
             credit=edition.credit,
             licence=edition.licence,
             simulated=listing.collection.simulated,
+            of_prints=listing.collection.of_prints,
             frame=listing.collection.frame,
             columns=catalogue.columns,
             level=catalogue.level,

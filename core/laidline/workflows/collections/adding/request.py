@@ -72,6 +72,8 @@ class Options:
     """A different image under a name already in use is its new version, wherever it came from."""
     move_images: bool = False
     """An image goes to the record that its row names, even if it belongs to another."""
+    prints: bool = False
+    """The collection is of prints, from now on."""
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,11 @@ def _name_now(ctx: Context, destination: Destination) -> str:
     return destination.name
 
 
+def _note_the_kind(ctx: Context, destination: Destination, options: Options) -> None:
+    if options.prints and destination.collection_key:
+        manage.set_kind(ctx, _name_now(ctx, destination), of_prints=True)
+
+
 def add(
     ctx: Context,
     collection: str | int,
@@ -143,10 +148,14 @@ def add(
                 continue
             committer = Committer(ctx, plan, destination)
             committer.records()
+            _note_the_kind(ctx, destination, options)
             outcome.records += sum(plan.record_counts)
             if plan.edition:
                 outcome.added, outcome.unchanged = plan.image_counts
-            _add_images(ctx, plan, committer, outcome, progress)
+            try:
+                _add_images(ctx, plan, committer, outcome, progress)
+            finally:  # without a catalogue, the first image makes the collection
+                _note_the_kind(ctx, destination, options)
             if destination.collection_key and plan.to_write:
                 listing = ctx.listing(_name_now(ctx, destination))
                 outcome.tell(remarks.on_images(ctx, listing, {i.file for i in plan.to_write}))

@@ -125,6 +125,7 @@ class Description(_Part):
     credit: Annotated[str, Field(max_length=MAX_CREDITS)]
     licence: Annotated[str, Field(max_length=MAX_CREDITS)]
     simulated: bool
+    of_prints: bool = False
     frame: Frame | None
     """None only for a catalogue without images."""
     columns: Columns
