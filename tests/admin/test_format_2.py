@@ -11,12 +11,12 @@ import laidline
 import released
 from laidline.domain.actors import Role
 from laidline.domain.grouping import GroupQuestion
-from laidline.store import maps
+from laidline.store import bin, database, maps
 from laidline.workflows.admin import backups, checking, team
 from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import deleting, manage, selections, undoing
+from laidline.workflows.collections import deleting, manage, saved_groups, selections, undoing
 from laidline.workflows.context import Context
-from laidline.workflows.explore.groups import answer
+from laidline.workflows.explore.groups import changes, saved
 from laidline.workflows.identify import examinations, rerun
 from laidline.workflows.measuring import derived_fields, panels, spaces, upgrading
 from laidline.workflows.teach import judgements, models
@@ -147,8 +147,42 @@ def test_history_selections_judgements_groups_and_the_map_are_kept(old):
         5,
         2,
     )
-    grouping = answer.grouping(old, GroupQuestion(prints=PRINTS, references=REFERENCES))
-    assert "Named by hand" in [group.name for group in grouping.groups]
+    grouping = saved.as_left(old, GroupQuestion(prints=PRINTS, references=REFERENCES))
+    (named,) = [group for group in grouping.groups if group.name == "Named by hand"]
+    prints = old.listing(PRINTS)
+    assert set(saved.group_of(old, prints, prints.records[named.ids[0]]).ids) == set(named.ids)
+    assert sorted(id for group in grouping.groups for id in group.ids) == sorted(prints.samples_of)
+
+
+def test_its_moves_and_names_become_saved_groups_and_can_still_be_undone(old, tmp_path):
+    prints = old.listing(PRINTS)
+    a, b, c, d = prints.samples[:4]
+    binned = bin.held(old.workspace, prints.collection.key).values()
+    (spare,) = [sample for things in binned for sample in things.samples]
+    made = [(None, [a, b, spare], "Wove"), (c.key, [a, b], ""), (d.key, [], ""), (b.key, [d], "")]
+    root = released.unpack(tmp_path, FORMAT_2)
+    with database.connect(root / "laidline.duckdb") as db:
+        db.execute("DELETE FROM group_changes")
+        for key, (moved, members, name) in enumerate(made, 1):
+            row = [prints.collection.key, key, moved, [each.key for each in members], name]
+            db.execute("INSERT INTO group_changes VALUES (?, ?, ?, ?, ?, 'Did', 'Ann')", row)
+    ctx = Context.open(root)
+
+    def stored():
+        groups = saved_groups.groups(ctx, ctx.listing(PRINTS))
+        return [(g.given_name, {m.id: m.moved_by for m in g.members}) for g in groups]
+
+    assert stored() == [
+        ("Wove", {a.record: "", c.record: "Ann"}),
+        ("", {b.record: "Ann", d.record: "Ann"}),
+    ]
+    changes.undo(ctx, PRINTS, saved_groups.visible(ctx, prints))
+    for entry in deleting.binned(ctx):
+        deleting.restore(ctx, entry.key)
+    assert stored() == [
+        ("Wove", {a.record: "", b.record: "", spare.record: "", c.record: "Ann"}),
+        ("", {d.record: "Ann"}),
+    ]
 
 
 @pytest.mark.parametrize("name", ["adapted", "mixed", "alike"])

@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+import boxes
 from laidline.jobs import control
 from laidline.workflows.context import Context
 from support import add, paper, write_files
@@ -49,3 +50,15 @@ def two_views(ctx, imported, two_view_folder):
 def queued_jobs(monkeypatch):
     """Jobs are ordered, and then wait for ever, since no process is started for them."""
     monkeypatch.setattr(control, "_spawn", lambda _, folder: folder.log.touch())
+
+
+@pytest.fixture(scope="session")
+def prepared_box(tmp_path_factory):
+    return boxes.prepare(tmp_path_factory.mktemp("groups"))
+
+
+@pytest.fixture
+def box_of_prints(prepared_box, tmp_path, monkeypatch):
+    shutil.copytree(prepared_box, tmp_path / "workspace")
+    monkeypatch.setenv("LAIDLINE_WORKSPACE", str(tmp_path / "workspace"))
+    return Context.open()

@@ -1,75 +1,31 @@
 import csv
-import shutil
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from apps import cards, press, text
-from laidline.domain.actors import Actor, Role
+from boxes import ASKED, TRUTH, find, ids_of
 from laidline.domain.geometry import Scale
 from laidline.domain.grouping import CutSource, GroupQuestion
 from laidline.domain.question import Question
-from laidline.errors import LaidlineError, NotAllowedError, UnknownScaleError
+from laidline.errors import UnknownScaleError
 from laidline.jobs import control, tasks
 from laidline.progress import silent
-from laidline.store import history
-from laidline.tables.write import csv_bytes
-from laidline.workflows.collections.export import catalogue_rows
-from laidline.workflows.context import Context
-from laidline.workflows.explore import evaluate
-from laidline.workflows.explore.groups import answer, changes, tree
+from laidline.workflows.collections import saved_groups
+from laidline.workflows.explore.groups import answer, changes, saved, tree
 from laidline.workflows.explore.groups.pictures import common_width
 from laidline.workflows.identify import calibration, search
-from laidline.workflows.measuring import captures, known_groups, panels, spaces
+from laidline.workflows.measuring import captures, spaces
 from support import add, add_catalogue, paper, write_files
-
-ASKED = GroupQuestion(prints="prints", references="papers")
-TRUTH = [["a1", "a2", "a3"], ["b1", "b2"], ["c1"]]
-"""The paper of `a` is reference 1. Those of `b` and `c` are not among the references."""
-
-
-@pytest.fixture(scope="module")
-def prepared(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("groups")
-    ctx = Context.open(folder / "workspace")
-    references = {f"{number}.png": number for number in range(24)}
-    dates = "".join(f"{number}.png,{1900 + 4 * number}\n" for number in range(24))
-    add(ctx, write_files(folder / "r", {**references, "catalogue.csv": f"file,date\n{dates}"}))
-    prints = {
-        f"{id}.png": paper({"a": 1, "b": 31, "c": 34}[id[0]], int(id[1]))
-        for ids in TRUTH
-        for id in ids
-    }
-    prints["a3.png"] = np.rot90(prints["a3.png"])
-    add(ctx, write_files(folder / "p", prints), to="prints")
-    tree.print_tree(ctx, ASKED)
-    return folder / "workspace"
 
 
 @pytest.fixture
-def ctx(prepared, tmp_path, monkeypatch):
-    shutil.copytree(prepared, tmp_path / "workspace")
-    monkeypatch.setenv("LAIDLINE_WORKSPACE", str(tmp_path / "workspace"))
-    return Context.open()
+def ctx(box_of_prints):
+    return box_of_prints
 
 
 def grouped(ctx, question=ASKED):
     return answer.groups_of(ctx, tree.print_tree(ctx, question))
-
-
-def ids_of(grouping):
-    return sorted(sorted(group.ids) for group in grouping.groups)
-
-
-def find(grouping, id):
-    """Return the group that holds a print, and the print."""
-    (found,) = [(g, member) for g in grouping.groups for member in g.members if member.id == id]
-    return found
-
-
-def saved(ctx, field):
-    return {id: record.fields.get(field) for id, record in ctx.listing("prints").records.items()}
 
 
 def test_the_references_set_the_cut_and_a_search_finds_each_groups_reference(ctx):
@@ -164,89 +120,17 @@ def test_prints_of_another_frame_are_cut_afresh_and_shown_at_one_magnification(c
     assert shown_px[0] == pytest.approx(shown_px[1])
 
 
-def test_a_member_that_only_just_belongs_is_doubtful(ctx):
+def test_a_print_near_the_cut_is_doubtful_for_a_plain_reason(ctx):
     made = tree.print_tree(ctx, ASKED)
     between_the_bs = made.distances.matrix[3, 4]
     just_in = grouped(ctx, replace(ASKED, cut=1.01 * between_the_bs))
     just_out = grouped(ctx, replace(ASKED, cut=0.99 * between_the_bs))
-    assert find(just_in, "b1")[1].doubt == "Only just belongs."
+    assert find(just_in, "b1")[1].doubt == "Barely enough like the others to be grouped."
     assert find(just_out, "b1")[1].doubt == "Nearly with b2."
     assert find(just_in, "c1")[1].doubt == ""
     changes.move(ctx, just_in, find(just_in, "b2")[1], None)
-    assert find(grouped(ctx), "b1")[1].doubt == ""  # a person has settled it
-
-
-def test_changes_are_kept_as_the_persons_and_outlive_new_prints(ctx, tmp_path):
-    ann = replace(ctx, actor=Actor("Ann", Role.EDITOR))
-    first = grouped(ctx)
-    changes.move(ann, first, find(first, "c1")[1], find(first, "b1")[0])
-    changes.rename(ann, grouped(ctx), find(grouped(ctx), "b1")[0], "=Thin wove")
-    more = {f"d{n}.png": paper(40, n) for n in range(4)}
-    add(ctx, write_files(tmp_path / "more", more), to="prints")
-
-    group, member = find(grouped(ctx), "c1")
-    assert sorted(group.ids) == ["b1", "b2", "c1"]
-    assert (group.name, group.named_by, member.moved_by) == ("=Thin wove", "Ann", "Ann")
-    assert find(grouped(ctx), "b1")[1].moved_by == ""
-    notes = history.latest(ctx.workspace, ctx.collection("prints").key, "c1", 10)
-    assert [note.who for note in notes if note.what.startswith("Moved c1")] == ["Ann"]
-
-    move, _ = changes.made_so_far(ctx, "prints")
-    assert changes.undo(ctx, "prints", move.key).startswith("Undid: Moved c1")
-    assert find(grouped(ctx), "c1")[0].ids == ["c1"]
-    assert find(grouped(ctx), "b2")[0].name == "=Thin wove"
-
-
-def test_a_refused_change_changes_nothing(ctx):
-    grouping = grouped(ctx)
-    group, member = find(grouping, "a1")
-    changes.rename(ctx, grouping, find(grouping, "b1")[0], "Wove")
-    grouping = grouped(ctx)
-    viewer = replace(ctx, actor=Actor("Bo", Role.VIEWER))
-    stamp = ctx.listing("papers").version, ctx.listing("prints").version
-    for refused in (
-        lambda: changes.rename(ctx, grouping, group, "wove"),
-        lambda: changes.rename(ctx, grouping, group, "Group 7"),
-        lambda: changes.rename(ctx, grouping, group, " "),
-        lambda: changes.move(ctx, grouping, member, group),
-        lambda: changes.move(ctx, grouping, find(grouping, "c1")[1], None),
-        lambda: changes.undo(ctx, "papers", changes.made_so_far(ctx, "prints")[0].key),
-        lambda: changes.save(ctx, grouping, "id"),
-        lambda: changes.save(ctx, grouping, "lot", only=set()),
-    ):
-        with pytest.raises(LaidlineError):
-            refused()
-    with pytest.raises(NotAllowedError):
-        changes.move(viewer, grouping, member, None)
-    assert grouped(ctx) == grouping
-    assert (ctx.listing("papers").version, ctx.listing("prints").version) == stamp
-
-
-def test_saving_under_a_filter_leaves_the_other_records_as_they_are(ctx):
-    changes.save(ctx, grouped(ctx), "lot")
-    before = saved(ctx, "lot")
-    assert list(before.values()) == ["Group 1"] * 3 + ["Group 2"] * 2 + ["Group 3"]
-    apart = grouped(ctx, replace(ASKED, cut=0))
-    assert changes.save(ctx, apart, "LOT", only={"a3"}) == 1
-    assert apart.groups[2].ids == ["a3"]
-    assert saved(ctx, "lot") == {**before, "a3": "Group 3 (2)"}  # not to be taken for c1's group
-
-
-def test_saved_groups_never_pass_for_known_ones_even_through_an_export(ctx):
-    grouping = grouped(ctx)
-    changes.move(ctx, grouping, find(grouping, "a2")[1], None)
-    changes.save(ctx, grouped(ctx), "sheet")
-    decided = saved(ctx, "sheet decided by")
-    assert (decided["a1"], decided["a2"]) == ("(computed)", ctx.actor.name)
-    assert not known_groups.candidate_fields(ctx.listing("prints"))
-    with pytest.raises(LaidlineError, match="was computed"):
-        evaluate.evaluate(panels.panel(ctx, ["prints"]), "Sheet")
-    exported = csv_bytes(catalogue_rows(ctx.listing("prints")))
-    for name in ("prints", "elsewhere"):
-        add_catalogue(ctx, exported, to=name)
-        assert ctx.collection(name).computed == ("sheet", "sheet decided by")
-    with pytest.raises(LaidlineError, match="what people entered"):
-        changes.save(ctx, grouped(ctx, GroupQuestion(prints="papers", cut=0)), "date")
+    settled = saved.as_left(ctx, ASKED)
+    assert find(settled, "b1")[1].doubt == ""  # a person has settled it
 
 
 def test_the_page_chooses_the_collections_and_keeps_what_the_user_does(page, ctx):
@@ -256,24 +140,55 @@ def test_the_page_chooses_the_collections_and_keeps_what_the_user_does(page, ctx
     *members, reference = cards(app, "group.1")
     assert sorted(card["title"] for card in members) == TRUTH[0]
     assert (reference["title"], reference["lines"]) == ("1", ["a match", "1904"])
+    assert "Not saved" in text(app) and not saved_groups.groups(ctx, ctx.listing("prints"))
 
     next(box for box in app.text_input if box.label == "Name of the group").set_value("*Matt*")
     next(button for button in app.button if button.label == "Name it").click().run()
     next(box for box in app.selectbox if box.label == "Move this print").set_value("a2")
     next(button for button in app.button if button.label == "Move").click().run()
-    press(app, "Save")
-    assert list(saved(ctx, "paper group").values())[:3] == ["*Matt*", "Group 4", "*Matt*"]
+    stored = saved_groups.groups(ctx, ctx.listing("prints"))
+    assert [(group.name, sorted(group.ids)) for group in stored] == [
+        ("*Matt*", ["a1", "a3"]),
+        ("Group 2", ["b1", "b2"]),
+        ("Group 3", ["c1"]),
+        ("Group 4", ["a2"]),
+    ]
     assert "Set a2 apart" in text(app)
     assert len(cards(press(app, "Undo"), "group.1")) == 4
 
 
-def test_without_references_the_page_shows_the_tree_with_a_movable_cut(page, ctx):
-    app = page("groups", c="prints", references="(none)")
+def test_the_references_and_the_cut_that_an_editor_chooses_are_there_next_time(page, ctx):
+    app = page("groups")
+    next(box for box in app.selectbox if box.label == "References").set_value("(none)").run()
     assert "no known error rate" in text(app)
     assert len(app.get("plotly_chart")) == 1
     slider = next(each for each in app.slider if "larger groups" in each.label)
     assert "The 6 prints fall into one group" in text(slider.set_value(slider.max).run())
+    assert not {"cut", "references"} & set(app.query_params)
+
+    again = page("groups")
+    assert "The 6 prints fall into one group" in text(again) and "**Saved.**" in text(again)
+    assert len(saved.as_left(ctx, ASKED).groups) == 1
+    press(again, "Back to the suggestion")
+    assert ids_of(saved.as_left(ctx, ASKED)) == TRUTH
     assert "Nothing passes" in text(page("groups", q="nothing like this"))
+
+
+def test_the_settings_in_a_link_are_only_tried(page, ctx):
+    press(page("groups"), "Save the groups")
+    app = page("groups", references="(none)", cut="0")
+    assert "No two of these prints" in text(app) and "Not saved" in text(app)
+    assert ids_of(saved.as_left(ctx, ASKED)) == TRUTH
+    assert "5 prints fall into 2 groups" in text(press(app, "Show the saved groups"))
+
+
+def test_the_page_opens_on_prints_and_never_offers_them_as_references(page, ctx, tmp_path):
+    press(page("groups"), "They are prints")
+    assert ctx.collection("prints").of_prints
+    add(ctx, write_files(tmp_path / "few", {"x.png": 1, "y.png": 2}), to="a few prints")
+    assert {box.label: box.value for box in page("groups").selectbox}["Prints"] == "prints"
+    app = page("groups", prints="a few prints", references="(none)")
+    assert {box.label: box.options for box in app.selectbox}["References"] == ["None", "papers"]
 
 
 def test_many_prints_are_measured_in_a_job(page, ctx, six_sheets, queued_jobs):

@@ -80,7 +80,7 @@ def export(
             content = export.vectors_parquet(spaces.space(ctx, name, method, progress))
     else:
         encode = csv_bytes if to.suffix == ".csv" else xlsx_bytes
-        content = encode(export.catalogue_rows(ctx.listing(name)))
+        content = encode(export.whole_catalogue(ctx, ctx.listing(name)))
     output.write(to, content)
     if as_json:
         output.emit({"file": str(path)})

@@ -56,7 +56,7 @@ def groups(
     ] = None,
     cut: Annotated[
         float | None,
-        typer.Option(metavar="X", help="Join groups up to this distance, with no error rate."),
+        typer.Option(metavar="X", help="Group afresh up to this distance, with no error rate."),
     ] = None,
     method: options.MethodName = None,
     um_per_px: options.UmPerPx = None,
@@ -65,9 +65,12 @@ def groups(
     workspace: options.WorkspaceDir = None,
     as_json: options.Json = False,
 ) -> None:
-    """Say which of a collection's prints are on the same paper."""
+    """Say which of a collection's prints are on the same paper.
+
+    These are the saved groups, unless a cut, other references or another method is named.
+    """
     from laidline.tables.write import csv_bytes, xlsx_bytes
-    from laidline.workflows.explore.groups import answer, table
+    from laidline.workflows.explore.groups import saved, table
 
     writers = {".csv": csv_bytes, ".xlsx": xlsx_bytes}
     if cut is not None and not 0 <= cut < math.inf:
@@ -81,7 +84,7 @@ def groups(
         prints=prints, references=references, method=method, scale=scale, cut=cut
     )
     with output.progress_bars() as progress:
-        grouping = answer.grouping(ctx, question, progress)
+        grouping = saved.as_asked(ctx, question, progress)
     if destination is not None:
         output.write(destination, writers[destination.suffix](table.rows(grouping)))
     for line in (*grouping.notes, grouping.basis):

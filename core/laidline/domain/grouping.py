@@ -62,6 +62,11 @@ class Member:
     moved_by: str = ""
     """The person who put it here. It is empty where the method did."""
 
+    @property
+    def decided_by(self) -> str:
+        """Who put it in its group. No model is named: not everyone may know of it."""
+        return self.moved_by or "(computed)"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Group:
@@ -103,6 +108,12 @@ class Grouping:
     groups: Sequence[Group]
     notes: Sequence[str] = ()
     """What else the user should know, such as that a print could not be compared."""
+    scale: Scale = field(default_factory=Scale)
+    draws_on: Sequence[int] = ()
+    """The keys of the references, and of the collections that the model comes from. Only those
+    who may see them all may see these groups."""
+    revision: int = 0
+    """That of the saved groups which these come from, or 0 if they come from none."""
 
     @property
     def summary(self) -> str:
@@ -117,22 +128,3 @@ class Grouping:
             return f"The {together:,} prints fall into {groups}."
         rest = "one stands" if alone == 1 else f"{alone:,} stand"
         return f"{together:,} prints fall into {groups}, and {rest} alone."
-
-
-@dataclass(frozen=True, kw_only=True)
-class Change:
-    """What a person did to the groups: moved one print, or named a group.
-
-    Prints are known by a sample's key, which outlives a corrected id. The group is known by the
-    prints that it then had, so that the change still holds after others are added.
-    """
-
-    key: int = 0
-    moved: int | None
-    """The print that was moved. It is None where a group was named."""
-    members: Sequence[int]
-    """The group that was joined or named. It is empty for a print that was set apart."""
-    name: str = ""
-    what: str
-    """The change in words, as History shows it."""
-    who: str

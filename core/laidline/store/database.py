@@ -129,8 +129,8 @@ def upgrade(db: duckdb.DuckDBPyConnection, start: int, end: int) -> None:
     """Take an open database from one format to a later one."""
     for version, migration in enumerate(schema.MIGRATIONS[start:end], start + 1):
         db.execute(migration)
-        if version in schema.AFTER_SQL:
-            schema.AFTER_SQL[version](db)
+        for step in schema.AFTER_SQL.get(version, ()):
+            step(db)
     db.execute(f"CREATE OR REPLACE TABLE format AS SELECT {end} AS version")
 
 

@@ -16,6 +16,9 @@ from laidline.tables.table import Table, read_table, sheet_names
 
 COMPUTED = " (computed)"
 """Ends the title of a field that an algorithm filled, so that the mark survives an export."""
+GROUP_TITLES = ("paper group (from Groups)", "paper group decided by (from Groups)")
+"""An export's columns for the saved groups. They are never imported: as fields they would go out
+of date, and reach packs and links that the groups are kept from."""
 ROWS_SAMPLED = 200
 
 
@@ -51,7 +54,7 @@ class Catalogue:
         spellings = {folded(name): name for name in self.known_fields}
         fields = {}
         for title in self.table.header:
-            if title not in keys:
+            if title not in (*keys, *GROUP_TITLES):
                 name = title.removesuffix(COMPUTED)
                 if title == self.lab_date:
                     name = f"{title} ({self.file_name})"

@@ -2,18 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
 from laidline.analysis import trees
-from laidline.domain.actors import Role
 from laidline.domain.grouping import CutSource, Group, Grouping, GroupQuestion
 from laidline.figures.trees import cut_tree
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
-from laidline.workflows.explore.groups import answer, table
+from laidline.workflows.explore.groups import answer, changes, saved, table
 from laidline.workflows.explore.groups.measuring import NotMeasuredError
 from laidline.workflows.explore.groups.pictures import common_width
 from laidline.workflows.explore.groups.tree import PrintTree, print_tree
@@ -36,7 +34,7 @@ Row = Sequence[Group]
 def _tree(ctx: Context, question: GroupQuestion) -> PrintTree | None:
     """Return the tree, or None while a job, which this shows, measures the prints."""
     try:
-        tree = print_tree(ctx, question, None)
+        return print_tree(ctx, question, None)
     except NotMeasuredError:
         arguments = {
             "collections": [name for name in (question.prints, question.references) if name],
@@ -45,10 +43,6 @@ def _tree(ctx: Context, question: GroupQuestion) -> PrintTree | None:
         }
         jobs.await_job(ctx, "groups", f"Measuring {question.prints}, once", arguments)
         return None
-    cut = group_question.chosen_cut()
-    if tree.cut.source is CutSource.SUGGESTION and cut is not None:
-        return print_tree(ctx, replace(question, cut=cut), None)
-    return tree
 
 
 def _cut_slider(tree: PrintTree) -> None:
@@ -60,10 +54,11 @@ def _cut_slider(tree: PrintTree) -> None:
         round(math.ceil(highest / step) * step, 9),
         step=step,
         format="%.3g",
-        **url.bound("cut", min(tree.cut.height, highest)),
+        **url.bound("cut", min(tree.cut.height, highest), group_question.mark_as_chosen),
     )
     if tree.cut.source is CutSource.USER:
-        st.button("Back to the suggestion", on_click=url.put, args=("cut", None), type="tertiary")
+        back = group_question.back_to_the_suggestion
+        st.button("Back to the suggestion", on_click=back, type="tertiary")
 
 
 def _draw_tree(tree: PrintTree, *, movable: bool) -> None:
@@ -111,7 +106,7 @@ def _pagination(page: int, count: int) -> None:
 
 
 def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
-    may_edit = drawer.ctx.may(Role.EDITOR)
+    may_edit = changes.may_change(drawer.ctx, drawer.tree.prints)
     with st.container(gap=None if may_edit else "xsmall"):  # the menu brings its own margin
         with st.container(horizontal=True, vertical_alignment="center"):
             if len(row[0].members) > 1 or row[0].given_name:
@@ -136,8 +131,7 @@ def _say(grouping: Grouping) -> None:
 
 def _downloads(drawer: GroupRows, grouping: Grouping, shown: Sequence[Group]) -> None:
     def every_print() -> Rows:
-        groups = answer.with_references(drawer.ctx, drawer.tree, grouping.groups)
-        return table.rows(replace(grouping, groups=groups))
+        return table.rows(answer.completed(drawer.ctx, drawer.tree, grouping))
 
     download_csv("Table", "groups", every_print)
     plate_menu(lambda: drawer.pictures(shown), "groups", across=6, label="Pictures")
@@ -147,16 +141,21 @@ def show(ctx: Context) -> None:
     """Draw the page."""
     controls, main = st.columns([1, 5.2], gap="medium")
     with controls:
-        prints, question = group_question.question(ctx)
+        asked = group_question.asked(ctx)
+        prints = asked.prints
         narrowed = selection.narrowed(ctx, prints, filters.popover(prints))
     with main:
         if len(prints.pictured_ids) < 2:
             pickers.invite_to_add(ctx, "Grouping needs two prints or more, each with an image.")
             return
-        tree = _tree(ctx, question)
+        tree = _tree(ctx, asked.question)
         if tree is None:
             return
-        grouping = answer.groups_of(ctx, tree)
+        standing = saved.shown(ctx, tree)
+        group_editing.save_what_was_chosen(ctx, asked, standing)
+        with controls:
+            group_editing.saving(ctx, asked, standing)
+        grouping = standing.grouping
         _say(grouping)
         is_calibrated = tree.cut.source in (CutSource.REFERENCES, CutSource.KNOWN_GROUPS)
         if not is_calibrated:
@@ -181,7 +180,4 @@ def show(ctx: Context) -> None:
             with st.expander("How the prints were joined"):
                 _draw_tree(tree, movable=False)
     with controls:
-        if ctx.may(Role.EDITOR):
-            group_editing.save_menu(ctx, grouping, passing)
-            group_editing.undo_button(ctx, grouping.prints)
         _downloads(drawer, grouping, shown)

@@ -1,20 +1,24 @@
 """Write a collection's catalogue and vectors in forms that other programs read."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from laidline.domain.collection import Collection, Columns
+from laidline.domain.grouping import Group
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.domain.text import find, folded
 from laidline.errors import TableError
 from laidline.methods.base import fingerprint
 from laidline.tables import marks
-from laidline.tables.catalogue import COMPUTED, read_catalogue
+from laidline.tables.catalogue import COMPUTED, GROUP_TITLES, read_catalogue
 from laidline.tables.write import csv_bytes
+from laidline.workflows.collections import saved_groups
+from laidline.workflows.context import Context
 from laidline.workflows.measuring.spaces import Space
 
 _KEY_ROLES = ("id", "file", "view")
@@ -59,11 +63,16 @@ def _reads_back(rows: list[list[str]], roles: dict[int, str]) -> bool:
 
 
 def catalogue_rows(
-    listing: Listing, positions: Positions | None = None, *, with_hidden: bool = True
+    listing: Listing,
+    positions: Positions | None = None,
+    *,
+    with_hidden: bool = True,
+    groups: Sequence[Group] = (),
 ) -> list[list[str]]:
     """Return a header, a row for each sample, and one for each record without an image.
 
     The rows import again unchanged. Where that takes it, the titles are marked with their roles.
+    Any `groups` add two columns at the end, which an import passes over.
     """
     collection = listing.collection
     if not with_hidden:
@@ -75,12 +84,15 @@ def catalogue_rows(
     else:
         items = [listing.items[at] for at in positions]
 
-    rows = [_titles(collection)]
+    group_titles = GROUP_TITLES if groups else ()
+    of_group = {m.id: [group.name, m.decided_by] for group in groups for m in group.members}
+    rows = [[*_titles(collection), *group_titles]]
     for record, sample in items:
         images = [(sample.file, sample.view)] if sample else []
         if sample is None or sample is listing.samples_of[record.id][-1]:
             images += listing.unmet_claims(record)
         cells = [record.fields.get(name, "") for name in collection.fields]
+        cells += of_group.get(record.id, [""] * len(group_titles))
         for file, view in images or [("", "")]:
             rows.append([record.id, file, view, *cells])
 
@@ -89,6 +101,11 @@ def catalogue_rows(
         for at, role in roles.items():
             rows[0][at] = marks.marked(rows[0][at], role)
     return rows
+
+
+def whole_catalogue(ctx: Context, listing: Listing) -> list[list[str]]:
+    """Return the rows of an export: every field, and the saved groups that this person may see."""
+    return catalogue_rows(listing, groups=saved_groups.groups(ctx, listing))
 
 
 def vectors_parquet(space: Space) -> bytes:

@@ -14,7 +14,7 @@ from laidline.errors import CancelledError, LaidlineError
 from laidline.progress import Progress, silent
 from laidline.reports.changes import group_differences
 from laidline.workflows.context import Context
-from laidline.workflows.explore.groups import answer
+from laidline.workflows.explore.groups.saved import as_left
 from laidline.workflows.identify import examinations, search
 from laidline.workflows.identify.examinations import Asked
 from laidline.workflows.identify.illustrating import illustrated
@@ -113,7 +113,7 @@ def _grouping(
         method=methods.name_of_used(ctx, searched.method, searched.fingerprint),
         scale=scale,
     )
-    return answer.grouping(ctx, question, progress)
+    return as_left(ctx, question, progress)
 
 
 def study(ctx: Context, request: StudyRequest, progress: Progress = silent) -> Study:

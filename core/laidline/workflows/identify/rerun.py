@@ -19,7 +19,7 @@ from laidline.errors import (
 )
 from laidline.progress import Progress, silent
 from laidline.reports.changes import differences
-from laidline.store import group_changes
+from laidline.store import saved_groups
 from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations, search
 from laidline.workflows.identify.examinations import Asked, Inputs
@@ -127,6 +127,6 @@ def circumstances(ctx: Context, key: int) -> str:
     """
     involved = examinations.entry_of(ctx, key).collections
     revisions = [(each.key, each.revision) for each in ctx.collections() if each.key in involved]
-    regrouped = [group_changes.every(ctx.workspace, collection) for collection in involved]
+    regrouped = [saved_groups.latest(ctx.workspace, collection) for collection in involved]
     state = (revisions, regrouped, methods.choices(ctx), version("laidline"), date.today())
     return hashlib.sha256(repr(state).encode()).hexdigest()

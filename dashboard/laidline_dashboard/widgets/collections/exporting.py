@@ -22,10 +22,11 @@ def show(ctx: Context, listing: Listing) -> None:
     """Offer the catalogue as CSV and Excel, and the vectors as Parquet."""
     name = listing.collection.name
     st.markdown(
-        "**The catalogue**, with your edits. It can be changed in a spreadsheet and added again."
+        "**The catalogue**, with your edits and any saved groups. It can be changed in a "
+        "spreadsheet and added again."
     )
     with st.container(horizontal=True):
-        download_csv("CSV", name, lambda: export.catalogue_rows(listing))
-        download("Excel", f"{name}.xlsx", lambda: xlsx_bytes(export.catalogue_rows(listing)))
+        download_csv("CSV", name, lambda: export.whole_catalogue(ctx, listing))
+        download("Excel", f"{name}.xlsx", lambda: xlsx_bytes(export.whole_catalogue(ctx, listing)))
     with st.expander("For your own analysis"):
         _vectors(ctx, listing)

@@ -1,18 +1,28 @@
 """The controls by which an editor moves prints, names groups and saves the result."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
+from laidline.domain.actors import Role
 from laidline.domain.grouping import Group, Grouping
-from laidline.domain.text import counted
+from laidline.workflows.collections import saved_groups
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import changes
+from laidline.workflows.explore.groups.saved import Shown
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
+from laidline_dashboard.widgets.explore import group_question
+from laidline_dashboard.widgets.explore.group_question import Asked
 
 APART = 0
 """Stands for "no group" among the groups' sample keys."""
+
+
+def _saved(what: str) -> None:
+    """Confirm a change. It saved the settings too, so the address no longer needs them."""
+    group_question.stop_trying()
+    done(f"{what}.")
 
 
 def _state_key(kind: str, groups: Sequence[Group]) -> str:
@@ -43,14 +53,14 @@ def _move_form(ctx: Context, grouping: Grouping, row: Sequence[Group]) -> None:
         id = st.selectbox("Move this print", list(members), format_func=url.distinct(members))
         to = st.selectbox("To", list(targets), format_func=url.distinct(targets, label))
         if st.form_submit_button("Move", disabled=not targets) and to is not None:
-            done(f"{changes.move(ctx, grouping, members[id], targets[to])}.")
+            _saved(changes.move(ctx, grouping, members[id], targets[to]))
 
 
 def _name_form(ctx: Context, grouping: Grouping, group: Group) -> None:
     with st.form(_state_key("name", [group]), border=False), explained():
         typed = st.text_input("Name of the group", group.given_name, placeholder=group.name)
         if st.form_submit_button("Name it"):
-            done(f"{changes.rename(ctx, grouping, group, typed)}.")
+            _saved(changes.rename(ctx, grouping, group, typed))
 
 
 def change_menu(ctx: Context, grouping: Grouping, row: Sequence[Group]) -> None:
@@ -63,29 +73,44 @@ def change_menu(ctx: Context, grouping: Grouping, row: Sequence[Group]) -> None:
             _name_form(ctx, grouping, row[0])
 
 
-def undo_button(ctx: Context, prints: str) -> None:
-    """Show the latest change, if there is one, with a button that takes it back."""
-    made = changes.made_so_far(ctx, prints)
-    if not made:
-        return
-    last = made[-1]
-    st.caption(f"Last change, by {plain(last.who)}: {plain(last.what)}.")
-    if st.button("Undo", key=f"groups.undo.{last.key}", icon=":material/undo:"):
+def save_what_was_chosen(ctx: Context, asked: Asked, shown: Shown) -> None:
+    """Save the groups once an editor has chosen a setting. Opening a link saves nothing."""
+    if group_question.was_chosen() and asked.is_complete and changes.may_change(ctx, asked.prints):
         with explained():
-            done(f"{changes.undo(ctx, prints, last.key)}.")
+            if not shown.is_saved:
+                _saved(changes.save(ctx, shown.grouping))
+            group_question.stop_trying()
 
 
-def save_menu(ctx: Context, grouping: Grouping, ids: Collection[str]) -> None:
-    """Draw the menu that writes the groups of the prints with these ids to the catalogue."""
-    key = f"groups.save.{ctx.collection(grouping.prints).revision}"  # so that saving closes it
-    menu = st.popover("Save the groups", type="primary", key=key)
-    with menu, st.form("groups.save", border=False, width=320):
-        st.caption(
-            f"Writes the groups of {counted(len(ids), 'print')} to the catalogue, to be "
-            "filtered by and exported. A second field says who decided each."
-        )
-        field = st.text_input("To a field called", changes.DEFAULT_FIELD)
-        if st.form_submit_button("Save", type="primary"):
-            with explained():
-                count = changes.save(ctx, grouping, field, ids)
-                done(f'Saved the groups of {counted(count, "print")} to "{field.strip()}".')
+def _save_buttons(ctx: Context, shown: Shown) -> None:
+    # The keys lapse with the revision, so a click never saves groups that were not on the screen.
+    revision = shown.grouping.revision
+    if not shown.is_saved and st.button(
+        "Save the groups", f"groups.save.{revision}", type="primary"
+    ):
+        _saved(changes.save(ctx, shown.grouping))
+    keeps = "Works the groups out again. Named groups and moved prints stay."
+    if shown.again and st.button("Group them again", f"groups.again.{revision}", help=keeps):
+        _saved(changes.save(ctx, shown.again))
+
+
+def saving(ctx: Context, asked: Asked, shown: Shown) -> None:
+    """Say whether these are the saved groups, and let an editor save them or undo a change."""
+    last = saved_groups.visible(ctx, asked.prints)
+    may_change = changes.may_change(ctx, asked.prints)
+    if shown.is_saved:
+        st.caption("**Saved.** Studies, exports and each print's page have these groups.")
+    elif ctx.may(Role.EDITOR) and not may_change:
+        st.caption("**Not saved.** This link cannot change the groups of these prints.")
+    else:
+        st.caption("**Not saved** as they are shown here.")
+    if last and not shown.is_saved and group_question.is_trying():
+        st.button("Show the saved groups", on_click=group_question.stop_trying)
+    with explained():
+        if may_change:
+            _save_buttons(ctx, shown)
+        if last:
+            st.caption(f"Last change, by {plain(last.who)}: {plain(last.what)}.")
+            undo_key = f"groups.undo.{last.revision}"
+            if may_change and st.button("Undo", undo_key, icon=":material/undo:"):
+                _saved(changes.undo(ctx, asked.question.prints, last))

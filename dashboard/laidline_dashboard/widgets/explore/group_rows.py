@@ -1,5 +1,6 @@
 """A group of prints as a row of images at equal magnification, with its closest reference."""
 
+from collections import defaultdict
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
@@ -56,7 +57,7 @@ class GroupRows:
         if member.moved_by:
             return replace(card, badge="moved", lines=[*card.lines, f"by {member.moved_by}"])
         if member.doubt:
-            return replace(card, badge="doubtful", marked=True, lines=[*card.lines, member.doubt])
+            return replace(card, badge="doubtful", marked=True)
         return card
 
     def _reference_card(self, closest: ClosestReference, typical: Member) -> grid.Card:
@@ -87,6 +88,18 @@ class GroupRows:
         first, *rest = [card for group in groups for card in self.cards(group)]
         cards = [replace(first, width_mm=self.width.width_mm), *rest]
         grid.grid(cards, f"group.{groups[0].number}", ACROSS)
+        self._doubts(groups)
+
+    def _doubts(self, groups: Sequence[Group]) -> None:
+        """Give each reason for doubt once, under the row. A card has no room for a sentence."""
+        ids_by_doubt = defaultdict(list)
+        for group in groups:
+            for member in _shown_members(self.members(group)):
+                if member.doubt:
+                    ids_by_doubt[member.doubt].append(member.id)
+        lines = [f"{', '.join(ids)}: {doubt}" for doubt, ids in ids_by_doubt.items()]
+        if lines:
+            st.caption("  \n".join(map(plain, lines)))
 
     def heading(self, group: Group) -> None:
         """Write a group's name and size, and what its closest reference says of its date."""

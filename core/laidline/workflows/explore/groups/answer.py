@@ -1,4 +1,4 @@
-"""Cut the tree into groups, mark doubtful members, and find each group's closest reference."""
+"""Describe the groups: mark doubtful members, and find each group's closest reference."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,12 +13,11 @@ from laidline.domain.listing import Listing
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError
 from laidline.progress import Progress, silent
-from laidline.store import group_changes
 from laidline.workflows.context import Context
-from laidline.workflows.explore.groups.membership import Membership
+from laidline.workflows.explore.groups import membership
 from laidline.workflows.explore.groups.tree import PrintTree, print_tree
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures, twins
+from laidline.workflows.measuring import captures, methods
 from laidline.workflows.measuring.spaces import Space
 
 NEARLY = 1.1
@@ -39,85 +38,77 @@ def _poor_captures(ctx: Context, prints: Listing) -> dict[str, str]:
 class _Members:
     """Describes each print as a member of its group."""
 
-    def __init__(self, ctx: Context, tree: PrintTree, membership: Membership) -> None:
+    def __init__(self, ctx: Context, tree: PrintTree, groups: Sequence[Group]) -> None:
         self._cut = tree.cut.height
-        self._membership = membership
-        shown: list[int] = twins.usual_view_of_each(tree.prints).tolist()
-        self._samples = [tree.prints.samples[at] for at in shown]
+        self._groups = groups
         self._poor = _poor_captures(ctx, tree.prints)
-        self._sizes = np.bincount(membership.numbers)
-        self._to_groups = matrices.group_means(tree.distances.matrix, membership.numbers)
-        moved = membership.numbers[list(membership.moved_by)]
-        self._set_apart = moved[self._sizes[moved] == 1]
+        ids = tree.prints.pictured_ids
+        group_of = {id: at for at, group in enumerate(groups) for id in group.ids}
+        labels = np.array([group_of[id] for id in ids], np.intp)
+        means = matrices.group_means(tree.distances.matrix, labels)
+        self._to_groups = dict(zip(ids, means, strict=True))
+        self._set_apart = [
+            at
+            for at, group in enumerate(groups)
+            if len(group.members) == 1 and group.members[0].moved_by
+        ]
 
-    def _name(self, group: int) -> str:
+    def _name(self, at: int) -> str:
         """Return what a group is called. An unnamed print that stands alone goes by its id."""
-        if group in self._membership.namings:
-            return self._membership.namings[group].name
-        if self._sizes[group] > 1:
-            return f"Group {group}"
-        return self._samples[int(np.argmax(self._membership.numbers == group))].record
+        group = self._groups[at]
+        return group.name if group.given_name or len(group.members) > 1 else group.ids[0]
 
-    def _doubt(self, place: int) -> str:
+    def _doubt(self, member: Member, own: int) -> str:
         """Return why a print's place is doubtful, or nothing. What a person decided is not."""
-        own = self._membership.numbers[place]
-        to_groups = self._to_groups[place]
-        if place in self._membership.moved_by:
+        to_groups = self._to_groups[member.id]
+        if member.moved_by:
             return ""
-        if self._samples[place].record in self._poor:
-            return self._poor[self._samples[place].record]
-        if np.isnan(to_groups).all() and len(self._samples) > 1:
+        if member.id in self._poor:
+            return self._poor[member.id]
+        if np.isnan(to_groups).all() and len(self._to_groups) > 1:
             return "Not compared."
         to_others = np.nan_to_num(to_groups, nan=np.inf)
         to_others[[own, *self._set_apart]] = np.inf
         rival = int(to_others.argmin())
-        if self._sizes[own] == 1:
+        if len(self._groups[own].members) == 1:
+            if to_others[rival] < self._cut and self._groups[rival].given_name:
+                return f"Alike enough to join {self._name(rival)}."
             is_near = to_others[rival] < NEARLY * self._cut
             return f"Nearly with {self._name(rival)}." if is_near else ""
         if to_others[rival] < NEARLY * to_groups[own]:
             return f"Also like {self._name(rival)}."
-        return "" if NEARLY * to_groups[own] < self._cut else "Only just belongs."
+        if to_groups[own] > self._cut:
+            return "Less like the others than the limit asks."
+        is_near = NEARLY * to_groups[own] >= self._cut
+        return "Barely enough like the others to be grouped." if is_near else ""
 
-    def of(self, group: int) -> list[Member]:
+    def of(self, at: int) -> list[Member]:
         """Return a group's prints, the most typical first."""
-        places = np.flatnonzero(self._membership.numbers == group)
-        typical_first = places[np.argsort(self._to_groups[places, group], kind="stable")]
-        return [
-            Member(
-                id=self._samples[place].record,
-                sample_key=self._samples[place].key,
-                doubt=self._doubt(place),
-                moved_by=self._membership.moved_by.get(place, ""),
-            )
-            for place in typical_first.tolist()
-        ]
+        members = self._groups[at].members
+        typical_first = np.argsort([self._to_groups[m.id][at] for m in members], kind="stable")
+        return [replace(members[n], doubt=self._doubt(members[n], at)) for n in typical_first]
 
 
-def groups_of(ctx: Context, tree: PrintTree) -> Grouping:
-    """Return the groups, with what people have changed, but without their closest references."""
-    membership = Membership(tree)
-    for change in group_changes.every(ctx.workspace, tree.prints.collection.key):
-        membership.apply(change)
-    members = _Members(ctx, tree, membership)
-    groups = []
-    for number in np.unique(membership.numbers).tolist():
-        naming = membership.namings.get(number)
-        group = Group(
-            number=number,
-            members=members.of(number),
-            given_name=naming.name if naming else "",
-            named_by=naming.who if naming else "",
-        )
-        groups.append(group)
+def groups_of(ctx: Context, tree: PrintTree, groups: Sequence[Group] | None = None) -> Grouping:
+    """Describe these groups, or else those of the cut alone, without their closest references."""
+    groups = membership.afresh(tree) if groups is None else groups
+    members = _Members(ctx, tree, groups)
+    described = [replace(group, members=members.of(at)) for at, group in enumerate(groups)]
+    references = tree.references.listing.collection if tree.references else None
+    draws_on = set(methods.choice(ctx, tree.method).collection_keys)
+    if references:
+        draws_on.add(references.key)
     return Grouping(
         prints=tree.prints.collection.name,
-        references=tree.references.listing.collection.name if tree.references else None,
+        references=references.name if references else None,
         method=tree.method,
         cut=tree.cut.height,
         cut_source=tree.cut.source,
         basis=tree.cut.basis,
-        groups=sorted(groups, key=lambda group: len(group.members) == 1),
+        groups=sorted(described, key=lambda group: (len(group.members) == 1, group.number)),
         notes=tree.notes,
+        scale=tree.question.scale,
+        draws_on=sorted(draws_on),
     )
 
 
@@ -165,10 +156,16 @@ def with_references(
     return found
 
 
-def grouping(ctx: Context, question: GroupQuestion, progress: Progress = silent) -> Grouping:
+def completed(
+    ctx: Context, tree: PrintTree, made: Grouping, progress: Progress = silent
+) -> Grouping:
     """Return the whole answer: every print in its group, and each group's closest reference."""
-    tree = print_tree(ctx, question, progress)
-    made = groups_of(ctx, tree)
     if tree.references is None:
         return made
     return replace(made, groups=with_references(ctx, tree, made.groups, progress))
+
+
+def grouping(ctx: Context, question: GroupQuestion, progress: Progress = silent) -> Grouping:
+    """Return the whole answer by texture alone, whatever has been saved."""
+    tree = print_tree(ctx, question, progress)
+    return completed(ctx, tree, groups_of(ctx, tree), progress)

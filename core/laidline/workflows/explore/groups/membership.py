@@ -1,66 +1,72 @@
-"""Which print is in which group, after the cut and after each change that a person made."""
+"""Which print is in which group: by the cut, by what people decided, or as it was saved."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from laidline.analysis import trees
-from laidline.domain.grouping import Change
-from laidline.domain.text import folded
+from laidline.domain.grouping import Group, Member
 from laidline.workflows.explore.groups.tree import PrintTree
+from laidline.workflows.measuring import twins
 
 
-class Membership:
-    """The groups by number, from 1 for the largest. A change never renumbers another group."""
+def _by_the_cut(tree: PrintTree) -> list[list[Member]]:
+    """Return the prints of each branch under the cut."""
+    labels = trees.cut(tree.distances.tree, tree.cut.height).tolist()
+    branches = defaultdict(list)
+    for label, at in zip(labels, twins.usual_view_of_each(tree.prints).tolist(), strict=True):
+        sample = tree.prints.samples[at]
+        branches[label].append(Member(id=sample.record, sample_key=sample.key))
+    return list(branches.values())
 
-    def __init__(self, tree: PrintTree) -> None:
-        prints = tree.prints
-        self._print_of = {
-            sample.key: number
-            for number, id in enumerate(prints.pictured_ids)
-            for sample in prints.samples_of[id]
-        }
-        labels = trees.cut(tree.distances.tree, tree.cut.height).tolist()
-        by_size = [label for label, _ in Counter(labels).most_common()]
-        number_of = {label: number for number, label in enumerate(by_size, 1)}
-        self.numbers = np.array([number_of[label] for label in labels], np.intp)
-        """The group of each print, in the order of `listing.pictured_ids`."""
-        self._last_number = len(by_size)
-        self.moved_by: dict[int, str] = {}
-        """The person who put a print where it is, by the print's place."""
-        self.namings: dict[int, Change] = {}
-        """The change that gave a group its name, by the group's number."""
 
-    def _group_of_most(self, sample_keys: Sequence[int]) -> int | None:
-        places = [self._print_of[key] for key in sample_keys if key in self._print_of]
-        commonest = Counter(self.numbers[places].tolist()).most_common(1)
-        return commonest[0][0] if commonest else None
+def _home(members: Sequence[Member], homes: dict[str, int]) -> int | None:
+    """Return where most of these prints are, going only by those that `homes` has."""
+    commonest = Counter(homes[each.id] for each in members if each.id in homes).most_common(1)
+    return commonest[0][0] if commonest else None
 
-    def _move(self, place: int, group: int | None, who: str) -> None:
-        is_alone = (self.numbers == self.numbers[place]).sum() == 1
-        if group is not None:
-            self.numbers[place] = group
-        elif not is_alone:
-            self._last_number += 1
-            self.numbers[place] = self._last_number
-        self.moved_by[place] = who
 
-    def _name(self, group: int, change: Change) -> None:
-        """Give a group a name, which no other group then has. An empty name takes it away."""
-        self.namings = {
-            number: earlier
-            for number, earlier in self.namings.items()
-            if number != group and folded(earlier.name) != folded(change.name)
-        }
-        if change.name:
-            self.namings[group] = change
+def afresh(tree: PrintTree, decided: Sequence[Group] = ()) -> list[Group]:
+    """Cut the tree, and number the groups from 1 for the largest.
 
-    def apply(self, change: Change) -> None:
-        """Make a change again, as far as its prints are still in the collection."""
-        group = self._group_of_most(change.members)
-        if change.moved is None:
-            if group is not None:
-                self._name(group, change)
-        elif change.moved in self._print_of:
-            self._move(self._print_of[change.moved], group, change.who)
+    Of `decided`, a named group stays as it is, and a moved print follows most of its group.
+    """
+    named = [group for group in decided if group.given_name]
+    settled = {m.id for group in decided for m in group.members if m.moved_by or group.given_name}
+    branches = [[each for each in branch if each.id not in settled] for branch in _by_the_cut(tree)]
+    homes = {each.id: at for at, branch in enumerate(branches) for each in branch}
+    for group in decided:
+        if not group.given_name:
+            moved = [each for each in group.members if each.moved_by]
+            home = _home(group.members, homes)
+            if home is None:
+                branches.append(moved)
+            else:
+                branches[home] += moved
+    groups = [*named, *(Group(number=0, members=branch) for branch in branches if branch)]
+    groups.sort(key=lambda group: -len(group.members))
+    return [replace(group, number=number) for number, group in enumerate(groups, 1)]
+
+
+def as_saved(tree: PrintTree, saved: Sequence[Group], last_number: int) -> list[Group]:
+    """Keep the saved groups, and place each print that they lack where the cut puts it.
+
+    Such a print never joins a named group. New groups are numbered after `last_number`.
+    """
+    groups = list(saved)
+    placed = {id for group in saved for id in group.ids}
+    homes = {
+        member.id: at
+        for at, group in enumerate(saved)
+        for member in group.members
+        if not group.given_name and not member.moved_by
+    }
+    for branch in _by_the_cut(tree):
+        added = [each for each in branch if each.id not in placed]
+        home = _home(branch, homes)
+        if home is not None:
+            groups[home] = replace(groups[home], members=[*groups[home].members, *added])
+        elif added:
+            last_number += 1
+            groups.append(Group(number=last_number, members=added))
+    return groups

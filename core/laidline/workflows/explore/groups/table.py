@@ -2,7 +2,6 @@
 
 from laidline.domain.grouping import Grouping
 from laidline.tables.write import Rows
-from laidline.workflows.explore.groups.changes import decided_by
 
 _HEADER = ("id", "group", "name", "prints in the group", "doubt", "decided by", "named by")
 _REFERENCE_HEADER = ("closest reference", "verdict", "distance", "date of the reference")
@@ -20,5 +19,5 @@ def rows(grouping: Grouping) -> Rows:
             of_reference = [""] * len(_REFERENCE_HEADER)
         for member in group.members:
             of_group = [group.number, group.name, len(group.members)]
-            of_member = [member.doubt, decided_by(member), group.named_by]
+            of_member = [member.doubt, member.decided_by, group.named_by]
             yield [member.id, *of_group, *of_member, *of_reference]
