@@ -156,10 +156,16 @@ def test_history_selections_judgements_groups_and_the_map_are_kept(old):
 
 def test_its_moves_and_names_become_saved_groups_and_can_still_be_undone(old, tmp_path):
     prints = old.listing(PRINTS)
-    a, b, c, d = prints.samples[:4]
+    a, b, c, d, e = prints.samples
     binned = bin.held(old.workspace, prints.collection.key).values()
     (spare,) = [sample for things in binned for sample in things.samples]
-    made = [(None, [a, b, spare], "Wove"), (c.key, [a, b], ""), (d.key, [], ""), (b.key, [d], "")]
+    # The cut had been raised when `c` was moved, so that the group that it joined also showed `e`.
+    made = [
+        (None, [a, b, spare], "Wove"),
+        (c.key, [a, b, e], ""),
+        (d.key, [], ""),
+        (b.key, [d], ""),
+    ]
     root = released.unpack(tmp_path, FORMAT_2)
     with database.connect(root / "laidline.duckdb") as db:
         db.execute("DELETE FROM group_changes")

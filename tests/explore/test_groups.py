@@ -182,6 +182,18 @@ def test_the_settings_in_a_link_are_only_tried(page, ctx):
     assert "5 prints fall into 2 groups" in text(press(app, "Show the saved groups"))
 
 
+def test_references_of_another_frame_are_saved_once_their_scale_is_known(page, ctx, tmp_path):
+    files = {f"{n}-{c}.png": paper(n, c, (288, 288)) for n in (1, 31) for c in (1, 2)}
+    add(ctx, write_files(tmp_path / "large", files), to="large")
+    app = page("groups", prints="large")
+    next(box for box in app.selectbox if box.label == "References").set_value("papers").run()
+    assert saved.question_left(ctx, ctx.listing("large")) is None
+    next(each for each in app.toggle if "magnification" in each.label).set_value(True).run()
+    left = saved.question_left(ctx, ctx.listing("large"))
+    assert (left.references, left.scale) == ("papers", Scale(same=True))
+    assert "**Saved.**" in text(page("groups", prints="large"))
+
+
 def test_the_page_opens_on_prints_and_never_offers_them_as_references(page, ctx, tmp_path):
     press(page("groups"), "They are prints")
     assert ctx.collection("prints").of_prints

@@ -24,27 +24,32 @@ class _Decided:
         self._names: dict[int, tuple[str, str]] = {}
         self._last_number = 0
 
-    def _gather(self, members: list[str]) -> int:
-        """Return the number of the group that a person saw, which had just these prints."""
+    def _new_number(self) -> int:
+        self._last_number += 1
+        return self._last_number
+
+    def _number_of_most(self, members: list[str]) -> int:
         known = Counter(self._number_of[key] for key in members if key in self._number_of)
-        self._last_number += not known
-        number = known.most_common(1)[0][0] if known else self._last_number
-        self._number_of.update(dict.fromkeys(members, number))
-        return number
+        return known.most_common(1)[0][0] if known else self._new_number()
 
     def move(self, moved: str, members: list[str], who: str) -> None:
         """Put a print with others, or with none set it apart."""
-        is_known = moved in self._number_of
-        is_alone = is_known and Counter(self._number_of.values())[self._number_of[moved]] == 1
-        if members or not is_alone:
-            self._number_of[moved] = self._gather(members)
+        number = self._number_of_most(members)
+        if number not in self._names:  # a name spreads to no print that a higher cut had joined
+            for key in members:
+                self._number_of.setdefault(key, number)
+        self._number_of[moved] = number
         self._moved_by[moved] = who
 
     def name(self, members: list[str], name: str, who: str) -> None:
-        """Give these prints a name, which no others then have. An empty one takes it away."""
-        number = self._gather(members)
+        """Give just these prints a name, which no others then have. An empty one takes it away."""
+        if not name:
+            self._names.pop(self._number_of_most(members), None)
+            return
+        number = self._new_number()
+        self._number_of.update(dict.fromkeys(members, number))
         self._names = {n: was for n, was in self._names.items() if folded(was[0]) != folded(name)}
-        self._names[number] = (name, who if name else "")
+        self._names[number] = (name, who)
 
     def groups(self) -> list[dict[str, Any]]:
         """Return the groups as format 4 holds them."""
