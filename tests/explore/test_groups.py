@@ -182,6 +182,17 @@ def test_the_settings_in_a_link_are_only_tried(page, ctx):
     assert "5 prints fall into 2 groups" in text(press(app, "Show the saved groups"))
 
 
+def test_saved_groups_that_have_gone_out_of_date_stay_until_they_are_grouped_again(page, ctx):
+    grouping = grouped(ctx)
+    changes.rename(ctx, grouping, find(grouping, "a1")[0], "Matt")
+    grouping = saved.shown(ctx, tree.print_tree(ctx, replace(ASKED, cut=1000.0))).grouping
+    changes.rename(ctx, grouping, find(grouping, "a1")[0], "")
+    app = page("groups")
+    assert "fall into 2 groups" in text(app) and "they would differ" in text(app)
+    assert "fall into one group" in text(press(app, "Group them again"))
+    assert len(saved_groups.groups(ctx, ctx.listing("prints"))) == 1
+
+
 def test_references_of_another_frame_are_saved_once_their_scale_is_known(page, ctx, tmp_path):
     files = {f"{n}-{c}.png": paper(n, c, (288, 288)) for n in (1, 31) for c in (1, 2)}
     add(ctx, write_files(tmp_path / "large", files), to="large")

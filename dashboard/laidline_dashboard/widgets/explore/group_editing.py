@@ -84,13 +84,11 @@ def save_what_was_chosen(ctx: Context, asked: Asked, shown: Shown) -> None:
 
 def _save_buttons(ctx: Context, shown: Shown) -> None:
     # The keys lapse with the revision, so a click never saves groups that were not on the screen.
-    revision = shown.grouping.revision
-    if not shown.is_saved and st.button(
-        "Save the groups", f"groups.save.{revision}", type="primary"
-    ):
+    key = f"groups.save.{shown.grouping.revision}"
+    if not shown.is_saved and st.button("Save the groups", key, type="primary"):
         _saved(changes.save(ctx, shown.grouping))
     keeps = "Works the groups out again. Named groups and moved prints stay."
-    if shown.again and st.button("Group them again", f"groups.again.{revision}", help=keeps):
+    if shown.again and st.button("Group them again", f"{key}.again", help=keeps):
         _saved(changes.save(ctx, shown.again))
 
 
