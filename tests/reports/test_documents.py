@@ -18,8 +18,11 @@ from laidline.domain.fields import FieldSetting
 from laidline.domain.geometry import Scale
 from laidline.domain.printable import printable
 from laidline.domain.question import Question
-from laidline.figures.plates import Picture, annotated
+from laidline.domain.treatment import Treatment
+from laidline.errors import LaidlineError
+from laidline.figures.plates import annotated
 from laidline.reports import contents
+from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Document, Plate, Style, Table, Text
 from laidline.reports.files import report_file
 from laidline.reports.render.fitting import fitted
@@ -97,7 +100,7 @@ def test_the_longest_particulars_still_fit_page_one(made):
 def test_page_ones_pictures_make_room_for_its_words(made):
     first_page = contents.document(made).first_page
     shares = [
-        fitted([*[Text("A line.")] * lines, *first_page])[-1].width_share for lines in (0, 2, 60)
+        fitted([*[Text("A line.")] * lines, *first_page])[-1].width_share for lines in (0, 1, 60)
     ]
     assert shares == sorted(set(shares), reverse=True)
     assert shares[-1] > 0.4
@@ -211,10 +214,11 @@ def test_a_refused_report_writes_and_remembers_nothing(calibrated, cli, tmp_path
 
 
 def document_of(text):
+    picture = DisclosedPicture(jpeg=b"", treatment=Treatment(), caption=text)
     blocks = [
         *(Text(text, style) for style in Style),
         Table(header=[text, text], rows=[[text, text]], widths=(1, 3)),
-        Plate(name=text, pictures=[Picture(jpeg=b"", caption=text)], across=4, caption=text),
+        Plate(name=text, pictures=[picture], across=4, caption=text),
     ]
     return Document(title=text, author=text, footer=text, first_page=blocks, body=blocks)
 
@@ -224,8 +228,12 @@ def document_of(text):
 @example("a\ufffe\uffff\x00\x0b\x1b\udce8 </para><font name=x>&#0; {0} %s")
 def test_no_text_crashes_a_report(text):
     document = document_of(f"before {text} after")
-    printed = pdf_text(pdf(document))
-    assert printed.count("before") == printed.count("after") > 20
+    try:
+        printed = pdf_text(pdf(document))
+    except LaidlineError as refusal:
+        assert "Word file" in refusal.cause
+    else:
+        assert printed.count("before") == printed.count("after") > 20
     assert unspaced(printable(text)) in unspaced(word_text(word(document)))
 
 

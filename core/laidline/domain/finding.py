@@ -15,6 +15,7 @@ from laidline.domain.geometry import Box
 from laidline.domain.measurements import Agreement, Glyph, Measurement
 from laidline.domain.search_settings import SearchSettings
 from laidline.domain.surface import SurfaceComparison
+from laidline.domain.treatment import Treatment
 from laidline.domain.verdict import ERROR, Calibration, NoVerdict, Verdict
 from laidline.domain.years import Years
 from laidline.errors import Remedy
@@ -89,6 +90,8 @@ class QueryImage:
     overview: bytes = b""
     area: AreaUsed | None = None
     """None where the window alone was compared."""
+    retoned: bool | None = None
+    """Whether its file's tone curve was converted to that of sRGB. None if that is not known."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,6 +149,8 @@ class Neighbour:
     """None if no other reference shows its paper."""
     record_key: str = ""
     """Empty in what an earlier release saved."""
+    cut: Treatment | None = None
+    """What was done to its file to make its window. None if that was not recorded."""
 
     @property
     def shared_by(self) -> int:

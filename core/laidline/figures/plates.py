@@ -13,6 +13,11 @@ LEAST_MARKED_PX = 512
 """A smaller picture is enlarged before it is marked, so that the marks are sharp."""
 
 
+def size_px(jpeg: bytes) -> tuple[int, int]:
+    """Return the width and height of a JPEG, without decoding it."""
+    return Image.open(io.BytesIO(jpeg)).size
+
+
 @dataclass(frozen=True, kw_only=True)
 class Picture:
     """One captioned photograph. Places on it are shares of its width, from its top left."""
@@ -28,6 +33,16 @@ class Picture:
     """The two ends, x and y of each, of lines to draw, such as those of a ruling."""
     turn: int = 0
     """The quarter turns anticlockwise at which it is shown, with its squares and lines."""
+
+    @property
+    def is_redrawn(self) -> bool:
+        """Whether it is marked or turned before it is shown."""
+        return bool(self.width_mm or self.squares or self.lines or self.turn)
+
+    @property
+    def enlargement(self) -> int:
+        """How many times it is enlarged before it is marked."""
+        return math.ceil(LEAST_MARKED_PX / size_px(self.jpeg)[0]) if self.is_redrawn else 1
 
 
 def bar_length_mm(width_mm: float) -> float:
@@ -54,10 +69,10 @@ def _draw_scale_bar(image: Image.Image, width_mm: float) -> None:
 
 def annotated(picture: Picture) -> bytes:
     """Return the picture as a JPEG, with its scale bar, squares and lines drawn in."""
-    if not (picture.width_mm or picture.squares or picture.lines or picture.turn):
+    if not picture.is_redrawn:
         return picture.jpeg
     image = Image.open(io.BytesIO(picture.jpeg)).convert("RGB")
-    factor = math.ceil(LEAST_MARKED_PX / image.width)
+    factor = picture.enlargement
     image = image.resize((image.width * factor, image.height * factor), Image.Resampling.BICUBIC)
     pen = ImageDraw.Draw(image)
     stroke_px = image.width // 160

@@ -104,6 +104,7 @@ class Photograph:
         self.width: int = self._header.width
         self.height: int = self._header.height
         self.stated_scale: StatedScale | None = self._header.stated_scale
+        self.is_retoned: bool = self._header.curve is not None
         _check_pixels(self.width, self.height)
 
     @property

@@ -1,4 +1,7 @@
-"""Pictures for the screen. Their contrast is stretched; what is analysed never is."""
+"""Pictures for the screen. Their contrast is stretched; what is analysed never is.
+
+A report discloses what is done here, so keep `reports/sections/treatments.py` true of it.
+"""
 
 import io
 import math

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from plotly import graph_objects as go
 
-from laidline.figures.plates import Picture
+from laidline.reports.disclosure import DisclosedPicture
 
 
 class Style(Enum):
@@ -48,7 +48,7 @@ class Plate:
 
     name: str
     """A few words that tell it from the report's other figures."""
-    pictures: Sequence[Picture]
+    pictures: Sequence[DisclosedPicture]
     across: int
     caption: str
     width_share: float = 1.0

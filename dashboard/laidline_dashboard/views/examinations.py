@@ -14,8 +14,8 @@ from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations, rerun
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import charts, jobs, url
-from laidline_dashboard.widgets.common.downloads import download
-from laidline_dashboard.widgets.common.messages import done, plain
+from laidline_dashboard.widgets.common.downloads import download, hand_over
+from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify import findings, reporting
 from laidline_dashboard.widgets.identify.new_study import new_study
@@ -66,9 +66,10 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
     about.append(f"As it was on {particulars.day_of(saved.time)}, saved by {saved.who}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(" · ".join(part for part in about if part)), width="stretch")
-        for label, suffix in reporting.DOCUMENTS.items():
-            make = partial(reporting.document_file, saved, suffix)
-            download(label, reporting.file_name(saved, suffix), make, f"saved.{key}{suffix}")
+        # A PDF may be refused, and a download button has no way to say why.
+        wants_pdf = st.button("PDF", f"saved.{key}.pdf", icon=":material/download:")
+        make = partial(reporting.document_file, saved, ".docx")
+        download("Word", reporting.file_name(saved, ".docx"), make, f"saved.{key}.docx")
         _figures(saved, key)
         if st.button("Run it again", f"rerun.{key}", icon=":material/replay:"):
             _run_again(ctx, saved, key)
@@ -76,6 +77,9 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
             examinations.delete(ctx, key)
             url.put("e", None)
             done(f'Moved "{saved.title}" to the bin. To undo it, see Collections.')
+    if wants_pdf:
+        with explained(), st.spinner("Writing the report"):
+            hand_over(reporting.file_name(saved, ".pdf"), reporting.document_file(saved, ".pdf"))
 
 
 def _lines(lines: list[str]) -> None:

@@ -129,7 +129,7 @@ def _what_to_do(ctx: Context, listing: Listing) -> None:
 
 def _pictures(ctx: Context, finding: Finding) -> list[Picture]:
     (with_pictures,) = illustrated(ctx, [finding])
-    return with_neighbours(with_pictures)
+    return list(with_neighbours(with_pictures))
 
 
 def _show(ctx: Context, results: Sequence[_Result], *, name_collections: bool) -> None:

@@ -33,26 +33,33 @@ def _table_mm(table: Table) -> float:
     return height_mm
 
 
+def _plate_mm(plate: Plate, picture_mm: int) -> float:
+    """Estimate the height of one row of square pictures, with all that stands under them."""
+    under_mm = max(
+        _text_mm(picture.caption, page.PICTURE_CAPTION, picture_mm)
+        + _text_mm(picture.disclosure, page.DISCLOSURE, picture_mm)
+        for picture in plate.pictures
+    )
+    return picture_mm + under_mm
+
+
 def _words_mm(block: Block) -> float:
     """Estimate the height of a block, without that of any picture in it."""
     if isinstance(block, Text):
         return _text_mm(block.words, page.LETTERING[block.style], page.WIDTH_MM)
     if isinstance(block, Table):
         return _table_mm(block)
-    height_mm = _text_mm(block.caption, page.LETTERING[Style.SMALL], page.WIDTH_MM)
-    if isinstance(block, Plate):
-        captions = [picture.caption for picture in block.pictures]
-        height_mm += _text_mm(max(captions, key=len), page.PICTURE_CAPTION, _SMALLEST_PICTURE_MM)
-    return height_mm
+    return _text_mm(block.caption, page.LETTERING[Style.SMALL], page.WIDTH_MM)
+
+
+def _within(plate: Plate, room_mm: float) -> Plate:
+    sizes_mm = range(_SMALLEST_PICTURE_MM, page.WIDTH_MM // plate.across)
+    fitting_mm = [size_mm for size_mm in sizes_mm if _plate_mm(plate, size_mm) <= room_mm]
+    column_mm = max(fitting_mm, default=_SMALLEST_PICTURE_MM) + page.GAP_MM
+    return replace(plate, width_share=min(plate.across * column_mm / page.WIDTH_MM, 1.0))
 
 
 def fitted(first_page: Sequence[Block]) -> list[Block]:
     """Return the blocks, with their row of square pictures as large as the words leave room for."""
     room_mm = page.PAGE_MM[1] - 2 * page.MARGIN_MM - _SPARE_MM - sum(map(_words_mm, first_page))
-    column_mm = max(room_mm, _SMALLEST_PICTURE_MM) + page.GAP_MM
-    return [
-        replace(block, width_share=min(block.across * column_mm / page.WIDTH_MM, 1.0))
-        if isinstance(block, Plate)
-        else block
-        for block in first_page
-    ]
+    return [_within(block, room_mm) if isinstance(block, Plate) else block for block in first_page]

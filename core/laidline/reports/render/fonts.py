@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import re
+import unicodedata
 from collections.abc import Collection
 from functools import cache
 from itertools import groupby
@@ -21,6 +23,9 @@ from laidline.figures.still.files import EAST_ASIAN_FONT
 
 REGULAR = "DejaVuSans"
 BOLD = "DejaVuSans-Bold"
+
+_COMPOSABLE = re.compile(r"[^\uf900-\ufaff]+")
+"""Normalising that range would replace the forms in which some Japanese names are written."""
 
 
 @cache
@@ -66,18 +71,35 @@ def _register_east_asian(wanted: Collection[str]) -> dict[str, str]:
     return dict.fromkeys(map(chr, glyph_names), name)
 
 
+@cache
+def _east_asian_letters() -> frozenset[str]:
+    with ttLib.TTFont(EAST_ASIAN_FONT, lazy=True) as source:
+        return frozenset(map(chr, source.getBestCmap()))
+
+
+def is_carried(letter: str) -> bool:
+    """Return whether the fonts have a letter, in both weights."""
+    in_dejavu = letter in _letters_of(REGULAR) and letter in _letters_of(BOLD)
+    return in_dejavu or letter in _east_asian_letters()
+
+
+def composed(text: str) -> str:
+    """Join letters to their accents, which are apart in the name of a file from a Mac."""
+    return _COMPOSABLE.sub(lambda run: unicodedata.normalize("NFC", run[0]), printable(text))
+
+
 class Fonts:
     """DejaVu Sans, with Noto Sans CJK for whatever it lacks of one document's text."""
 
     def __init__(self, whole_text: str) -> None:
         in_both = _letters_of(REGULAR) & _letters_of(BOLD)
-        lacking = set(printable(whole_text)) - in_both - {"\n"}
+        lacking = set(composed(whole_text)) - in_both - {"\n"}
         self._other_font = _register_east_asian(lacking) if lacking else {}
 
     def markup(self, text: str) -> str:
         """Return plain text as the markup of a ReportLab paragraph."""
         runs = []
-        for font, letters in groupby(printable(text), self._other_font.get):
+        for font, letters in groupby(composed(text), self._other_font.get):
             run = escape("".join(letters)).replace("\n", "<br/>")
             runs.append(f'<font name="{font}">{run}</font>' if font else run)
         return "".join(runs)

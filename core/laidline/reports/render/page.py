@@ -41,7 +41,8 @@ LETTERING = {
 }
 CELL = Lettering(size=8.5, after=0)
 LABEL = Lettering(size=8.5, bold=True, colour=FAINT, after=0)
-PICTURE_CAPTION = Lettering(size=8, before=2, after=3)
+PICTURE_CAPTION = Lettering(size=8, before=2, after=1)
+DISCLOSURE = Lettering(size=6.5, colour=FAINT, after=3)
 
 
 def column_widths_mm(table: Table) -> list[float]:

@@ -12,12 +12,14 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable
 
 from laidline.domain.printable import printable
-from laidline.figures.plates import Picture, annotated
+from laidline.figures.plates import annotated
 from laidline.figures.still.charts import chart_file
+from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Chart, Document, Plate, Style, Table, Text
 from laidline.reports.render import page
 from laidline.reports.render.fitting import fitted
 from laidline.reports.render.fonts import BOLD, REGULAR, Fonts
+from laidline.reports.render.scripts import chart_caption, check_for_pdf
 
 _WIDTH = page.WIDTH_MM * mm
 _FRAME_PADDING = 6
@@ -44,7 +46,7 @@ def _texts(block: Block) -> Iterator[str]:
             yield block.caption
             yield from (picture.caption for picture in block.pictures)
         case Chart():
-            yield block.caption
+            yield chart_caption(block)
 
 
 class _Typesetter:
@@ -53,7 +55,9 @@ class _Typesetter:
     def __init__(self, document: Document) -> None:
         blocks = [*document.first_page, *document.body]
         texts = [text for block in blocks for text in _texts(block)]
-        self._fonts = Fonts("".join([document.footer, *texts]))
+        whole_text = "\n".join([*texts, document.footer])
+        check_for_pdf(whole_text)
+        self._fonts = Fonts(whole_text)
         self._footer = document.footer
 
     def flowables(self, blocks: Sequence[Block]) -> list[Flowable]:
@@ -114,12 +118,13 @@ class _Typesetter:
             spaceAfter=6,
         )
 
-    def _picture(self, picture: Picture, width: float) -> list[Flowable]:
+    def _picture(self, picture: DisclosedPicture, width: float) -> list[Flowable]:
         caption = self._paragraph(picture.caption, page.PICTURE_CAPTION)
         if not picture.jpeg:
             return [caption]
         file = io.BytesIO(annotated(picture))
-        return [platypus.Image(file, width, 2 * width, "proportional", hAlign="LEFT"), caption]
+        image = platypus.Image(file, width, 2 * width, "proportional", hAlign="LEFT")
+        return [image, caption, self._paragraph(picture.disclosure, page.DISCLOSURE)]
 
     def _plate(self, plate: Plate) -> list[Flowable]:
         """Return each row of pictures as a table, so that a page can end between two rows."""
@@ -135,13 +140,16 @@ class _Typesetter:
     def _chart(self, chart: Chart) -> Flowable:
         file = io.BytesIO(chart_file(chart.figure, "png"))
         image = platypus.Image(file, _WIDTH, page.TALLEST_CHART_MM * mm, "proportional")
-        caption = self._paragraph(chart.caption, page.LETTERING[Style.SMALL])
+        caption = self._paragraph(chart_caption(chart), page.LETTERING[Style.SMALL])
         style = [*_CELLS, ("RIGHTPADDING", (0, 0), (-1, -1), 0)]
         return platypus.Table([[[image, caption]]], [_WIDTH], style=style, spaceAfter=6)
 
 
 def pdf(document: Document) -> bytes:
-    """Return a document as an A4 PDF. Its first page is made smaller if it would run over."""
+    """Return a document as an A4 PDF. Its first page is made smaller if it would run over.
+
+    Raises `LaidlineError` if any of its text is in a script that would be printed wrongly.
+    """
     typesetter = _Typesetter(document)
     story = typesetter.flowables(document.body)
     if document.first_page:

@@ -18,9 +18,11 @@ from docx.text.paragraph import Paragraph
 from laidline.domain.printable import printable
 from laidline.figures.plates import annotated
 from laidline.figures.still.charts import chart_file
+from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Chart, Document, Plate, Style, Table, Text
-from laidline.reports.render import page
+from laidline.reports.render import direction, page
 from laidline.reports.render.fitting import fitted
+from laidline.reports.render.scripts import chart_caption
 
 _STYLE_NAMES = {
     Style.TITLE: "Title",
@@ -35,7 +37,11 @@ _STYLE_NAMES = {
 _CELL = "Table Text"
 _LABEL = "Table Label"
 _PICTURE_CAPTION = "Picture Caption"
+_DISCLOSURE = "Picture Disclosure"
+_FONT = "Arial"
 _LONGEST_PROPERTY = 255
+_CURRENT_MODE = "15"
+"""That of Word 2013 and every later one. A lower number opens a file in compatibility mode."""
 
 
 def _element(tag: str, **attributes: object) -> object:
@@ -49,23 +55,40 @@ def _define_style(file: WordFile, name: str, lettering: page.Lettering) -> None:
     style = cast("ParagraphStyle", file.styles[name])
     for inherited in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"):
         inherited.getparent().remove(inherited)
-    style.font.name = "Arial"
+    style.font.name = _FONT
     style.font.size = Pt(lettering.size)
     style.font.bold = lettering.bold
     style.font.color.rgb = RGBColor.from_string(lettering.colour)
+    # Hebrew, Arabic, Thai and the like take their font, weight and size from settings of their own.
+    style.font.cs_bold = lettering.bold
+    style.element.rPr.rFonts.set(qn("w:cs"), _FONT)
+    style.element.rPr.sz.addnext(_element("w:szCs", val=round(2 * lettering.size)))
     style.paragraph_format.space_before = Pt(lettering.before)
     style.paragraph_format.space_after = Pt(lettering.after)
     style.paragraph_format.line_spacing = 1.08
     style.paragraph_format.keep_with_next = lettering.stays_with_next
 
 
+def _add_words(paragraph: Paragraph, text: str, *, right_to_left: bool) -> None:
+    """Word orders a line by how its runs are marked, and not by their letters alone."""
+    if right_to_left:
+        paragraph._p.get_or_add_pPr().append(_element("w:bidi"))
+    for words, is_marked in direction.stretches(printable(text), in_right_to_left=right_to_left):
+        run = paragraph.add_run(words)
+        if is_marked:
+            run.font.rtl = True
+
+
 def _empty_file(document: Document) -> WordFile:
     file = docx.Document()
+    (mode,) = file.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']")
+    mode.set(qn("w:val"), _CURRENT_MODE)
     for style, name in _STYLE_NAMES.items():
         _define_style(file, name, page.LETTERING[style])
     _define_style(file, _CELL, page.CELL)
     _define_style(file, _LABEL, page.LABEL)
     _define_style(file, _PICTURE_CAPTION, page.PICTURE_CAPTION)
+    _define_style(file, _DISCLOSURE, page.DISCLOSURE)
     _define_style(file, "Footer", page.LETTERING[Style.SMALL])
 
     properties = file.core_properties
@@ -81,16 +104,21 @@ def _empty_file(document: Document) -> WordFile:
     section.top_margin = section.bottom_margin = Mm(page.MARGIN_MM)
     section.footer_distance = Mm(7)
     footer = section.footer.paragraphs[0]
-    footer.add_run(printable(f"{document.footer} · page "))
+    _add_words(footer, f"{document.footer} · page ", right_to_left=False)
     footer._p.append(_element("w:fldSimple", instr="PAGE"))
     return file
 
 
-def _add_picture(paragraph: Paragraph, content: bytes, width: Mm) -> InlineShape:
+def _add_picture(paragraph: Paragraph, content: bytes, width: Mm, alternative: str) -> InlineShape:
     shape = paragraph.add_run().add_picture(io.BytesIO(content), width)
+    shape._inline.docPr.set("descr", " ".join(printable(alternative).split()))
     for margin in ("distT", "distB", "distL", "distR"):  # left unsaid, LibreOffice takes 3 mm
         shape._inline.set(margin, "0")
     return shape
+
+
+def _described(picture: DisclosedPicture, plate: Plate) -> str:
+    return f"{plate.name}. Photograph of a paper's surface: {picture.caption}"
 
 
 class _Typesetter:
@@ -115,7 +143,7 @@ class _Typesetter:
 
     def _write(self, paragraph: Paragraph, text: str, style_name: str) -> Paragraph:
         paragraph._p.style = self._style_ids[style_name]
-        paragraph.add_run(printable(text))
+        _add_words(paragraph, text, right_to_left=direction.is_right_to_left(text))
         return paragraph
 
     def _paragraph(self, text: str, style: Style) -> Paragraph:
@@ -165,19 +193,21 @@ class _Typesetter:
             for cell, picture in zip(row.cells, plate.pictures[start:], strict=False):
                 frame = self._write(cell.paragraphs[0], "", _CELL)
                 frame.paragraph_format.keep_with_next = start == starts[-1]
-                if picture.jpeg:
-                    _add_picture(frame, annotated(picture), width)
                 self._write(cell.add_paragraph(), picture.caption, _PICTURE_CAPTION)
+                if picture.jpeg:
+                    _add_picture(frame, annotated(picture), width, _described(picture, plate))
+                    self._write(cell.add_paragraph(), picture.disclosure, _DISCLOSURE)
         self._paragraph(plate.caption, Style.SMALL)
 
     def _chart(self, chart: Chart) -> None:
         frame = self._paragraph("", Style.BODY)
         frame.paragraph_format.keep_with_next = True
-        shape = _add_picture(frame, chart_file(chart.figure, "png"), Mm(page.WIDTH_MM))
+        alternative = f"Chart: {chart.name}. {chart.caption}"
+        shape = _add_picture(frame, chart_file(chart.figure, "png"), Mm(page.WIDTH_MM), alternative)
         if shape.height.mm > page.TALLEST_CHART_MM:
             shape.width = Mm(page.WIDTH_MM * page.TALLEST_CHART_MM / shape.height.mm)
             shape.height = Mm(page.TALLEST_CHART_MM)
-        self._paragraph(chart.caption, Style.SMALL)
+        self._paragraph(chart_caption(chart), Style.SMALL)
 
 
 def word(document: Document) -> bytes:

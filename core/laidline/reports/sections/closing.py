@@ -6,9 +6,10 @@ from laidline.domain.examination import Examination
 from laidline.domain.finding import CREDITS, LIMITS, Finding, Neighbour
 from laidline.domain.measurements import with_unit
 from laidline.domain.search_settings import SearchSettings
+from laidline.reports.disclosure import EXPLANATION
 from laidline.reports.document import Block, Style, Table, facts, paragraphs, titled
 from laidline.reports.sections.interpretation import rates, thresholds_sentence
-from laidline.reports.sections.particulars import collection_name, searches
+from laidline.reports.sections.particulars import collection_name, day_of, searches
 
 
 def notes(examination: Examination) -> list[Block]:
@@ -78,8 +79,32 @@ def _queries(findings: Sequence[Finding]) -> list[Block]:
     return [Table(header=header, rows=list(rows), widths=(1, 4))]
 
 
+def _about_pictures(findings: Sequence[Finding]) -> list[Block]:
+    has_pictures = any(
+        finding.captures or any(row.picture for row in finding.rows) for finding in findings
+    )
+    return titled("The pictures", paragraphs(EXPLANATION) if has_pictures else [])
+
+
+def _citation(searched: SearchSettings, day: str) -> str:
+    lines = [
+        f"{collection_name(searched)}, revision {searched.revision}, searched on {day}.",
+        searched.credit or "No credit or licence is recorded for it. Ask whoever keeps it.",
+    ]
+    return "\n".join(lines)
+
+
+def _how_to_cite(examination: Examination) -> list[Block]:
+    """Cite the version that searched, which for a saved examination may not be this one."""
+    settings = searches(examination.findings)
+    day = day_of(examination.time)
+    rows = [("The references", _citation(searched, day)) for searched in settings]
+    rows.append(("The program", f"Laidline, version {settings[0].version} [computer software]."))
+    return titled("How to cite", [*facts(rows), *paragraphs(CREDITS, style=Style.SMALL)])
+
+
 def appendix(examination: Examination) -> list[Block]:
-    """Return the settings, files and records that are needed to repeat each search."""
+    """Return the settings, files and records that are needed to repeat and cite each search."""
     blocks: list[Block] = []
     for searched in searches(examination.findings):
         findings = [
@@ -91,7 +116,6 @@ def appendix(examination: Examination) -> list[Block]:
         if not examination.is_of_one_sheet:
             own += _trials(findings)
         own += [*_queries(findings), *_references(searched, findings)]
-        own += paragraphs(searched.credit, style=Style.SMALL)
         blocks += titled(f"The search in {collection_name(searched)}", own)
-    blocks += paragraphs(CREDITS, style=Style.SMALL)
+    blocks += [*_about_pictures(examination.findings), *_how_to_cite(examination)]
     return titled("Appendix: to repeat this examination", blocks, Style.HEADING)

@@ -5,9 +5,9 @@ from dataclasses import replace
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
 from laidline.domain.grouping import Group, Grouping, Member
-from laidline.figures.plates import Picture
+from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, shortened, titled
-from laidline.reports.sections import pictures
+from laidline.reports.sections import pictures, treatments
 
 MOST_PICTURED = 200
 
@@ -60,25 +60,28 @@ def _member_caption(member: Member) -> str:
 
 def _group_plate(group: Group, finding_of: dict[str, Finding]) -> list[Block]:
     members = [member for member in group.members if member.id in finding_of]
-    shown: list[Picture] = []
+    shown: list[DisclosedPicture] = []
     for member in members:
         finding = finding_of[member.id]
         pictured = [each for each in finding.captures if each.sample_key == member.sample_key]
+        capture = (pictured or finding.captures)[0]
         shown.append(
-            Picture(
-                jpeg=(pictured or finding.captures)[0].picture,
+            DisclosedPicture(
+                jpeg=capture.picture,
+                treatment=treatments.of_window(finding, capture),
                 caption=shortened(_member_caption(member)),
                 width_mm=None if shown else finding.searched.window_mm,
             )
         )
     if not shown:
         return []
-    closest = finding_of[members[0].id].closest
+    first = finding_of[members[0].id]
+    closest = first.closest
     if group.reference and closest and closest.id == group.reference.id:
         caption = f"Reference {shortened(closest.id)} ({group.reference.standing})"
-        shown.append(Picture(jpeg=closest.picture, caption=caption))
+        shown.append(pictures.reference(first, closest, caption))
     doubts = [f"{member.id}: {member.doubt}" for member in group.members if member.doubt]
-    caption = " ".join([pictures.scale_sentence(finding_of[members[0].id]), *doubts])
+    caption = " ".join([pictures.scale_sentence(first), *doubts])
     plate = Plate(name=group.name, pictures=shown, across=5, caption=caption)
     return titled(group.name, [plate])
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from laidline.domain.finding import Finding, Neighbour, distance_text
-from laidline.figures.plates import Picture
+from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Plate, Style, Table, paragraphs, shortened, titled
 from laidline.reports.sections import pictures
 
@@ -15,7 +15,7 @@ _NO_FAULT = (
 )
 
 
-def _capture_pictures(finding: Finding) -> list[Picture]:
+def _capture_pictures(finding: Finding) -> list[DisclosedPicture]:
     shown = []
     for capture in finding.captures:
         if capture.overview:
@@ -25,7 +25,7 @@ def _capture_pictures(finding: Finding) -> list[Picture]:
             caption += ". The outlined tiles hold a mark."
         shown.append(replace(pictures.window(finding, capture, caption), squares=capture.marked))
         if capture.area:
-            shown.append(pictures.area_used(capture, capture.area))
+            shown.append(pictures.area_used(finding, capture, capture.area))
     return shown
 
 
@@ -46,7 +46,7 @@ def captures(finding: Finding) -> list[Block]:
         name="The captures",
         pictures=shown,
         across=3 if len(shown) <= 3 else 4,
-        caption=f"{compared} Contrast is raised in every picture, for the eye.",
+        caption=compared,
     )
     is_on_page_one = len(shown) == 1 and not finding.captures[0].marked
     blocks = remarks(finding) if is_on_page_one else [plate, *remarks(finding)]
@@ -61,7 +61,7 @@ def _neighbour_plate(finding: Finding) -> list[Block]:
         return []
     caption = pictures.scale_sentence(finding)
     if finding.magnification:
-        caption = "The sheet is shown as it was captured, which may be at another magnification."
+        caption = "The sheet is shown at its own magnification, which may not be the references'."
     return [
         Plate(
             name=f"The papers closest to {finding.title} in {finding.searched.collection}",
