@@ -12,6 +12,7 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
+from laidline.domain.records import Record
 from laidline_dashboard import state
 from laidline_dashboard.widgets.common import upgrading, url
 from laidline_dashboard.widgets.common.messages import explained
@@ -135,6 +136,12 @@ PAGES = {
         icon="compare",
         section=None,
     ),
+    "print": Entry(
+        title="Print",
+        answers="What is claimed for this print, and what has been found?",
+        icon="folder_open",
+        section=None,
+    ),
     "sample": Entry(
         title="Paper",
         answers="What is known about this paper, and which others are closest to it?",
@@ -198,6 +205,11 @@ def to_search(collection: Collection) -> dict[str, str]:
     if collection.of_prints:
         return {"source": "Sample", "home": collection.name}
     return {"c": collection.name}
+
+
+def to_print(prints: Collection, record: Record) -> dict[str, str]:
+    """Return the parameters that open a print's file."""
+    return {"c": prints.name, "p": record.key}
 
 
 def as_left(name: str, collection: str) -> dict[str, list[str]]:

@@ -141,6 +141,15 @@ def _dating_json(finding: "Finding") -> dict[str, Any] | None:
     }
 
 
+def claims_json(finding: "Finding") -> dict[str, Any]:
+    """Return a finding's `dating` and `claims`, as every command gives them."""
+    claims = [
+        {"claim": claim.claim, "outcome": claim.outcome, "sentence": claim.sentence}
+        for claim in finding.claims
+    ]
+    return {"dating": _dating_json(finding), "claims": claims}
+
+
 def _json(finding: "Finding") -> dict[str, Any]:
     magnification = finding.magnification
     return {
@@ -164,11 +173,7 @@ def _json(finding: "Finding") -> dict[str, Any]:
         "areas": [round(each.area.windows, 2) if each.area else 1 for each in finding.captures],
         "magnification": magnification
         and {"id": magnification.closest.id, "times": magnification.times},
-        "dating": _dating_json(finding),
-        "claims": [
-            {"claim": claim.claim, "outcome": claim.outcome, "sentence": claim.sentence}
-            for claim in finding.claims
-        ],
+        **claims_json(finding),
         "notes": finding.observations,
     }
 
@@ -181,7 +186,7 @@ def _print(finding: "Finding", *, name_collection: bool) -> None:
         f"{finding.title}, in {finding.searched.collection}" if name_collection else finding.title
     )
     lines = [f"{title}: {finding.headline}. {_sentence(finding)}", finding.error_rate]
-    lines += [f"{claim.headline}. {claim.gist or claim.sentence}" for claim in finding.claims]
+    lines += [f"{claim.headline}. {claim.beside_dating}" for claim in finding.claims]
     if finding.dating:
         reasons = [each.sentence for each in finding.dating.reasons]
         lines += [finding.dating.sentence, *reasons, finding.dating.reliability]

@@ -1,5 +1,6 @@
 """Commands that write a report."""
 
+import secrets
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 SUFFIXES = (".pdf", ".docx")
+TABLES = (".csv", ".xlsx")
 
 
 def _text_option(help: str, *names: str) -> Any:
@@ -26,6 +28,13 @@ def _text_option(help: str, *names: str) -> Any:
 
 Out = Annotated[Path, typer.Option(metavar="FILE", help="A .pdf, or a .docx to edit in Word.")]
 Notes = Annotated[str, _text_option("The examiner's own notes.")]
+Opinion = Annotated[str, _text_option("The examiner's opinion, for page one.")]
+Final = Annotated[
+    bool,
+    typer.Option(
+        "--final", help="Number it, and keep it unchanged.", rich_help_panel="For the report"
+    ),
+]
 Institution = Annotated[str | None, _text_option("Else the one that was last given.")]
 Examiner = Annotated[str | None, _text_option("Else the one that was last given.")]
 Accession = Annotated[str, _text_option("The object's accession number.")]
@@ -50,11 +59,37 @@ def _particulars(
     return given.checked()
 
 
-def _write(ctx: "Context", made: "Examination", to: "Destination", *, as_json: bool) -> None:
+def _final_file(ctx: "Context", key: int, made: "Examination", suffix: str) -> tuple[str, bytes]:
+    from laidline.workflows.identify import signing
+
+    final = signing.make_final(ctx, key, made.opinion, made.particulars.examiner, needed=suffix)
+    replaced = f" It replaces {final.replaces}." if final.replaces else ""
+    output.warn(f"Report {final.number} is final, and is kept under Reports.{replaced}")
+    return final.number, signing.file_of(ctx, final.key, suffix)
+
+
+def _draft_file(made: "Examination", suffix: str) -> bytes:
     from laidline.reports.files import report_file
+    from laidline.reports.study_rows import study_rows
+    from laidline.tables.write import csv_bytes, xlsx_bytes
+
+    if suffix in TABLES:
+        return (csv_bytes if suffix == ".csv" else xlsx_bytes)(study_rows(made))
+    return report_file(made, suffix)
+
+
+def _write(
+    ctx: "Context", made: "Examination", to: "Destination", saved: int | None, *, as_json: bool
+) -> None:
+    """Write the report. That of a `saved` examination is final."""
     from laidline.workflows.identify import particulars
 
-    output.write(to, report_file(made, to.suffix))
+    number = None
+    if saved is None:
+        content = _draft_file(made, to.suffix)
+    else:
+        number, content = _final_file(ctx, saved, made, to.suffix)
+    output.write(to, content)
     particulars.remember(ctx, made.particulars)
     if as_json:
         answers = [
@@ -63,10 +98,12 @@ def _write(ctx: "Context", made: "Examination", to: "Destination", *, as_json: b
                 "collection": finding.searched.collection,
                 "verdict": finding.verdict,
                 "sentence": finding.sentence,
+                **identify.claims_json(finding),
             }
             for finding in made.findings
         ]
-        output.emit({"file": str(to.path), "findings": answers, "skipped": made.skipped})
+        facts = {"file": str(to.path), "number": number}
+        output.emit({**facts, "findings": answers, "skipped": made.skipped})
 
 
 @app.command()
@@ -75,6 +112,8 @@ def report(
     images: identify.Images = None,
     measured: identify.Measured = None,
     notes: Notes = "",
+    opinion: Opinion = "",
+    final: Final = False,
     institution: Institution = None,
     examiner: Examiner = None,
     accession: Accession = "",
@@ -98,7 +137,7 @@ def report(
     """Search, and write a report for the object's file."""
     to = output.destination(out, suffixes=SUFFIXES, workspace=workspace, inputs=images or ())
     from laidline.domain.question import Question
-    from laidline.workflows.identify import examinations
+    from laidline.workflows.identify import examinations, signing
     from laidline.workflows.identify.illustrating import illustrated
 
     question = Question(
@@ -126,13 +165,22 @@ def report(
         title=title,
         question=own_question,
     )
+    if final:
+        signing.check_may_sign(ctx, opinion)
     names = list(dict.fromkeys(ctx.collection(name).name for name in references or [first]))
     answers = identify.answers_to(ctx, names, query)
     if not answers.findings:
         raise LaidlineError("No image could be used, so no report was written.")
     findings = illustrated(ctx, answers.findings, answers.sheets)
-    made = examinations.examination(ctx, findings, notes=notes, particulars=particulars)
-    _write(ctx, made, to, as_json=as_json)
+    made = examinations.examination(
+        ctx, findings, notes=notes, opinion=opinion, particulars=particulars
+    )
+    saved = None
+    if final:
+        captures = [capture for sheet in answers.sheets for capture in sheet]
+        asked = examinations.Asked(question=question, scale=query.scale)
+        saved = examinations.save(ctx, made, asked, captures=captures, sender=secrets.token_hex(8))
+    _write(ctx, made, to, saved, as_json=as_json)
     if answers.some_were_refused:
         raise typer.Exit(1)
 
@@ -144,8 +192,12 @@ def study(
         list[str],
         typer.Option("--collection", "-c", metavar="NAME", help="References. May be repeated."),
     ],
-    out: Out,
+    out: Annotated[
+        Path, typer.Option(metavar="FILE", help="A .pdf or .docx, or a .csv or .xlsx of findings.")
+    ],
     notes: Notes = "",
+    opinion: Opinion = "",
+    final: Final = False,
     institution: Institution = None,
     examiner: Examiner = None,
     accession: Accession = "",
@@ -157,11 +209,16 @@ def study(
     workspace: o.WorkspaceDir = None,
     as_json: o.Json = False,
 ) -> None:
-    """Group the prints of one collection, search each in others, and write a report."""
-    to = output.destination(out, suffixes=SUFFIXES, workspace=workspace)
+    """Test each print's date and maker against references, group the prints, and write a report."""
+    suffixes = SUFFIXES if final else (*SUFFIXES, *TABLES)
+    to = output.destination(out, suffixes=suffixes, workspace=workspace)
+    from laidline.reports.sections import doubts
     from laidline.workflows.explore import study as studying
+    from laidline.workflows.identify import examinations, signing
 
     ctx, prints = o.opened(workspace, prints)
+    if final:
+        signing.check_may_sign(ctx, opinion)
     particulars = _particulars(
         ctx,
         institution,
@@ -177,14 +234,18 @@ def study(
         method=method,
         scale=Scale(same=same_scale),
         notes=notes,
+        opinion=opinion,
         particulars=particulars,
     )
     with output.progress_bars() as progress:
         made = studying.study(ctx, request, progress)
     for refusal in made.refusals:
         output.warn(remedies.message(refusal))
-    for remark in made.examination.remarks:
+    for remark in (*made.examination.remarks, *doubts.summary(made.examination)):
         output.warn(remark)
-    _write(ctx, made.examination, to, as_json=as_json)
+    saved = None
+    if final:
+        saved = examinations.save(ctx, made.examination, made.asked, sender=secrets.token_hex(8))
+    _write(ctx, made.examination, to, saved, as_json=as_json)
     if made.refusals:
         raise typer.Exit(1)

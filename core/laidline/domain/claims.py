@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from laidline.domain.dating import Anachronism, Dating, Standing, untested_sentence
-from laidline.domain.text import in_a_list
+from laidline.domain.text import counted, in_a_list
 from laidline.domain.years import Years
 
 SUPPORTED = "supported"
 NOT_SUPPORTED = "not supported"
 UNDECIDED = "uninformative"
 NOT_ASSESSED = "cannot be assessed"
+DATE = "date"
+MAKER = "maker"
 _PLAIN_WORDS = {UNDECIDED: "neither supported nor ruled out"}
 _OF_A_DATE = {
     Standing.RULED_OUT: (NOT_SUPPORTED, "not supported, the paper looks later"),
@@ -40,7 +42,22 @@ class ClaimResult:
     words: str = ""
     """The outcome in plain words, where they say more than its code."""
     gist: str = ""
-    """The first part of `sentence`, where the finding's dating shows the rest."""
+    """The first part of `sentence`, for where there is little room."""
+
+    @property
+    def subject(self) -> str:
+        """`DATE` or `MAKER`."""
+        return self.claim.partition(",")[0].removeprefix("Claimed ")
+
+    @property
+    def claimed(self) -> str:
+        """The date or the maker, as it was given."""
+        return self.claim.partition(", ")[2]
+
+    @property
+    def beside_dating(self) -> str:
+        """The evidence, less what the finding's dating shows too."""
+        return self.gist if self.gist and self.subject == DATE else self.sentence
 
     @property
     def headline(self) -> str:
@@ -64,7 +81,7 @@ def _among_lookalikes(dating: Dating, year: int) -> str:
         return ""
     earliest = min(dating.neighbours, key=lambda each: each.years.first or 0)
     early = sum((each.years.first or 0) <= year for each in dating.neighbours)
-    text = f"Of the {len(dating.neighbours)} references most like it, "
+    text = f"Of the {counted(len(dating.neighbours), 'reference')} most like it, "
     if early:
         return f"{text}{early} could be from {year} or earlier."
     return f"{text}the earliest is from {earliest.years.words} (reference {earliest.id})."

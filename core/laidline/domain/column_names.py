@@ -25,7 +25,7 @@ _TITLES = {
         rf"(?:date|year) {_OF_THE_PAPER}|{_OF_THE_PAPER} (?:date|year)",
     ),
     "maker": (_PAPERS_MAKER, "maker|manufacturer|man|mfr|make|mill|hersteller|fabricant"),
-    "paper's maker": (_PAPERS_MAKER, "mill|papermaker|papierhersteller"),
+    "paper's maker": (_PAPERS_MAKER, "manufacturer|mfr|mill|hersteller|fabricant"),
     "artist": ("artist(?: name)?|photographer|creator|printmaker",),
     "title": ("(?:object )?title",),
     "accession": (rf"accession{_NUMBER}?", rf"object{_NUMBER}|inventory{_NUMBER}?"),

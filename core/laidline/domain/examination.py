@@ -11,6 +11,8 @@ from laidline.errors import LaidlineError
 MAX_PARTICULAR = 250
 """The most characters in each of the particulars, so that all of them fit a report's page one."""
 MAX_NOTES = 20_000
+MAX_OPINION = 2_000
+"""So that it stands on page one."""
 
 
 def local_time(time: str) -> datetime:
@@ -43,6 +45,35 @@ class Particulars:
         return Particulars(**lines)
 
 
+def checked_opinion(opinion: str) -> str:
+    """Return an opinion as it is printed, or refuse one that is too long."""
+    if len(opinion) > MAX_OPINION:
+        raise LaidlineError(
+            f"The opinion is over the limit of {MAX_OPINION:,} characters. "
+            "Put the rest in the notes."
+        )
+    return printable(opinion).strip()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Signing:
+    """What makes a report final."""
+
+    number: str
+    time: str
+    replaces: str = ""
+    """The number of the earlier report on the same object, if there is one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unsearched:
+    """A print of a study on which one collection of references gave no finding."""
+
+    id: str
+    references: str
+    cause: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Examination:
     """All that one report says. It holds its own pictures, and so outlives its collections."""
@@ -63,6 +94,13 @@ class Examination:
     particulars: Particulars = field(default_factory=Particulars)
     grouping: Grouping | None = None
     """Which of a study's prints are on the same paper."""
+    opinion: str = ""
+    """The examiner's conclusion, in their own words."""
+    signing: Signing | None = None
+    """Set only while the files of a final report are written."""
+    id_title: str = "id"
+    """What the prints' catalogue calls its column of ids."""
+    unsearched: list[Unsearched] = field(default_factory=list)
 
     @property
     def is_of_one_sheet(self) -> bool:

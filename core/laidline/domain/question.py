@@ -17,5 +17,6 @@ class Question:
     """Whether the image's quarter turns are tried too."""
     claimed_date: str = ""
     claimed_maker: str = ""
+    """Each is what is being tried. Where it is blank, a stored print's own claim is tested."""
     measured: Mapping[str, str] = field(default_factory=dict)
     """What was measured on the sheet, as typed, by field. It overrides what its record says."""

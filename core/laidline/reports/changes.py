@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from laidline.domain.claims import ClaimResult
+from laidline.domain.claims import DATE, MAKER, ClaimResult
 from laidline.domain.finding import Finding, distance_text
 from laidline.domain.grouping import Grouping
 from laidline.domain.verdict import Calibration
@@ -17,19 +17,21 @@ def _anachronisms(claim: ClaimResult) -> str:
     return ", ".join(each.observed for each in claim.anachronisms if each.telling) or "none"
 
 
+def _claim(finding: Finding, subject: str) -> ClaimResult:
+    own = (claim for claim in finding.claims if claim.subject == subject)
+    return next(own, ClaimResult(f"Claimed {subject}", "none", ""))
+
+
 def _measured(finding: Finding) -> str:
     return ", ".join(f"{each.label} {each.shown}" for each in finding.measurements) or "nothing"
 
 
 def _conclusion_changes(old: Finding, new: Finding) -> Iterator[str]:
     yield from _change("the verdict", old.headline, new.headline)
-    today = {claim.claim: claim for claim in new.claims}
-    for claim in old.claims:
-        now = today[claim.claim]
-        yield from _change("the test of a claim", claim.headline, now.headline)
-        yield from _change(
-            "what is too late for the claim", _anachronisms(claim), _anachronisms(now)
-        )
+    for subject in (DATE, MAKER):
+        was, now = (_claim(finding, subject) for finding in (old, new))
+        yield from _change("the test of a claim", was.headline, now.headline)
+        yield from _change("what is too late for the claim", _anachronisms(was), _anachronisms(now))
     if old.dating:
         today_dating = new.dating.sentence if new.dating else ""
         yield from _change("the dating", old.dating.sentence, today_dating)

@@ -5,13 +5,15 @@ from typing import TypeAlias
 
 from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
-from laidline.reports.document import Block, Document, Style, Text, titled
+from laidline.reports.document import Block, Document, Style, Text, paragraphs, titled
 from laidline.reports.sections import (
     closing,
     conclusion,
+    doubts,
     groups,
     interpretation,
     observations,
+    opinion,
     particulars,
     study,
     surfaces,
@@ -23,6 +25,8 @@ Section: TypeAlias = Callable[[Finding], list[Block]]
 CONCLUSION: Sequence[Section] = (
     conclusion.answer,
     conclusion.claims,
+)
+UNDER_THE_OPINION: Sequence[Section] = (
     conclusion.error_rates,
     conclusion.query_and_closest,
     conclusion.measured_beside_closest,
@@ -60,7 +64,9 @@ def _first_page(examination: Examination) -> list[Block]:
     return [
         *particulars.head(examination, "Examination of paper"),
         *particulars.question(examination, usual),
-        *titled("Conclusion", _blocks(CONCLUSION, finding), Style.HEADING),
+        *titled("What was found", _blocks(CONCLUSION, finding), Style.HEADING),
+        *opinion.opinion(examination),
+        *titled("The evidence in brief", _blocks(UNDER_THE_OPINION, finding), Style.HEADING),
     ]
 
 
@@ -85,9 +91,15 @@ def _study(examination: Examination) -> list[Block]:
     usual = "Which reference papers do these sheets resemble?"
     if examination.grouping:
         usual = "Which of these prints are on the same paper, and which references are they like?"
+    if any(finding.claims for finding in examination.findings):
+        usual = f"Which of these prints are on paper that does not fit what is claimed? {usual}"
+    found = paragraphs(*doubts.summary(examination), *study.summary(examination))
     return [
         *particulars.head(examination, "Study of papers"),
         *particulars.question(examination, usual),
+        *titled("What was found", [*found, *doubts.named(examination)], Style.HEADING),
+        *opinion.opinion(examination),
+        *doubts.in_full(examination),
         *groups.in_words(examination),
         *study.results(examination),
         *groups.in_pictures(examination),
@@ -97,7 +109,9 @@ def _study(examination: Examination) -> list[Block]:
 
 def _footer(examination: Examination) -> str:
     name = examination.particulars.accession_number or examination.title
-    parts = [name[:_LONGEST_NAME_IN_FOOTER], particulars.day_of(examination.time)]
+    time = examination.signing.time if examination.signing else examination.time
+    number = particulars.number_of(examination)
+    parts = [number, name[:_LONGEST_NAME_IN_FOOTER], particulars.day_of(time)]
     if any(finding.searched.simulated for finding in examination.findings):
         parts.append("simulated references")
     return " · ".join(parts)

@@ -132,12 +132,13 @@ def empty(db: Connection) -> set[str]:
     for table in _tables_with(db, "binned"):
         db.execute(f"DELETE FROM {table} WHERE binned")
     db.execute("DELETE FROM bin")
-    db.execute(
-        f"""DELETE FROM statements WHERE NOT EXISTS (
-               SELECT 1 FROM {contents.KEYS}
-               WHERE collection = statements.collection AND key = record
-           )"""
-    )
+    for table in ("statements", "file_entries"):
+        db.execute(
+            f"""DELETE FROM {table} WHERE NOT EXISTS (
+                   SELECT 1 FROM {contents.KEYS} r
+                   WHERE r.collection = {table}.collection AND r.key = {table}.record
+               )"""
+        )
     db.execute(
         """DELETE FROM vectors WHERE window_key NOT IN (
                SELECT window_key FROM samples UNION SELECT coalesce(area_key, '') FROM samples

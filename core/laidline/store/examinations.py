@@ -36,6 +36,16 @@ def every(workspace: Workspace) -> list[Entry]:
     return [Entry(*row) for row in rows]
 
 
+def summaries(workspace: Workspace) -> dict[int, str | None]:
+    """Return each examination's summary as JSON. One that an earlier format saved has none."""
+    return dict(workspace.fetch("SELECT key, summary FROM examinations WHERE NOT binned"))
+
+
+def asked(workspace: Workspace, key: int) -> bytes:
+    """Return an examination's question, as JSON."""
+    return bytes(workspace.fetch("SELECT asked FROM examinations WHERE key = ?", key)[0][0])
+
+
 def saved_for(db: Connection, request: str) -> int | None:
     """Return the key of the examination that this request has already saved, if it has."""
     sql = "SELECT key FROM examinations WHERE request = ? AND NOT binned"
@@ -43,13 +53,13 @@ def saved_for(db: Connection, request: str) -> int | None:
     return int(row[0]) if row else None
 
 
-def add(db: Connection, entry: Entry, contents: Contents, request: str) -> None:
+def add(db: Connection, entry: Entry, contents: Contents, request: str, summary: str) -> None:
     """Store an examination under the key of its entry."""
     db.execute(
         "INSERT INTO examinations "
-        "(key, collections, title, who, time, body, asked, windows, request, binned) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
-        [*entry, *contents, request],
+        "(key, collections, title, who, time, body, asked, windows, request, summary, binned) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)",
+        [*entry, *contents, request, summary],
     )
 
 

@@ -6,18 +6,21 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.examination import Examination
+from laidline.domain.finding import Finding
 from laidline.domain.text import counted
 from laidline.jobs import control
 from laidline.reports import contents
-from laidline.reports.sections import groups, particulars, study
+from laidline.reports.sections import doubts, groups, particulars, study
+from laidline.reports.study_rows import study_rows
+from laidline.tables.write import xlsx_bytes
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations, rerun
+from laidline.workflows.identify import examinations, rerun, signing
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import charts, jobs, url
 from laidline_dashboard.widgets.common.downloads import download, hand_over
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
-from laidline_dashboard.widgets.identify import findings, reporting
+from laidline_dashboard.widgets.identify import final_reports, findings, report_list, reporting
 from laidline_dashboard.widgets.identify.new_study import new_study
 
 SHOWN_LINES = 20
@@ -66,14 +69,21 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
     about.append(f"As it was on {particulars.day_of(saved.time)}, saved by {saved.who}")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(plain(" · ".join(part for part in about if part)), width="stretch")
+        final_reports.offer(ctx, saved, key)
+        if not saved.is_of_one_sheet:
+            name = f"findings {saved.title}"[:100] + ".xlsx"
+            download("Spreadsheet", name, lambda: xlsx_bytes(study_rows(saved)), f"rows.{key}")
         # A PDF may be refused, and a download button has no way to say why.
-        wants_pdf = st.button("PDF", f"saved.{key}.pdf", icon=":material/download:")
+        wants_pdf = st.button("Draft PDF", f"saved.{key}.pdf", icon=":material/download:")
         make = partial(reporting.document_file, saved, ".docx")
-        download("Word", reporting.file_name(saved, ".docx"), make, f"saved.{key}.docx")
+        download("Draft Word", reporting.file_name(saved, ".docx"), make, f"saved.{key}.docx")
         _figures(saved, key)
         if st.button("Run it again", f"rerun.{key}", icon=":material/replay:"):
             _run_again(ctx, saved, key)
-        if ctx.may(Role.EDITOR) and st.button("Move to the bin", f"bin.{key}", type="tertiary"):
+        may_bin = ctx.may(Role.EDITOR) and all(
+            each.examination != key for each in signing.every(ctx)
+        )
+        if may_bin and st.button("Move to the bin", f"bin.{key}", type="tertiary"):
             examinations.delete(ctx, key)
             url.put("e", None)
             done(f'Moved "{saved.title}" to the bin. To undo it, see Collections.')
@@ -90,7 +100,47 @@ def _lines(lines: list[str]) -> None:
         st.markdown("\n".join(shown))
 
 
-def _study(saved: Examination) -> None:
+def _address_of_print(ctx: Context, key: int, id: str) -> str:
+    """Return where a print of an examination is today, or nothing if it has no file."""
+    asked = examinations.asked_in(ctx, key)
+    for collection in ctx.collections():
+        if collection.key == asked.prints_key and collection.of_prints and id in asked.record_keys:
+            return pages.address("print", c=collection.name, p=asked.record_keys[id])
+    return ""
+
+
+def _print_link(ctx: Context, key: int, id: str, words: str) -> str:
+    address = _address_of_print(ctx, key, id)
+    return f"[{plain(words)}]({address})" if address else plain(words)
+
+
+def _finding(ctx: Context, finding: Finding, key: int) -> None:
+    if _address_of_print(ctx, key, finding.title):
+        st.markdown(_print_link(ctx, key, finding.title, f"The file of {finding.title}"))
+    findings.show_finding(finding, "saved", None)
+
+
+def _doubts(ctx: Context, saved: Examination, key: int) -> None:
+    sentences = doubts.summary(saved)
+    if not sentences:
+        return
+    ruled_out = doubts.ruled_out(saved)
+    lines = []
+    for number, claim in ruled_out[:SHOWN_LINES]:
+        finding = saved.findings[number]
+        name = _print_link(ctx, key, finding.title, finding.title)
+        lines.append(
+            f"- **{name}**, {plain(claim.claimed)}. {plain(doubts.reason(finding, claim))}"
+        )
+    if len(ruled_out) > SHOWN_LINES:
+        lines.append(
+            f"- The report and the spreadsheet have {len(ruled_out) - SHOWN_LINES:,} more."
+        )
+    st.container(border=True).markdown("\n".join([f"**{plain(' '.join(sentences))}**", *lines]))
+
+
+def _study(ctx: Context, saved: Examination, key: int) -> None:
+    _doubts(ctx, saved, key)
     if saved.grouping:
         st.markdown(f"**{plain(saved.grouping.summary)}**", help=plain(saved.grouping.basis))
         listed = [groups.group_sentence(group) for group in groups.shared_groups(saved)]
@@ -105,17 +155,18 @@ def _study(saved: Examination) -> None:
     number = url.select(
         "Sheet", "sheet", range(len(labels)), format_func=labels.__getitem__, width=400
     )
-    findings.show_finding(saved.findings[number], "saved", None)
+    _finding(ctx, saved.findings[number], key)
 
 
 def _saved(ctx: Context, key: int) -> None:
     saved = examinations.load(ctx, key)
     _actions(ctx, saved, key)
+    final_reports.show(ctx, saved, key)
     _latest_rerun(ctx, key)
     if saved.is_of_one_sheet:
-        findings.show_finding(saved.findings[0], "saved", None)
+        _finding(ctx, saved.findings[0], key)
     else:
-        _study(saved)
+        _study(ctx, saved, key)
     if saved.notes:
         st.markdown("**The examiner's notes**")
         st.text(saved.notes)
@@ -123,22 +174,15 @@ def _saved(ctx: Context, key: int) -> None:
 
 def show(ctx: Context) -> None:
     """Draw the chosen examination, and the way to start a study."""
-    labels = {entry.key: examinations.label_of(entry) for entry in examinations.every(ctx)}
-    key = None
+    is_any = bool(examinations.every(ctx))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if labels:
-            key = url.select(
-                "Saved examination",
-                "e",
-                list(labels),
-                then=partial(url.put, "sheet", None),
-                format_func=labels.__getitem__,
-                width=560,
-            )
+        key = report_list.choose(ctx) if is_any else None
         if ctx.may(Role.EDITOR):
             new_study(ctx)
     jobs.show_jobs(ctx, "study", done=False)
-    if key is None:
+    if is_any and key is None:
+        st.info("No saved examination has those words and that outcome.")
+    elif key is None:
         st.info(
             "Search for a print and press Report there: what you save is kept here as it was. "
             "For many prints at once, add them as a collection of their own and study it."

@@ -10,12 +10,14 @@ from laidline.jobs import control
 from laidline.workflows.admin import backups, demo, first_steps
 from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.context import Context
+from laidline.workflows.prints import work
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.admin import restoring
 from laidline_dashboard.widgets.common import grid, jobs, pickers
-from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.common.messages import by_line, plain
 
 THUMBNAILS = 8
+RECENT_STEPS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,6 +112,18 @@ def _whereabouts(ctx: Context) -> None:
         pages.link("team", "Back it up")
 
 
+def _recent_work(ctx: Context) -> None:
+    lines = []
+    for step in work.recent(ctx, RECENT_STEPS):
+        address = pages.address("print", c=step.collection, p=step.record_key)
+        if step.examination:
+            address = pages.address("examinations", e=step.examination)
+        lines.append(f"[{plain(step.words)}]({address}) {by_line(step.who, step.time)}")
+    if lines:
+        st.subheader("Recent work")
+        st.markdown("  \n".join(lines))
+
+
 def _example_buttons(ctx: Context, *, is_being_made: bool) -> None:
     simulated = [each for each in ctx.collections() if each.simulated and not each.of_prints]
     if not simulated and not is_being_made:
@@ -155,6 +169,7 @@ def show(ctx: Context) -> None:
     restoring.outcome()
     _steps(ctx)
     _whereabouts(ctx)
+    _recent_work(ctx)
     is_running = any(job.task == "demo" and job.active for job in control.every(ctx))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Collections")

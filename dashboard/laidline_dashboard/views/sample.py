@@ -36,6 +36,8 @@ def _heading(listing: Listing, record: Record) -> None:
         title += " :orange-badge[Simulated]"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(title, width="stretch")
+        if listing.collection.of_prints:
+            pages.link("print", "The print's file", **pages.to_print(listing.collection, record))
         pages.link("browse", f"Back to {plain(name)}", **pages.as_left("browse", name))
 
 
@@ -51,9 +53,8 @@ def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
     name = listing.collection.name
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Closest papers** :gray[A lower number is more alike.]", width="stretch")
-        pages.link(
-            "search", "Search with this", c=name, home=name, source="Sample", s=str(sample.key)
-        )
+        where = {"home": name, "source": "Sample", **pages.to_search(listing.collection)}
+        pages.link("search", "Search with this", **where, s=str(sample.key))
     cards = [
         grid.card(
             listing, Item(match.record, match.sample), 1, figure=distance_text(match.distance)

@@ -22,6 +22,7 @@ from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
+from laidline_dashboard import pages
 from laidline_dashboard.turns import in_turn
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
@@ -33,6 +34,7 @@ from laidline_dashboard.widgets.identify import (
     query_sources,
     reporting,
     saving_uploads,
+    subjects,
 )
 from laidline_dashboard.widgets.identify.query_actions import query_actions
 from laidline_dashboard.widgets.identify.query_sources import Choice
@@ -50,20 +52,11 @@ class _Result:
     space: Space | None = None
 
 
-def _with_the_record(question: Question, first: Listing, choice: Choice) -> Question:
-    """Draw the boxes for measurements. A print's own date is the claim, unless one is typed."""
-    stored = choice.record
-    recorded = search.shared_values(first, choice.measured)
-    if stored:
-        recorded = measurements.stored_values(first, *stored)
-    left_out = dict.fromkeys(recorded, "")
-    question = replace(question, measured=left_out | measurement_boxes.boxes(first, recorded))
-    if stored is None or question.claimed_date:
-        return question
-    home, record = stored
-    if home.collection.key == first.collection.key or home.years_of(record) is None:
-        return question
-    return replace(question, claimed_date=home.date_of(record))
+def _with_measurements(question: Question, first: Listing, choice: Choice) -> Question:
+    """Draw the boxes for measurements. The question holds only what is not in a print's record."""
+    of_example = search.shared_values(first, choice.measured)
+    recorded = measurements.stored_values(first, *choice.record) if choice.record else of_example
+    return replace(question, measured=of_example | measurement_boxes.boxes(first, recorded))
 
 
 def _sheets(listing: Listing, choice: Choice, rig: str | None) -> list[list[Capture]]:
@@ -90,7 +83,8 @@ def _results_in(
             )
             for sheet in sheets
         ]
-    if any(question.measured.values()):
+    recorded = measurements.stored_values(listing, *choice.record) if choice.record else {}
+    if any((recorded | dict(question.measured)).values()):
         finding = search.finding_by_measurements(listing, question, choice.record)
         return [_Result(finding=finding, listing=listing)]
     if listing.samples:
@@ -118,8 +112,8 @@ def _what_to_do(ctx: Context, listing: Listing) -> None:
         also = " Or type what you measured." if has_measurements else ""
         st.info(
             f"Choose an image of a sheet in raking light.{also} Several views of one sheet, named "
-            "as in 17a_rr.tif and 17a_vr.tif, are searched together. An upload is not kept "
-            "unless you save it."
+            "as in 17a_rr.tif and 17a_vr.tif, are searched together. An upload is not stored "
+            "unless you keep it as a print."
         )
     elif has_measurements:
         st.info("These references have no images. Type what you measured on the print above.")
@@ -163,10 +157,14 @@ def _keep(
     ctx: Context, results: Sequence[_Result], question: Question, stored: StoredRecord | None
 ) -> None:
     found = [result.finding for result in results]
-    reporting.report(ctx, found, [result.sheet for result in results], question, stored=stored)
+    subject = reporting.report(ctx, found, [result.sheet for result in results], question, stored)
     download_csv("Results", "closest-papers", lambda: result_rows(found))
-    if ctx.may(Role.EDITOR) and results[0].sheet and url.get("source") != query_sources.SAMPLE:
-        saving_uploads.keep_uploads(ctx, results[0].listing)
+    first = results[0].listing
+    if stored and stored[0].collection.of_prints:
+        pages.link("print", "The print's file", **pages.to_print(stored[0].collection, stored[1]))
+    elif ctx.may(Role.EDITOR) and not stored and url.get("source") != query_sources.EXAMPLE:
+        sheets = [result.sheet for result in results if result.listing is first]
+        saving_uploads.keep(ctx, first, sheets, question, subject)
     first_steps.note(ctx, first_steps.Step.SEARCH, results[0].listing.collection)
 
 
@@ -178,7 +176,8 @@ def show(ctx: Context) -> None:
     first = options.references[0]
     with main:
         choice = query_sources.choose(ctx, options.references)
-        question = _with_the_record(options.question, first, choice)
+        subjects.follow(choice)
+        question = _with_measurements(options.question, first, choice)
         results = []
         with st.container(), explained():  # a mistyped value is explained just under its box
             results = _results(ctx, choice, options, question)

@@ -16,6 +16,7 @@ def _study(
     method: str | None,
     same_scale: bool,
     notes: str = "",
+    opinion: str = "",
     particulars: dict[str, str] | None = None,
 ) -> list[Line]:
     """Study the first of the collections in the others, and save the examination."""
@@ -25,6 +26,7 @@ def _study(
         method=method,
         scale=Scale(same=same_scale),
         notes=notes,
+        opinion=opinion,
         particulars=Particulars(**particulars or {}),
     )
     made = study.study(run.ctx, request, run.progress)

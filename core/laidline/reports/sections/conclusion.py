@@ -1,5 +1,6 @@
 """The answer, as a curator reads it: in plain words, with its error rate and its two pictures."""
 
+from laidline.domain.claims import DATE
 from laidline.domain.dating import untested_sentence
 from laidline.domain.finding import Finding
 from laidline.reports.document import Block, Plate, Style, Text, paragraphs, titled
@@ -25,7 +26,11 @@ def claims(finding: Finding) -> list[Block]:
     blocks: list[Block] = []
     for claim in finding.claims:
         strongest = [each.sentence for each in claim.anachronisms[:1]]
-        untested = untested_sentence(finding.dating.untested) if finding.dating else ""
+        untested = (
+            untested_sentence(finding.dating.untested)
+            if finding.dating and claim.subject == DATE
+            else ""
+        )
         reason = " ".join([claim.gist, *strongest, untested]) if claim.gist else claim.sentence
         blocks += titled(claim.headline, paragraphs(reason.strip()))
     return blocks
@@ -36,6 +41,9 @@ def error_rates(finding: Finding) -> list[Block]:
     rates = [finding.error_rate or "No verdict is given, so no error rate is claimed for one."]
     if finding.dating and finding.dating.has_range and finding.dating.trial:
         rates.append(finding.dating.trial.sentence)
+    for claim in finding.claims:
+        if claim.subject != DATE and claim.gist:
+            rates.append(claim.sentence.removeprefix(claim.gist).strip())
     limit = Text("A likeness of paper does not show who made a print, or when.")
     return titled("Error rate", [*paragraphs(*rates, style=Style.BULLET), limit])
 

@@ -40,13 +40,29 @@ def _references(searched: SearchSettings) -> str:
     return text
 
 
+def number_of(examination: Examination) -> str:
+    """Return a report's number, or that it has none."""
+    return f"No. {examination.signing.number}" if examination.signing else "Draft"
+
+
+def _number_and_date(examination: Examination) -> str:
+    examined = day_of(examination.time)
+    signing = examination.signing
+    if signing is None:
+        return f"Draft of {examined}, unsigned"
+    text = f"{number_of(examination)}, of {day_of(signing.time)}"
+    if day_of(signing.time) != examined:
+        text += f", on an examination of {examined}"
+    return f"{text}. It replaces No. {signing.replaces}" if signing.replaces else text
+
+
 def head(examination: Examination, title: str) -> list[Block]:
-    """Return the title and the particulars. A study leaves out what is not stated of the object."""
+    """Return the title and the particulars. What is not stated of the object is left out."""
     stated = examination.particulars
     rows = [
+        ("Report", _number_and_date(examination)),
         ("Institution", stated.institution or NOT_STATED),
         ("Examiner", stated.examiner or NOT_STATED),
-        ("Date", day_of(examination.time)),
     ]
     about_the_object = {
         "Accession number": stated.accession_number,
@@ -54,8 +70,8 @@ def head(examination: Examination, title: str) -> list[Block]:
         "Title": stated.title,
     }
     for label, value in about_the_object.items():
-        if value or examination.is_of_one_sheet:
-            rows.append((label, value or NOT_STATED))
+        if value:
+            rows.append((label, value))
     settings = searches(examination.findings)
     rows += [("Compared with", _references(searched)) for searched in settings]
     blocks = [Text(title, Style.TITLE), Text(examination.title, Style.SUBTITLE), *facts(rows)]
@@ -69,6 +85,6 @@ def question(examination: Examination, usual: str) -> list[Block]:
     asked = examination.particulars.question
     if not asked:
         asked = usual
-        if examination.findings[0].claims:
+        if examination.is_of_one_sheet and examination.findings[0].claims:
             asked += " Is the paper consistent with what is claimed for it?"
     return titled("Question", [Text(asked)], Style.HEADING)

@@ -4,7 +4,7 @@ Distances from two collections or two methods are not on one scale. So nothing h
 against another, and the table holds none.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from laidline.domain.examination import Examination
 from laidline.domain.finding import HEADLINES, Finding, false_matches_expected
@@ -21,7 +21,7 @@ _WIDTHS = {
     "Verdict": 2.3,
     "Closest paper": 4.2,
     "Likely years": 2.1,
-    "Remarks": 2.4,
+    "Remarks": 3.6,
 }
 
 
@@ -32,8 +32,10 @@ def summary(examination: Examination) -> list[str]:
         counts = Counter(
             finding.verdict
             for finding in examination.findings
-            if finding.searched.collection_key == searched.collection_key
+            if finding.searched.collection_key == searched.collection_key and finding.captures
         )
+        if not counts:
+            continue
         parts = [
             f"{words.lower()} for {counts[verdict]:,}"
             for verdict, words in HEADLINES.items()
@@ -100,6 +102,8 @@ def table(examination: Examination) -> Table:
     }
     if len(searches(findings)) == 1:
         del columns["References"]
+    if not any(finding.captures for finding in findings):
+        del columns["Verdict"]
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     return Table(
         header=list(columns),
@@ -114,19 +118,21 @@ def _name_in_table(group: Group) -> str:
 
 def _dating_rates(examination: Examination) -> list[str]:
     """Return how far to trust the years, once for each kind of evidence that they rest on."""
-    sentences = {
-        f"Likely years from {in_a_list(finding.dating.basis)} in {finding.searched.collection}. "
-        f"{finding.dating.reliability}": None
-        for finding in examination.findings
-        if finding.dating and finding.dating.has_range
-    }
-    return list(sentences)
+    held: dict[str, list[float]] = defaultdict(list)
+    for finding in examination.findings:
+        if finding.dating and finding.dating.has_range and finding.dating.trial:
+            basis = f"{in_a_list(finding.dating.basis)} in {finding.searched.collection}"
+            held[basis].append(finding.dating.trial.held)
+    return [
+        f"Likely years from {basis}: in trials on the references of these prints' periods, such a "
+        f"range held the catalogue's date at least {min(rates):.0%} of the time."
+        for basis, rates in held.items()
+    ]
 
 
 def results(examination: Examination) -> list[Block]:
-    """Return the count of verdicts, the one table, and the sheets that could not be searched."""
+    """Return the one table, and the sheets that could not be searched."""
     blocks = [
-        *paragraphs(" ".join(summary(examination))),
         table(examination),
         *paragraphs(*_dating_rates(examination), style=Style.SMALL),
         *paragraphs(*examination.skipped, *examination.remarks, style=Style.BULLET),

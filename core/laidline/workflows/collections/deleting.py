@@ -7,7 +7,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
-from laidline.store import bin, collections, examinations, history, judgements, models
+from laidline.store import bin, collections, examinations, file_entries, history, judgements, models
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.collections.adding import write
@@ -90,6 +90,8 @@ def _restore_row(ctx: Context, db: Connection, entry: bin.Entry, target: int) ->
     """Bring back a thing whose row stayed in its table."""
     if entry.kind == "examination":
         examinations.set_binned(db, target, False)
+    elif entry.kind == file_entries.KIND:
+        file_entries.set_binned(db, target, False)
     elif entry.kind == "model":
         models.restore(db, target)
     elif entry.kind == "collection":

@@ -18,15 +18,13 @@ MAX_CELL = 32_000
 _NOT_FIELDS = ("id", "file", "view")
 
 
-def _field_names(collection: Collection, typed: Iterable[str], *, computed: bool) -> dict[str, str]:
+def _field_names(collection: Collection, typed: Iterable[str]) -> dict[str, str]:
     """Return the field that each typed name means, which is a new one if need be."""
     names: dict[str, str] = {}
     for text in typed:
         known = find(text, collection.fields)
         if known is None and folded(text) in _NOT_FIELDS:
             raise LaidlineError(f'"{text}" is not a field. Choose another name.')
-        if known is not None and computed and known not in collection.computed:
-            raise LaidlineError(f'"{known}" holds what people entered. Choose a new name.')
         names[text] = known or find(text, names.values()) or checked_name(text, "field")
     return names
 
@@ -36,13 +34,10 @@ def write_fields(
     collection: str,
     edits: Sequence[tuple[Record, Mapping[str, str]]],
     what: str,
-    *,
-    computed: bool = False,
 ) -> None:
     """Set some fields of some records, and note `what` in their history.
 
     Each record must be as it was read, or `ConflictError` is raised and nothing is saved.
-    With `computed`, the fields are marked as filled by an algorithm.
     """
     ctx.require(Role.EDITOR, "edit a record")
     key = ctx.collection(collection).key
@@ -51,19 +46,13 @@ def write_fields(
     typed = dict.fromkeys(name for _, cells in edits for name in cells)
     with ctx.workspace.writing() as db:
         current = collections.get(db, key)
-        names = _field_names(current, typed, computed=computed)
+        names = _field_names(current, typed)
         records = []
         for record, cells in edits:
             values = {names[name]: tidy(value) for name, value in cells.items()}
             records.append(edited_by_hand(record, values))
         contents.put_records(db, key, records)
-        marked = names.values() if computed else ()
-        collections.update(
-            db,
-            key,
-            fields=tuple(dict.fromkeys((*current.fields, *names.values()))),
-            computed=tuple(dict.fromkeys((*current.computed, *marked))),
-        )
+        collections.update(db, key, fields=tuple(dict.fromkeys((*current.fields, *names.values()))))
         history.note(db, ctx.actor.name, key, what, [record.id for record in records])
 
 

@@ -1,9 +1,9 @@
 """Study a collection of prints: group them, and search each in one or more other collections."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from laidline.domain.examination import Examination, Particulars
+from laidline.domain.examination import Examination, Particulars, Unsearched
 from laidline.domain.finding import Finding
 from laidline.domain.geometry import Scale
 from laidline.domain.grouping import Grouping, GroupQuestion
@@ -21,7 +21,7 @@ from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.measuring import captures, measurements, methods, spaces
 
 QUESTION = Question(count=3)
-"""What is asked of every print. It holds no claim: a print's own date is never evidence."""
+"""What is asked of every print. Its own date and maker are claims, and never evidence."""
 _MOST_NAMED = 20
 
 
@@ -35,6 +35,7 @@ class StudyRequest:
     """None for each collection's default."""
     scale: Scale = field(default_factory=Scale)
     notes: str = ""
+    opinion: str = ""
     particulars: Particulars = field(default_factory=Particulars)
 
 
@@ -99,6 +100,18 @@ def _left_out(prints: Listing, references: str, searched: Container[str]) -> lis
     return [f"With no image or measurement to compare in {references}: {named}."]
 
 
+def _unsearched(
+    prints: Listing, outcomes: Mapping[str, Mapping[str, Finding | LaidlineError]]
+) -> list[Unsearched]:
+    nothing = LaidlineError("It has no image or measurement to compare.")
+    return [
+        Unsearched(id=id, references=name, cause=outcome.cause)
+        for id in prints.records
+        for name, own in outcomes.items()
+        if isinstance(outcome := own.get(id, nothing), LaidlineError)
+    ]
+
+
 def _grouping(
     ctx: Context, prints: str, findings: Sequence[Finding], scale: Scale, progress: Progress
 ) -> Grouping | None:
@@ -128,6 +141,7 @@ def study(ctx: Context, request: StudyRequest, progress: Progress = silent) -> S
         [],
         title=f"{subject} against {', '.join(names)}",
         notes=request.notes,
+        opinion=request.opinion,
         particulars=request.particulars,
     )
 
@@ -154,6 +168,8 @@ def study(ctx: Context, request: StudyRequest, progress: Progress = silent) -> S
         skipped=[refusal.cause for refusal in refusals],
         remarks=remarks,
         grouping=grouping,
+        id_title=prints.collection.columns.id or "id",
+        unsearched=_unsearched(prints, by_collection),
     )
     asked = Asked(question=QUESTION, scale=request.scale, prints_key=prints.collection.key)
     return Study(examination=examination, asked=asked, refusals=refusals)

@@ -5,11 +5,10 @@ from functools import partial
 import numpy as np
 
 from laidline.analysis.measurements import Floats
-from laidline.analysis.neighbours import nearest
 from laidline.cache import derived
 from laidline.dating.makers import MakerTest
 from laidline.dating.witnesses import LEAST_PACKAGES, Witnesses
-from laidline.domain.claims import NOT_ASSESSED, OF_A_MAKER, ClaimResult, date_claim
+from laidline.domain.claims import DATE, MAKER, NOT_ASSESSED, OF_A_MAKER, ClaimResult, date_claim
 from laidline.domain.column_names import maker_field
 from laidline.domain.dating import MAY_FLATTER, Dating, untested_sentence
 from laidline.domain.listing import Listing
@@ -19,13 +18,17 @@ from laidline.domain.text import counted, in_a_list, stated, unaccented, words
 from laidline.domain.years import Years, years
 from laidline.errors import LaidlineError
 from laidline.workflows.identify import evidence as evidences
-from laidline.workflows.identify.dating import LOOKALIKES, date_paper
+from laidline.workflows.identify.dating import date_paper, most_alike
 from laidline.workflows.identify.evidence import Evidence
 from laidline.workflows.measuring.properties import records_in_order
 from laidline.workflows.measuring.spaces import Space
 
+_PRINTS_ARE_NO_EVIDENCE = (
+    "These are prints under study, whose own dates and makers are only claims."
+)
 
-def _claimed_years(date: str) -> Years:
+
+def claimed_years(date: str) -> Years:
     """Return the years of a claimed date, or refuse one that cannot be read."""
     claimed = years(date)
     if claimed is None:
@@ -70,7 +73,7 @@ def _sides_known(witnesses: Witnesses, theirs: Mask, among: Mask) -> int:
 
 
 def _among_lookalikes(shares: Floats, named: Mask, theirs: Mask, basis: str) -> str:
-    places = nearest(np.where(shares > 0.01 * shares.max(), -shares, np.nan), LOOKALIKES)
+    places = most_alike(shares)
     return (
         f"Of the {counted(len(places), 'reference')} most like it in {basis}, this maker made "
         f"{theirs[places].sum() or 'none'}. Of all the references, it made "
@@ -114,14 +117,11 @@ def _maker_claim(evidence: Evidence, maker: str) -> ClaimResult:
         return ClaimResult(claim, NOT_ASSESSED, sentence.strip())
     test = _maker_test(listing, evidence.papers, claimed, weighed.fields, weighed.space)
     standing, shares = test.read(weighed.observed)
-    sentences = [
-        _among_lookalikes(shares, named, theirs, in_a_list(weighed.basis)),
-        *_reasons(evidence, named, theirs),
-        untested,
-        _rates(listing, test),
-    ]
+    lookalikes = _among_lookalikes(shares, named, theirs, in_a_list(weighed.basis))
+    gist = " ".join([lookalikes, *_reasons(evidence, named, theirs)])
+    sentence = " ".join(filter(None, [gist, untested, _rates(listing, test)]))
     outcome, in_words = OF_A_MAKER[standing]
-    return ClaimResult(claim, outcome, " ".join(filter(None, sentences)), words=in_words)
+    return ClaimResult(claim, outcome, sentence, words=in_words, gist=gist)
 
 
 def dating_and_claims(
@@ -130,7 +130,14 @@ def dating_and_claims(
     """Return what can be said of each year, and a result for each claim that was made."""
     date = question.claimed_date.strip()
     maker = question.claimed_maker.strip()
-    claimed = _claimed_years(date) if date else None
+    claimed = claimed_years(date) if date else None
+    if evidence.listing.collection.of_prints:
+        given = {DATE: date, MAKER: maker}
+        return None, [
+            ClaimResult(f"Claimed {subject}, {text}", NOT_ASSESSED, _PRINTS_ARE_NO_EVIDENCE)
+            for subject, text in given.items()
+            if text
+        ]
     dating = date_paper(evidence, claimed)
     results = [date_claim(date, claimed, dating)] if claimed else []
     if maker:

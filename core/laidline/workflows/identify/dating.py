@@ -22,7 +22,9 @@ from laidline.workflows.identify.evidence import Evidence, Weighed
 from laidline.workflows.measuring.properties import property_of, records_in_order
 from laidline.workflows.measuring.spaces import Space
 
-LOOKALIKES = 30
+_MOST_LOOKALIKES = 30
+_LEAST_SHARE = 0.03
+"""Of the greatest share in a likeness. A reference with less is not worth naming."""
 
 
 @derived
@@ -79,9 +81,10 @@ def _reference(listing: Listing, place: int) -> DatedReference:
     return DatedReference(record.id, years)
 
 
-def _lookalikes(listing: Listing, shares: Floats) -> tuple[DatedReference, ...]:
-    places = nearest(np.where(shares > 0, -shares, np.nan), LOOKALIKES)
-    return tuple(_reference(listing, place) for place in places)
+def most_alike(shares: Floats) -> list[int]:
+    """Return the places of the records that have most of a paper's likeness, in order."""
+    is_named = shares > _LEAST_SHARE * shares.max()
+    return nearest(np.where(is_named, -shares, np.nan), _MOST_LOOKALIKES)
 
 
 def _trial(listing: Listing, test: YearTest, year: int) -> DatingTrial:
@@ -141,7 +144,7 @@ def _tested(evidence: Evidence, weighed: Weighed, untested: Dating) -> Dating:
         dating,
         first=reading.first,
         last=reading.last,
-        neighbours=_lookalikes(evidence.listing, shares),
+        neighbours=tuple(_reference(evidence.listing, place) for place in most_alike(shares)),
         trial=_trial(evidence.listing, test, in_question),
     )
 

@@ -10,7 +10,13 @@ from safetensors import numpy as safetensors
 from laidline.cache import derived
 from laidline.domain.actors import Role
 from laidline.domain.capture import Capture
-from laidline.domain.examination import MAX_NOTES, Examination, Particulars, local_time
+from laidline.domain.examination import (
+    MAX_NOTES,
+    Examination,
+    Particulars,
+    checked_opinion,
+    local_time,
+)
 from laidline.domain.finding import Finding, QueryImage
 from laidline.domain.geometry import Scale
 from laidline.domain.names import MAX_NAME
@@ -19,10 +25,11 @@ from laidline.domain.question import Question
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.imaging.window import Window
 from laidline.reports.hiding import without_hidden_fields
-from laidline.store import bin, examinations
+from laidline.store import bin, examinations, final_reports
 from laidline.store.examinations import Contents, Entry
 from laidline.store.workspace import Workspace, new_keys, now
 from laidline.workflows.context import Context
+from laidline.workflows.identify.summaries import Summary, summary_of
 from laidline.workflows.measuring import methods, model_sources
 
 
@@ -36,12 +43,15 @@ class Asked:
     """The collection that the sheets belong to, if they are stored records."""
     record_keys: Mapping[str, str] = field(default_factory=dict)
     """Once it is saved, the key of each of those records, by the id that it had then."""
+    is_only_what_was_tried: bool = False
+    """Earlier releases copied a print's own date and values into the question."""
 
 
 _PICTURES_AS_TEXT = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
 _BODY = TypeAdapter(list[Examination], config=_PICTURES_AS_TEXT)
 """Stored as a list of one, since pydantic takes no settings for a plain dataclass."""
 _ASKED = TypeAdapter(Asked)
+_SUMMARY = TypeAdapter(Summary)
 
 
 def usual_title(findings: Sequence[Finding]) -> str:
@@ -59,6 +69,7 @@ def examination(
     *,
     title: str = "",
     notes: str = "",
+    opinion: str = "",
     particulars: Particulars | None = None,
 ) -> Examination:
     """Return illustrated findings as an examination of this moment. Nothing is stored."""
@@ -68,6 +79,7 @@ def examination(
         title=" ".join(printable(title.strip() or usual_title(findings)).split())[:MAX_NAME],
         findings=list(findings),
         notes=printable(notes),
+        opinion=checked_opinion(opinion),
         who=ctx.actor.name,
         time=now(),
         particulars=(particulars or Particulars()).checked(),
@@ -86,6 +98,8 @@ def _collections_shown(ctx: Context, made: Examination, asked: Asked) -> list[in
     keys = {finding.searched.collection_key for finding in made.findings}
     if asked.prints_key is not None:
         keys.add(asked.prints_key)
+    if made.grouping:
+        keys.update(made.grouping.draws_on)
     for name in {finding.searched.method for finding in made.findings if finding.captures}:
         keys.update(methods.choice(ctx, name).collection_keys)
     for finding in made.findings:
@@ -122,9 +136,11 @@ def save(
     uploads = [each for each in captures if each.sample is None]
     windows = {_window_name(each): each.window for each in uploads}
     windows |= {_area_name(each): each.area for each in uploads if each.area is not None}
+    asked = replace(_with_record_keys(ctx, made, asked), is_only_what_was_tried=True)
+    summary = _SUMMARY.dump_json(summary_of(made, asked.record_keys, asked.prints_key)).decode()
     contents = Contents(
         body=_BODY.dump_json([made]),
-        asked=_ASKED.dump_json(_with_record_keys(ctx, made, asked)),
+        asked=_ASKED.dump_json(asked),
         windows=safetensors.save(windows),
     )
     timeless = _BODY.dump_json([replace(made, time="")])
@@ -137,7 +153,7 @@ def save(
             entry = Entry(
                 key=key, collections=shown, title=made.title, who=made.who, time=made.time
             )
-            examinations.add(db, entry, contents, request)
+            examinations.add(db, entry, contents, request, summary)
     return key
 
 
@@ -169,6 +185,25 @@ def entry_of(ctx: Context, key: int) -> Entry:
 @derived
 def _as_saved(workspace: Workspace, entry: Entry) -> Examination:
     return _BODY.validate_json(examinations.load(workspace, entry.key).body)[0]
+
+
+def asked_in(ctx: Context, key: int) -> Asked:
+    """Return what was asked in a saved examination."""
+    return _ASKED.validate_json(examinations.asked(ctx.workspace, entry_of(ctx, key).key))
+
+
+@derived
+def _summary(workspace: Workspace, entry: Entry, stored: str | None) -> Summary:
+    if stored:
+        return _SUMMARY.validate_json(stored)
+    asked = _ASKED.validate_json(examinations.asked(workspace, entry.key))
+    return summary_of(_as_saved(workspace, entry), asked.record_keys, asked.prints_key)
+
+
+def summaries(ctx: Context) -> dict[int, Summary]:
+    """Return what each examination that this person may see is about, by its key."""
+    stored = examinations.summaries(ctx.workspace)
+    return {each.key: _summary(ctx.workspace, each, stored.get(each.key)) for each in every(ctx)}
 
 
 def load(ctx: Context, key: int) -> Examination:
@@ -227,6 +262,8 @@ def delete(ctx: Context, key: int) -> None:
     """Move an examination to the bin."""
     ctx.require(Role.EDITOR, "delete an examination")
     entry = entry_of(ctx, key)
+    if any(report.examination == key for report in final_reports.every(ctx.workspace)):
+        raise LaidlineError("It has a final report, which is kept. A later one can replace it.")
     label = f'The examination "{label_of(entry)}"'
     with ctx.workspace.writing() as db:
         examinations.set_binned(db, key, True)

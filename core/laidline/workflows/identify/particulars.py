@@ -1,16 +1,19 @@
-"""What a new report's particulars start as, and what is remembered of them."""
+"""What a print's record says of it, and what is remembered of a report's particulars."""
 
+from collections.abc import Iterable, Sequence
+
+from laidline.cache import derived
 from laidline.domain.actors import OWNER, Role
-from laidline.domain.examination import Particulars
+from laidline.domain.column_names import maker_field, named
+from laidline.domain.examination import MAX_PARTICULAR, Particulars
 from laidline.domain.listing import Listing
 from laidline.domain.records import Record
-from laidline.domain.text import words
+from laidline.domain.text import stated, unaccented
 from laidline.store import collections
 from laidline.workflows.context import Context
+from laidline.workflows.measuring.query_values import field_named
 
-_ACCESSION_FIELDS = ("accession number", "accession no", "accession", "object number", "inventory")
-_ARTIST_FIELDS = ("artist", "photographer", "creator", "printmaker")
-_TITLE_FIELDS = ("title", "object title")
+_OF_THE_OBJECT = ("accession", "artist", "title")
 
 
 def _setting_name(what: str, person: str) -> str:
@@ -48,13 +51,43 @@ def remember(ctx: Context, given: Particulars) -> None:
 
 def of_object(listing: Listing, record: Record) -> Particulars:
     """Return what its catalogue says of a stored print."""
-    values = {words(name): record.fields.get(name, "") for name in listing.visible_fields}
 
-    def first_of(names: tuple[str, ...]) -> str:
-        return next((values[name] for name in names if values.get(name)), "")
+    def first_of(role: str) -> str:
+        cells = (record.fields.get(name) for name in named(role, listing.visible_fields))
+        return next(filter(None, cells), "")[:MAX_PARTICULAR]
 
-    return Particulars(
-        accession_number=first_of(_ACCESSION_FIELDS) or record.id,
-        artist=first_of(_ARTIST_FIELDS),
-        title=first_of(_TITLE_FIELDS),
-    )
+    accession_number, artist, title = map(first_of, _OF_THE_OBJECT)
+    return Particulars(accession_number=accession_number or record.id, artist=artist, title=title)
+
+
+def _makers(listing: Listing) -> set[str]:
+    field = maker_field(listing.visible_fields)
+    return {unaccented(stated(name)) for name in listing.column(field).labels} if field else set()
+
+
+@derived
+def maker_field_of(prints: Listing, references: Sequence[Listing]) -> str | None:
+    """Return the field that names the maker of each print's paper, and never its artist.
+
+    Museums call the artist "Maker", so that title counts only if it names a maker of references.
+    """
+    for title in named("paper's maker", prints.visible_fields):
+        return title
+    shared = _makers(prints) & {name for each in references for name in _makers(each)}
+    return maker_field(prints.visible_fields) if shared - {""} else None
+
+
+def claims_of(prints: Listing, record: Record, references: Sequence[Listing]) -> tuple[str, str]:
+    """Return the date and the paper's maker that a print's record claims."""
+    captions = prints.captions_of(record)
+    maker = captions.get(maker_field_of(prints, references) or "", "")
+    return captions.get(prints.collection.columns.date or "", ""), maker if stated(maker) else ""
+
+
+def reported_fields(prints: Listing, measured: Iterable[str]) -> list[str]:
+    """Return the fields of some prints that a report shows, given the names of its measurements."""
+    roles = (*_OF_THE_OBJECT, "maker")
+    titles = [title for role in roles for title in named(role, prints.visible_fields)]
+    columns = prints.collection.columns
+    own = [field_named(prints, name, prints.visible_fields) for name in measured]
+    return [*titles, *filter(None, (columns.date, columns.approximate, *own))]

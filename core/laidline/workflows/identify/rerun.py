@@ -99,10 +99,29 @@ def _searched_again(ctx: Context, old: Finding, kept: Inputs, progress: Progress
     return search.finding_for(ctx, space, sheet, kept.asked.question)
 
 
+def _without_the_records_values(ctx: Context, asked: Asked) -> Asked:
+    """Let the print's record speak again, wherever it has a value today."""
+    question = asked.question
+    for prints in (
+        ctx.listing(each.name) for each in ctx.collections() if each.key == asked.prints_key
+    ):
+        for record in filter(None, map(prints.by_key.get, asked.record_keys.values())):
+            typed = {
+                name: text
+                for name, text in question.measured.items()
+                if not (text and name in record.fields)
+            }
+            date = "" if prints.years_of(record) else question.claimed_date
+            question = replace(question, measured=typed, claimed_date=date)
+    return replace(asked, question=question)
+
+
 def changes(ctx: Context, key: int, progress: Progress = silent) -> list[str]:
     """Return a line for each thing that the same searches give now and did not give then."""
     findings = examinations.load(ctx, key).findings
     kept = examinations.inputs(ctx, key)
+    if kept.asked.prints_key is not None and not kept.asked.is_only_what_was_tried:
+        kept = replace(kept, asked=_without_the_records_values(ctx, kept.asked))
     several = len({finding.searched.collection_key for finding in findings}) > 1
     lines = []
     for done, old in enumerate(findings, 1):

@@ -16,6 +16,7 @@ from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.domain.search_settings import BY_MEASUREMENTS, SearchSettings
 from laidline.domain.verdict import NoVerdict
+from laidline.domain.years import is_unreadable, years
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.identify import papers
 from laidline.identify.rule import Decision
@@ -23,7 +24,7 @@ from laidline.imaging.display import brought_back, thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import claims, conclusions, deciding
+from laidline.workflows.identify import claims, conclusions, deciding, particulars
 from laidline.workflows.identify.comparison import Comparison
 from laidline.workflows.identify.evidence import Surface
 from laidline.workflows.measuring import areas, captures, measurements, ranking
@@ -109,6 +110,8 @@ def _judged(
 
 
 def _dated(listing: Listing, record: Record) -> DatedMatch:
+    if listing.collection.of_prints:
+        return DatedMatch(id=record.id, maker="", date="", years=None)
     maker = maker_field(listing.visible_fields) or ""
     return DatedMatch(
         id=record.id,
@@ -163,9 +166,24 @@ def _comparison(
     )
     is_a_reference = stored is not None and stored[0].collection.key == listing.collection.key
     own = stored[1].id if stored and is_a_reference else None
+    if stored and not is_a_reference:
+        date, maker = particulars.claims_of(*stored, [listing])
+        question = replace(
+            question,
+            claimed_date=question.claimed_date or (date if years(date) else ""),
+            claimed_maker=question.claimed_maker or maker,
+        )
     return Comparison(
         listing=listing, question=question, measured=measured, papers=twins, ranked=ranked, own=own
     )
+
+
+def _untested_notes(listing: Listing, question: Question, stored: StoredRecord | None) -> list[str]:
+    notes = measurements.unrecorded_notes(listing, question.measured)
+    date = particulars.claims_of(*stored, [listing])[0] if stored else ""
+    if is_unreadable(date) and not question.claimed_date:
+        notes.append(f'Its date, "{date}", is not understood, and is untested.')
+    return notes
 
 
 def _decided(
@@ -201,7 +219,7 @@ def finding_for(
     if str(question.filters):  # they narrow the list of papers, and change no date or claim
         whole, _, on_the_whole = _decided(ctx, space, sheet, replace(question, filters=Filters()))
         surface = _surface(whole, on_the_whole)
-    dating, tested = claims.dating_and_claims(compared.evidence(surface), question)
+    dating, tested = claims.dating_and_claims(compared.evidence(surface), compared.question)
 
     convincing = _convincing(ranked, decision)
     ids = {record.id for record in convincing}
@@ -230,7 +248,7 @@ def finding_for(
         glyph=measurements.query_glyph(listing, compared.measured),
         dating=dating,
         notes=[
-            *measurements.unrecorded_notes(listing, question.measured),
+            *_untested_notes(listing, question, stored),
             *conclusions.notes(ctx, ranked, decision, sheet, checks),
         ],
     )
@@ -241,11 +259,11 @@ def finding_by_measurements(
 ) -> Finding:
     """Search by what was measured alone, where the query or the references have no image."""
     compared = _comparison(listing, papers.together(listing, papers.Bond.PAPER), question, stored)
-    notes = measurements.unrecorded_notes(listing, question.measured)
+    notes = _untested_notes(listing, question, stored)
     if not compared.measured:
         remedy = f'Give an image, or a measurement that "{listing.collection.name}" records.'
         raise LaidlineError(" ".join([*notes, remedy]))
-    dating, tested = claims.dating_and_claims(compared.evidence(), question)
+    dating, tested = claims.dating_and_claims(compared.evidence(), compared.question)
     listed = compared.closest()
     reason = NoVerdict.NO_IMAGE if listed else NoVerdict.NOTHING_TO_COMPARE
     values = ", ".join(f"{each.label} {each.shown}" for each in compared.measured)

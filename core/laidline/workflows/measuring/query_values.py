@@ -8,6 +8,7 @@ from difflib import get_close_matches
 import numpy as np
 
 from laidline.analysis.measurements import PLAINLY
+from laidline.cache import derived
 from laidline.domain import measurable, misfits
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement, number_text, with_unit
@@ -24,7 +25,7 @@ def _bare(name: str) -> str:
     return words(measurable.name_and_unit(name)[0]).replace("color", "colour")
 
 
-def _field_named(listing: Listing, name: str, among: list[str]) -> str | None:
+def field_named(listing: Listing, name: str, among: list[str]) -> str | None:
     """Return the one field that a name means: its title or its label, with or without a unit."""
     if name in among:
         return name
@@ -36,10 +37,10 @@ def _field_named(listing: Listing, name: str, among: list[str]) -> str | None:
 
 def _property_named(listing: Listing, name: str) -> Property:
     known = list(properties.kinds(listing))
-    field = _field_named(listing, name, known)
+    field = field_named(listing, name, known)
     if field is None:
         # Any field of words may be named, such as a backprint with hundreds of kinds.
-        field = _field_named(listing, name, properties.eligible_fields(listing))
+        field = field_named(listing, name, properties.eligible_fields(listing))
         if field and properties.readable_kind(listing, field) != "category":
             field = None
         if field and listing.setting(field).measured is False:
@@ -155,17 +156,22 @@ def _stored_text(theirs: Property, home: Listing, record: Record, field: str) ->
     return number_text(value) if np.isfinite(value) and abs(value) <= _LARGEST else ""
 
 
+@derived
+def field_for(references: Listing, field: str, home: Listing) -> str | None:
+    """Return the field of the collection `home` that means one of the references' fields."""
+    usable = properties.eligible_fields(home)
+    usable = [name for name in usable if home.setting(name).measured is not False]
+    return field_named(home, field, usable) or field_named(home, references.label(field), usable)
+
+
 def stored_values(references: Listing, home: Listing, record: Record) -> dict[str, str]:
     """Return what a record of the collection `home` says of its paper, by the references' fields.
 
     Its date and its maker are claims, and so never among them.
     """
-    usable = properties.eligible_fields(home)
-    usable = [name for name in usable if home.setting(name).measured is not False]
     values = {}
     for field in properties.kinds(references):
-        own_field = _field_named(home, field, usable)
-        own_field = own_field or _field_named(home, references.label(field), usable)
+        own_field = field_for(references, field, home)
         if own_field and record.fields.get(own_field):
             theirs = properties.property_of(references, field)
             values[field] = _stored_text(theirs, home, record, own_field)

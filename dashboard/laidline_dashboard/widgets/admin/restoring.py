@@ -16,9 +16,11 @@ _DONE = "restore.done"
 def _restore(root: Path, file: Path, actor: Actor) -> None:
     """It runs in the page and not as a job, since a job needs a workspace that opens."""
     bar = st.progress(0.0, "Restoring")
-    made = replacing.replace_with(
-        root, file, actor, lambda stage, done, total: bar.progress(done / max(total, 1), stage)
-    )
+
+    def progress(stage: str, done: int, total: int) -> None:
+        bar.progress(done / max(total, 1), stage)
+
+    made = replacing.replace_with(root, file, actor, progress)
     hosting.reopen()
     text = (
         f"Restored {file.name}. The workspace as it was is set aside in {made.set_aside}. "

@@ -10,6 +10,9 @@ import streamlit as st
 from laidline.tables.write import Rows, csv_bytes
 from laidline_dashboard.widgets.common.component import component
 
+_ANY_BYTES = "application/octet-stream"
+"""So that a browser never runs or shows a file, whatever its name."""
+
 
 def _file_name(name: str) -> str:
     return re.sub(r"[^\w.-]+", "-", name).strip(".-")
@@ -18,7 +21,13 @@ def _file_name(name: str) -> str:
 def download(label: str, name: str, make: Callable[[], bytes], key: str | None = None) -> None:
     """Show a button that downloads what `make` gives, as the page stood when it was drawn."""
     st.download_button(
-        label, make, _file_name(name), key=key, on_click="ignore", icon=":material/download:"
+        label,
+        make,
+        _file_name(name),
+        _ANY_BYTES,
+        key=key,
+        on_click="ignore",
+        icon=":material/download:",
     )
 
 

@@ -76,11 +76,14 @@ def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:
     captions = listing.captions_of(record)
     values = [captions[name] for name in listing.headline if name in captions]
     where = {"s": sample.key} if sample else {"r": record.id}
+    href = pages.address("sample", c=listing.collection.name, **where)
+    if listing.collection.of_prints:
+        href = pages.address("print", **pages.to_print(listing.collection, record))
     made = Card(
         image=thumbnail_url(listing, sample) if sample else "",
         title=f"{record.id} · {sample.view}" if sample and sample.view else record.id,
         lines=[*values[:1], " · ".join(values[1:])][:lines],
-        href=pages.address("sample", c=listing.collection.name, **where),
+        href=href,
         keys=[sample.key] if sample else [],
         glyph=None if sample else glyph(listing, record),
     )

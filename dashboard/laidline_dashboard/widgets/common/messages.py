@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from laidline.domain.examination import local_time
 from laidline.errors import LaidlineError
 from laidline_dashboard import remedies
 
@@ -28,6 +29,11 @@ def plain(text: object) -> str:
     one_line = " ".join(str(text).split())
     escaped = _PUNCTUATION.sub(r"\\\g<0>", one_line)
     return _STARTS_OF_MARKUP.sub(rf"\1{_WORD_JOINER}", escaped)
+
+
+def by_line(who: str, time: str) -> str:
+    """Return Markdown that says who did something, and when."""
+    return f":small[:gray[{plain(who)}, {local_time(time):%d %b %Y at %H:%M}]]"
 
 
 @contextmanager

@@ -47,12 +47,19 @@ def put(name: str, value: object) -> None:
         st.query_params[name] = str(value)
 
 
+def forget(name: str) -> None:
+    """Remove a parameter, and replace its widget. One in a closed menu would send it again."""
+    put(name, None)
+    st.session_state[f"forgotten.{name}"] = st.session_state.get(f"forgotten.{name}", 0) + 1
+
+
 def bound(name: str, value: object, then: Callable[[], None] | None = None) -> dict[str, Any]:
     """Return the arguments that start a widget at `value` and write each change to the address.
 
     A change also returns a paged view to its first page, and then calls `then`.
     """
-    key = f"url.{name}"
+    turn = st.session_state.get(f"forgotten.{name}")
+    key = f"url.{name}.{turn}" if turn else f"url.{name}"
     st.session_state[key] = value
 
     def write_the_change() -> None:

@@ -121,7 +121,7 @@ def _conclusion(finding: Finding, key: str) -> None:
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{badge} {sentence}{simulated}")
         for claim in finding.claims:
-            st.markdown(f"**{plain(claim.headline)}.** {plain(claim.gist or claim.sentence)}")
+            st.markdown(f"**{plain(claim.headline)}.** {plain(claim.beside_dating)}")
         dating = finding.dating
         if dating and (dating.has_range or not (finding.captures or dating.claimed)):
             st.markdown(plain(dating.sentence))

@@ -9,6 +9,7 @@ from laidline.domain.text import natural
 from laidline.workflows.measuring import properties
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.identify import subjects
 
 BOXES_IN_A_ROW = 9
 _MOST_BOXES = 60
@@ -53,15 +54,11 @@ def _box(listing: Listing, field: str, stored: str) -> None:
     )
 
 
-def _clear(fields: list[str]) -> None:
-    for field in fields:
-        url.put(_parameter(field), None)
-
-
 def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
-    """Draw a box for each property of the references, and return the query's values by field.
+    """Draw a box for each property of the references, and return what is typed, by field.
 
-    `stored` is what the query's own record says. It stands in every box that is left empty.
+    `stored` is what the query's own record says. It shows in every box that is left empty. A value
+    that is to be left out comes back blank.
     """
     in_use = typed(listing)
     in_row = properties.measured_fields(listing)[:BOXES_IN_A_ROW]
@@ -81,15 +78,12 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
             ):
                 for field in others:
                     _box(listing, field, stored.get(field, ""))
-        if in_use:
-            st.button(
-                "Clear", "clear.measured", on_click=_clear, args=[list(in_use)], type="tertiary"
-            )
+        if subjects.has_typed():
+            st.button("Clear", "clear.measured", on_click=subjects.forget_typed, type="tertiary")
         if stored:
             st.caption(
                 "The grey values come from the print's record, and are used. "
-                f'Type over one to change it, or "{_LEAVE_OUT}" to leave it out.',
+                f'Type over one to try another, or "{_LEAVE_OUT}" to leave it out.',
                 width=_HINT_PX,
             )
-    values = {**stored, **in_use}
-    return {field: text for field, text in values.items() if text != _LEAVE_OUT}
+    return {field: "" if text == _LEAVE_OUT else text for field, text in in_use.items()}

@@ -11,7 +11,7 @@ from laidline.jobs import control
 from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.measuring import methods
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import kinds, url
 from laidline_dashboard.widgets.identify import report_boxes
 from laidline_dashboard.widgets.identify.reporting import FORM_PX
 
@@ -20,48 +20,47 @@ _STARTED = "study.started"
 
 
 def _likely_prints(collections: Sequence[Collection]) -> Collection:
-    """Return the newest collection that is named for prints, or else the newest.
-
-    The demo comes last once there are real prints and real references.
-    """
+    """Return the newest collection of prints, or else the newest. The demo comes last."""
     real = [collection for collection in collections if not collection.simulated]
     candidates = real if len(real) > 1 else collections
-    named = [collection for collection in candidates if "print" in collection.name.lower()]
-    return (named or candidates)[-1]
+    return max(candidates, key=lambda each: (each.of_prints, each.key))
 
 
-def _likely_references(prints: Collection, others: Sequence[Collection]) -> Collection:
-    """Return the references to offer. Real prints go with real papers, even uncalibrated ones."""
-
-    def suitability(each: Collection) -> tuple[bool, bool, bool]:
-        return each.simulated == prints.simulated, each.frame is not None, bool(each.level)
-
-    return max(others, key=suitability)
+def _likely_references(prints: Collection, others: Sequence[Collection]) -> list[str]:
+    """Return the best references with images, and those without. Real prints get real ones."""
+    alike = [each for each in others if each.simulated == prints.simulated] or others
+    pictured = sorted((each for each in alike if each.frame), key=lambda each: not each.level)
+    return [each.name for each in alike if each.frame is None or each is pictured[0]]
 
 
-def _choose(collections: Sequence[Collection]) -> tuple[str, list[str]]:
-    names = [collection.name for collection in collections]
+def _choose(ctx: Context, collections: Sequence[Collection]) -> tuple[Collection, list[str]]:
+    by_name = {collection.name: collection for collection in collections}
     with st.container(horizontal=True):
-        prints = st.selectbox(
+        name = st.selectbox(
             "The prints",
-            names,
-            names.index(_likely_prints(collections).name),
-            help="Their measurements are used. Their own dates and makers never are.",
+            list(by_name),
+            collections.index(_likely_prints(collections)),
+            help="Their dates and makers are tested, by their images and their measurements.",
         )
-        others = [collection for collection in collections if collection.name != prints]
+        prints = by_name[name]
+        others = [each for each in collections if each is not prints and not each.of_prints]
         references = st.multiselect(
             "Against these references",
             [collection.name for collection in others],
-            _likely_references(collections[names.index(prints)], others).name,
+            _likely_references(prints, others),
             select_all=False,
         )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        kinds.offer_prints(ctx, prints, "study")
     return prints, references
 
 
 def _form(ctx: Context, collections: Sequence[Collection]) -> None:
-    prints, references = _choose(collections)
-    subject = f"study.{ctx.collection(prints).key}"
-    stated, notes = report_boxes.boxes(ctx, subject, Particulars())
+    chosen, references = _choose(ctx, collections)
+    prints = chosen.name
+    typed = report_boxes.boxes(
+        report_boxes.Draft(ctx, f"study.{chosen.key}", chosen.key), Particulars()
+    )
     with st.container(horizontal=True, vertical_alignment="center"):
         starting = st.button("Search every sheet", type="primary", disabled=not references)
         with st.expander("Method and scale"):
@@ -70,18 +69,19 @@ def _form(ctx: Context, collections: Sequence[Collection]) -> None:
             )
             same_scale = st.checkbox("The prints' scale is not stated, but is the references'")
     if starting:
-        stated = stated.checked()
+        stated = typed.particulars.checked()
         arguments = {
             "collections": [prints, *references],
             "method": method,
             "same_scale": same_scale,
-            "notes": notes,
+            "notes": typed.notes,
+            "opinion": typed.opinion,
             "particulars": asdict(stated),
         }
         control.start(ctx, "study", f"Studying {prints}", arguments)
         particulars.remember(ctx, stated)
-        url.put("e", None)
-        url.put("sheet", None)
+        for parameter in ("e", "sheet", "q", "outcome"):
+            url.put(parameter, None)
         st.session_state[_STARTED] += 1
         st.rerun()
 

@@ -115,11 +115,15 @@ def _picked(ctx: Context, references: Listing) -> Choice:
     prints = [each for each in ctx.collections() if each.of_prints and each.simulated == kind]
     st.session_state.setdefault("last.home", (prints or [references.collection])[-1].name)
     home = pickers.collection(ctx, "From", "home", width=220)
-    if home.samples and url.get("r") not in home.records:
+    if home.has(url.number("s")) and home.collection.of_prints:
+        url.put("r", home.samples[home.position(url.number("s"))].record)
+        url.put("s", None)
+    if home.samples and not home.collection.of_prints and url.get("r") not in home.records:
         sample = pickers.sample(home)
         return _stored(ctx, home, sample.record) if sample else Choice()
     id = url.get("r") if url.get("r") in home.records else None
-    st.selectbox("Record", list(home.records), None, placeholder="Type an id", **url.bound("r", id))
+    label = "Print" if home.collection.of_prints else "Record"
+    st.selectbox(label, list(home.records), None, placeholder="Type an id", **url.bound("r", id))
     return _stored(ctx, home, id) if id else Choice()
 
 
