@@ -39,7 +39,7 @@ def test_roles_privacy_conflicts_packs_and_revoking(full, shared_site, tab, tmp_
     upload(guest, write_files(tmp_path, {"secret.png": paper(3, 9)}) / "secret.png")
     expect(titles(guest, "matches").first).to_have_text(re.compile("p3-"))
     assert "link=" not in guest.url and "laidline" not in guest.evaluate("document.cookie")
-    expect(guest.get_by_text("Save the upload")).to_have_count(0)
+    expect(guest.get_by_text("Keep as a print")).to_have_count(0)
     expect(tab(guest.url).get_by_text("You need a link")).to_be_visible()
     viewer = tab(shared_site["view"].replace("?", "search?"))
     expect(viewer.get_by_text("Choose an image")).to_be_visible()

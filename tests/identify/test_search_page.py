@@ -11,7 +11,7 @@ def test_search_takes_several_uploads_and_keeps_none_unasked(page, full):
     assert [cards(app, f"matches.{n}")[0]["title"][:2] for n in (0, 1)] == ["p2", "p4"]
     assert {card["lines"][0] for card in cards(app, "matches.0")} == {"Maker A"}
     assert len(list(full.workspace.files.stored())) == 3 * 18
-    press(app, "Save")
+    press(app, "Keep them")
     assert list(contents(full, "Prints under study")) == ["a.png", "wide.png"]
 
 

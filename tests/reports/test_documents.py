@@ -98,10 +98,8 @@ def test_the_longest_particulars_still_fit_page_one(made):
 
 
 def test_page_ones_pictures_make_room_for_its_words(made):
-    first_page = contents.document(made).first_page
-    shares = [
-        fitted([*[Text("A line.")] * lines, *first_page])[-1].width_share for lines in (0, 1, 60)
-    ]
+    plate = contents.document(made).first_page[-1]
+    shares = [fitted([*[Text("A line.")] * lines, plate])[-1].width_share for lines in (0, 30, 60)]
     assert shares == sorted(set(shares), reverse=True)
     assert shares[-1] > 0.4
 

@@ -95,9 +95,17 @@ def test_notes_reach_the_file_at_once_and_stay_with_their_sheet(full, site, tab,
     assert "moment, and more" in word_text(downloaded("Word"))
 
     notes.fill("Left by Escape")
+    page.keyboard.press("Escape")
+    settled(page).get_by_role("button", name="Test a claim").click()
+    page.get_by_label("Claimed date").fill("1912")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Claimed date, 1912")).to_be_visible()
     expect(report_on("two.png", "p2-")).to_have_value("")
+    expect(page.get_by_text("Claimed date, 1912")).to_have_count(0)
     expect(page.get_by_label("Institution")).to_have_value("Museum of Paper")
+    page.reload()
     expect(report_on("one.png", "p1-")).to_have_value("Left by Escape")
+    expect(page.get_by_text("Claimed date, 1912")).to_have_count(0)
 
     page.get_by_role("button", name="Save it under Reports").dblclick()
     expect(page.get_by_role("button", name="Run it again")).to_be_visible()

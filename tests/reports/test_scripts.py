@@ -49,7 +49,7 @@ def test_a_saved_examination_says_why_it_gives_no_pdf(page, calibrated, examine)
     made, sheet = examine(calibrated, particulars=Particulars(title=HEBREW))
     asked = examinations.Asked(question=Question())
     examinations.save(calibrated, made, asked, captures=sheet, sender="a tab")
-    assert "as a Word file" in text(press(page("examinations"), "PDF"))
+    assert "as a Word file" in text(press(page("examinations"), "Draft PDF"))
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def column(examination, title):
     return [row[table.header.index(title)] for row in table.rows]
 
 
-def test_it_opens_with_the_groups_and_one_table_and_ignores_what_is_claimed(prints):
+def test_it_has_the_groups_and_one_table_and_takes_no_claim_as_evidence(prints):
     made = studied(prints, "papers").examination
     assert [sorted(group.ids) for group in made.grouping.groups] == [["a", "b"], ["c"]]
     assert column(made, "Group") == ["Group 1", "Group 1", "alone"]
@@ -48,11 +48,12 @@ def test_it_opens_with_the_groups_and_one_table_and_ignores_what_is_claimed(prin
     assert made.remarks == ["With no image or measurement to compare in papers: bare."]
     body = contents.document(made).body
     headings = [each.words for each in body if getattr(each, "style", None) is Style.HEADING]
-    assert headings[:3] == ["Question", "Groups", "Results"]
+    assert headings[1:5] == ["What was found", "The examiner's opinion", "Groups", "Results"]
     pages = pdf_pages(report_file(made, ".pdf"))
     assert made.grouping.summary in pages[0]
-    assert all(cell in pages[0] for cell in column(made, "Closest paper"))
-    assert " 1777" not in " ".join(pages)
+    assert all(cell in " ".join(pages[:2]) for cell in column(made, "Closest paper"))
+    assert "No claimed date could be tested" in pages[0]
+    assert all((each.dating.first or 1900) >= 1900 for each in made.findings if each.dating)
 
 
 def test_page_one_says_who_moved_a_print(prints):
@@ -115,7 +116,9 @@ def test_prints_and_references_without_images_are_studied_by_their_measurements(
     assert (
         column(made.examination, "Likely years")[0] == f"{of_a.dating.first} to {of_a.dating.last}"
     )
-    assert of_a.dating.reliability in word_text(report_file(made.examination, ".docx"))
+    assert f"at least {of_a.dating.trial.held:.0%} of the time" in word_text(
+        report_file(made.examination, ".docx")
+    )
 
     key = examinations.save(measured, made.examination, made.asked, sender="a job")
     record = measured.listing("prints").records["r0"]

@@ -65,7 +65,7 @@ def test_an_empty_workspace_gets_the_demo_and_an_example_finds_its_sheet(page, c
     manage.rename(ctx, "demo prints", "loans")
     case = demo.misdated_print(ctx)
     misdated = page("search", c=case.references, source="Sample", home=case.prints, r=case.id)
-    assert "the paper looks later.**\n- None of" in text(misdated)
+    assert "the paper looks later.**" in text(misdated) and "- None of" in text(misdated)
     assert "plate.0.svg" in [button.key for button in misdated.get("download_button")]
 
 

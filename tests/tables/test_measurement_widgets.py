@@ -70,7 +70,8 @@ def search_script():
     from laidline_dashboard.widgets.identify import agreement, measurement_boxes
 
     listing = Context.open().listing("papers")
-    values = measurement_boxes.boxes(listing, {"thickness": "0.25", "gloss": "30"})
+    stored = {"thickness": "0.25", "gloss": "30"}
+    values = stored | measurement_boxes.boxes(listing, stored)
     query = measurements.read_query(listing, values)
     neighbour = ("r0", measurements.agreements(listing, query, listing.records["r0"]))
     agreement.agreement_table(query, [neighbour], "one")

@@ -66,7 +66,7 @@ def _first_page(examination: Examination) -> list[Block]:
         *particulars.question(examination, usual),
         *titled("What was found", _blocks(CONCLUSION, finding), Style.HEADING),
         *opinion.opinion(examination),
-        *titled("The evidence in brief", _blocks(UNDER_THE_OPINION, finding), Style.HEADING),
+        *_blocks(UNDER_THE_OPINION, finding),
     ]
 
 

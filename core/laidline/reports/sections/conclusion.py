@@ -45,7 +45,7 @@ def error_rates(finding: Finding) -> list[Block]:
         if claim.subject != DATE and claim.gist:
             rates.append(claim.sentence.removeprefix(claim.gist).strip())
     limit = Text("A likeness of paper does not show who made a print, or when.")
-    return titled("Error rate", [*paragraphs(*rates, style=Style.BULLET), limit])
+    return titled("Error rates", [*paragraphs(*rates, style=Style.BULLET), limit], Style.HEADING)
 
 
 def query_and_closest(finding: Finding) -> list[Block]:

@@ -59,19 +59,11 @@ def _number_and_date(examination: Examination) -> str:
 def head(examination: Examination, title: str) -> list[Block]:
     """Return the title and the particulars. What is not stated of the object is left out."""
     stated = examination.particulars
-    rows = [
-        ("Report", _number_and_date(examination)),
-        ("Institution", stated.institution or NOT_STATED),
-        ("Examiner", stated.examiner or NOT_STATED),
-    ]
-    about_the_object = {
-        "Accession number": stated.accession_number,
-        "Artist": stated.artist,
-        "Title": stated.title,
-    }
-    for label, value in about_the_object.items():
-        if value:
-            rows.append((label, value))
+    who = ", ".join(filter(None, [stated.examiner, stated.institution]))
+    rows = [("Report", _number_and_date(examination)), ("Examiner", who or NOT_STATED)]
+    about_the_object = [stated.accession_number, stated.artist, stated.title]
+    if any(about_the_object):
+        rows.append(("Object", " · ".join(filter(None, about_the_object))))
     settings = searches(examination.findings)
     rows += [("Compared with", _references(searched)) for searched in settings]
     blocks = [Text(title, Style.TITLE), Text(examination.title, Style.SUBTITLE), *facts(rows)]

@@ -17,7 +17,7 @@ from laidline.reports.sections.particulars import collection_name, searches
 _WIDTHS = {
     "Sheet": 1.8,
     "Group": 1.5,
-    "References": 2,
+    "References": 2.5,
     "Verdict": 2.3,
     "Closest paper": 4.2,
     "Likely years": 2.1,

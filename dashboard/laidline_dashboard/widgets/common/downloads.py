@@ -24,7 +24,7 @@ def download(label: str, name: str, make: Callable[[], bytes], key: str | None =
         label,
         make,
         _file_name(name),
-        _ANY_BYTES,
+        mime=_ANY_BYTES,
         key=key,
         on_click="ignore",
         icon=":material/download:",
