@@ -123,7 +123,8 @@ def test_prints_and_references_without_images_are_studied_by_their_measurements(
     key = examinations.save(measured, made.examination, made.asked, sender="a job")
     record = measured.listing("prints").records["r0"]
     edit.edit(measured, "prints", record, {"date": "1990"})
-    assert rerun.changes(measured, key) == []
+    (change,) = rerun.changes(measured, key)
+    assert 'is now "Claimed date, 1990' in change
     edit.edit(measured, "prints", measured.listing("prints").records["r0"], {"thickness": "0.123"})
     assert any("what was measured" in line for line in rerun.changes(measured, key))
 

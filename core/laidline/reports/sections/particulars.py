@@ -61,9 +61,13 @@ def head(examination: Examination, title: str) -> list[Block]:
     stated = examination.particulars
     who = ", ".join(filter(None, [stated.examiner, stated.institution]))
     rows = [("Report", _number_and_date(examination)), ("Examiner", who or NOT_STATED)]
-    about_the_object = [stated.accession_number, stated.artist, stated.title]
-    if any(about_the_object):
-        rows.append(("Object", " · ".join(filter(None, about_the_object))))
+    about_the_object = {
+        "Accession number": stated.accession_number,
+        "Artist": stated.artist,
+        "Title": stated.title,
+    }
+    if said := [f"{label} {value}" for label, value in about_the_object.items() if value]:
+        rows.append(("Object", " · ".join(said)))
     settings = searches(examination.findings)
     rows += [("Compared with", _references(searched)) for searched in settings]
     blocks = [Text(title, Style.TITLE), Text(examination.title, Style.SUBTITLE), *facts(rows)]
