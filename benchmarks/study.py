@@ -49,7 +49,7 @@ def by_measurements(ctx):
 
 def by_images(ctx):
     """Simulated whole frames with dates, against generated references."""
-    references = large(ctx, 7000)
+    large(ctx, 7000)
     folder = ctx.workspace.root.parent / "prints"
     folder.mkdir()
     for number in range(PRINTS):
@@ -57,7 +57,7 @@ def by_images(ctx):
     rows = [f"p{number},{1900 + number % 90}" for number in range(PRINTS)]
     (folder / "catalogue.csv").write_text("\n".join(["id,date", *rows]))
     add(ctx, folder, to="prints", prints=True)
-    return references
+    return "large"
 
 
 def page_seconds(ctx):

@@ -79,7 +79,8 @@ class Comparison:
 
     def with_twins(self, records: Sequence[Record]) -> list[Record]:
         """Return some records, and after them all that may be asked of the same papers."""
-        places = [record_positions(self.listing)[record.id] for record in records]
+        positions = record_positions(self.listing)
+        places = [positions[record.id] for record in records]
         twins = np.flatnonzero(np.isin(self.papers, self.papers[places]) & self._others)
         return [self._records[at] for at in dict.fromkeys([*places, *twins.tolist()])]
 

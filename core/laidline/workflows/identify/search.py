@@ -109,16 +109,19 @@ def _judged(
     return None
 
 
-def _dated(listing: Listing, record: Record) -> DatedMatch:
+def _dated(listing: Listing, records: Sequence[Record]) -> list[DatedMatch]:
     if listing.collection.of_prints:
-        return DatedMatch(id=record.id, maker="", date="", years=None)
+        return [DatedMatch(id=record.id, maker="", date="", years=None) for record in records]
     maker = maker_field(listing.visible_fields) or ""
-    return DatedMatch(
-        id=record.id,
-        maker=record.fields.get(maker, ""),
-        date=listing.date_of(record),
-        years=listing.years_of(record),
-    )
+    return [
+        DatedMatch(
+            id=record.id,
+            maker=record.fields.get(maker, ""),
+            date=listing.date_of(record),
+            years=listing.years_of(record),
+        )
+        for record in records
+    ]
 
 
 def _magnification(
@@ -239,7 +242,7 @@ def finding_for(
         reason=decision.reason.code if decision.reason else None,
         judged=judged,
         calibration=decision.calibration,
-        convincing=[_dated(listing, record) for record in of_those_papers[:MAX_CONVINCING]],
+        convincing=_dated(listing, of_those_papers[:MAX_CONVINCING]),
         claims=tested,
         better_views=ranked.score.better_views,
         magnification=magnification,

@@ -60,7 +60,7 @@ class Space:
         """Its images with their papers and neighbourhoods, as `identify` takes them."""
         return _references(_Images(self))
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         """The record, by number, and the view of each sample."""
         return _layout(self.listing)
