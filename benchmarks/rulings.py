@@ -14,8 +14,8 @@ from collections import defaultdict
 import numpy as np
 
 from common import DATA, row
-from laidline.analysis.surface import measure
 from laidline.imaging.decode import Photograph
+from laidline.surface.measures import measure
 from ruled import PROFILES, ruled, unevenly_lit
 
 STEP = 1 if "--all" in sys.argv else 2

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from PIL import Image
 from scipy import ndimage
 
-from laidline.analysis.surface import measure
 from laidline.imaging.decode import Photograph
+from laidline.surface.measures import measure
 from ruled import PROFILES, ruled, unevenly_lit
 from support import shared
 

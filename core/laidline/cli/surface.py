@@ -8,6 +8,7 @@ import typer
 from laidline.cli import options as o
 from laidline.cli import output, remedies
 from laidline.domain.geometry import StatedScaleChoice
+from laidline.domain.lines import chain_text
 from laidline.errors import ImageError
 
 if TYPE_CHECKING:
@@ -15,8 +16,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Images = Annotated[list[Path], typer.Argument(help="Raking-light images. None is kept.")]
+Images = Annotated[list[Path], typer.Argument(help="Images of paper. None is kept.")]
 
+_COLUMNS = ["file", "roughness", "feature size", "main direction", "rulings", "chain lines"]
 _NO_SCALE = (
     "its scale is not known, so sizes are in pixels, and its roughness compares only with that of "
     "images from the same rig. Give the scale with --um-per-px."
@@ -40,10 +42,16 @@ def _as_json(file: str, surface: "Surface") -> dict[str, object]:
         "file": file,
         "roughness": surface.roughness,
         "rulings": rulings,
+        "chain_mm": surface.chain_mm,
         "feature_mm": feature_mm,
         "direction_degrees": surface.direction_degrees,
         "um_per_px": surface.um_per_px,
     }
+
+
+def _as_row(file: str, surface: "Surface") -> list[str]:
+    relief = [surface.roughness_text, surface.feature_text, surface.direction_text]
+    return [file, *relief, surface.rulings_text, chain_text(surface.chain_mm)]
 
 
 @app.command()
@@ -54,7 +62,7 @@ def measure(
     workspace: Annotated[Path | None, typer.Option(metavar="DIR", help="Not used.")] = None,
     as_json: o.Json = False,
 ) -> None:
-    """Measure each image's roughness, feature size, main direction and rulings."""
+    """Measure each image's roughness, feature size, main direction, and laid and chain lines."""
     scale = o.scale(um_per_px, False, stated_scale)
     from laidline.workflows.measuring import surfaces
 
@@ -73,9 +81,5 @@ def measure(
     if as_json:
         output.emit([_as_json(file, surface) for file, surface in measured])
     elif measured:
-        rows = [
-            [file, each.roughness_text, each.feature_text, each.direction_text, each.rulings_text]
-            for file, each in measured
-        ]
-        output.table(["file", "roughness", "feature size", "main direction", "rulings"], rows)
+        output.table(_COLUMNS, [_as_row(file, surface) for file, surface in measured])
     raise typer.Exit(1 if len(measured) < len(images) else 0)

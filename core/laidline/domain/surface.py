@@ -5,18 +5,19 @@ default. Angles are in degrees anticlockwise from the horizontal, from 0 to 180.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 Agreement: TypeAlias = Literal["alike", "differs", ""]
 Segment: TypeAlias = tuple[float, float, float, float]
-"""Across and down of one end, then of the other, as shares of a window from its top left."""
+"""Across and down of one end, then of the other, from the top left: in pixels, or as shares."""
 
 ALIKE_ROUGHNESS = 1.25
 ALIKE_FEATURE_SIZE = 1.2
 ALIKE_RULING = 1.06
 """Two figures are called alike up to these ratios. They describe, and decide no verdict."""
 ALIKE_DEGREES = 15
+NONE_FOUND = "none found"
 
 _MARK_LENGTH = 0.3
 _MOST_MARKS = 16
@@ -33,6 +34,18 @@ class Ruling:
     """How much the lines vary the brightness, in the units of roughness."""
     offset_px: float
     """From the middle of the image to a dark line, a quarter turn anticlockwise of `degrees`."""
+    spacing_range_px: tuple[float, float] | None = None
+    """The spacing over the middle 80% of a sheet. None where too little of it is shown."""
+
+    def enlarged(self, times: int) -> "Ruling":
+        """Return a ruling that was found in a reduced image, in the pixels of the unreduced one."""
+        spread = self.spacing_range_px
+        return replace(
+            self,
+            spacing_px=self.spacing_px * times,
+            offset_px=self.offset_px * times,
+            spacing_range_px=spread and (spread[0] * times, spread[1] * times),
+        )
 
     def marks(self, window_px: int) -> list[Segment]:
         """Return short strokes along the dark lines near the middle, for the eye to carry on."""
@@ -64,6 +77,8 @@ class Surface:
     sizes_px: list[float]
     relief: list[float]
     """How much features of each of those sizes vary the brightness, in the units of roughness."""
+    chain_mm: list[float] | None = None
+    """The intervals between chain lines, in order. None unless two were found."""
 
     @property
     def unit(self) -> str:
@@ -110,7 +125,7 @@ class Surface:
             if not texts:
                 spacing += " lines a cm" if per_cm else " pixels"
             texts.append(f"{spacing} at {_angle_text(ruling.degrees)}")
-        return ", ".join(texts) or "none"
+        return ", ".join(texts) or NONE_FOUND
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,7 +32,7 @@ _DECIMALS = (4, 3, 0, 1)
 _FEWEST_FOR_USUAL = 5
 _NONE = -1.0
 """Stands for a measure that a surface lacks, since a stored vector may hold no NaN."""
-_LARGEST_MEASURED_PX = 2048
+_MOST_MEASURED_PIXELS = 6_000_000
 
 
 @derived
@@ -42,14 +42,14 @@ def of_window(pixels: Window, um_per_px: float | None) -> Surface:
 
 
 def _measure(pixels: Window, um_per_px: float | None) -> Surface:
-    from laidline.analysis.surface import measure  # SciPy is slow to import
+    from laidline.surface.measures import measure  # SciPy is slow to import
 
     return measure(np.divide(pixels, 65535, dtype=np.float32), um_per_px)
 
 
 def of_file(source: Source, scale: Scale) -> tuple[Surface, scales.SettledScale]:
     """Return the measures of a whole image that belongs to no collection, and its scale."""
-    from laidline.analysis.surface import in_original_pixels, measure
+    from laidline.surface.measures import in_original_pixels, measure
 
     photograph = Photograph(source)
     width, height = photograph.width, photograph.height
@@ -60,12 +60,8 @@ def of_file(source: Source, scale: Scale) -> tuple[Surface, scales.SettledScale]
     assert frame is not None
     window.cut(photograph, window.place(frame, width, height, None), frame)  # refuses a bad one
 
-    width = min(width, 2 * height)  # of a long strip, the middle
-    height = min(height, 2 * width)
-    left = (photograph.width - width) // 2
-    top = (photograph.height - height) // 2
-    shrink = math.ceil(min(width, height) / _LARGEST_MEASURED_PX)
-    grey = photograph.grey(left, top, width, height, shrink)
+    shrink = math.ceil(math.sqrt(width * height / _MOST_MEASURED_PIXELS))
+    grey = photograph.grey(0, 0, width, height, shrink)
     shrunk = measure(grey, um_per_px * shrink if um_per_px else None, frame.window_px // shrink)
     return in_original_pixels(shrunk, shrink), settled
 
@@ -73,7 +69,7 @@ def of_file(source: Source, scale: Scale) -> tuple[Surface, scales.SettledScale]
 class _SurfaceMeasures:
     """The values of `FIELDS` and then the relief, in the shape of a method so as to be cached."""
 
-    version = 1
+    version = 2
 
     def __init__(self, um_per_px: float | None) -> None:
         self._um_per_px = um_per_px

@@ -1,7 +1,7 @@
-"""An image's spectrum, with the smooth background that its peaks are judged against.
+"""The mean spectrum of an image's tiles, with the smooth background that its peaks are judged against.
 
 A wave is a complex number: cycles a pixel across as its real part, and upwards as its imaginary
-part. A bin is one cycle over the image's short side.
+part. A bin is one cycle over a tile's short side.
 """
 
 import math
@@ -9,31 +9,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft, ndimage
+from scipy import fft, ndimage, special
 
-LEAST_CYCLES = 2.6
-"""A broader wave cannot be told from uneven light."""
+from laidline.surface.grey import Grey, light_of
+
 PEAK_RADIUS_BINS = 2.0
 
 _SURROUNDINGS_BINS = 7.0
 _CANDIDATES = 24
 _TAPER_POWER = 0.6
-_LIGHT_DEGREE = 4
-
-
-def light_of(image: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return the smooth part of a (rows, columns) image, which is put down to the lamp.
-
-    It is a polynomial, because a blur would take the broadest rulings with it.
-    """
-
-    def smooth_shapes(length: int) -> NDArray[np.float32]:
-        powers = np.vander(np.linspace(-1, 1, length), _LIGHT_DEGREE + 1)
-        return np.linalg.qr(powers)[0].astype(np.float32)
-
-    down = smooth_shapes(image.shape[0])
-    across = smooth_shapes(image.shape[1])
-    return down @ (down.T @ image @ across) @ across.T
 
 
 def _phases(frequencies: NDArray[np.float64], length: int) -> NDArray[np.complex64]:
@@ -49,23 +33,27 @@ def _taper(length: int) -> NDArray[np.float32]:
 
 
 class Spectrum:
-    """The power of a contrast image at any wave, and the background that is expected there."""
+    """The power of (tiles, rows, columns) of contrast at any wave, and its background there.
 
-    def __init__(self, contrast: NDArray[np.float32], highest: float) -> None:
-        self._contrast = contrast
-        self.bin = 1 / min(contrast.shape)
-        self.lowest = LEAST_CYCLES * self.bin
+    Powers are averaged over the tiles, and never amplitudes, since real lines wander.
+    """
+
+    def __init__(self, tiles: Grey, lowest: float, highest: float) -> None:
+        self._tiles = tiles
+        count, rows, columns = tiles.shape
+        self.bin = 1 / min(rows, columns)
+        self.lowest = lowest
         self.highest = highest
-        rows, columns = contrast.shape
-        tapered = contrast * np.outer(_taper(rows), _taper(columns))
-        # Twice as finely as the image gives, so that no peak falls between two points.
-        power = np.abs(fft.fft2(tapered, (2 * rows, 2 * columns))) ** 2
-        across = fft.fftshift(fft.fftfreq(2 * columns))
-        upwards = -fft.fftshift(fft.fftfreq(2 * rows))
-        reach = highest + _SURROUNDINGS_BINS * self.bin
-        kept = np.ix_(np.abs(upwards) <= reach, np.abs(across) <= reach)
-        self._waves = (across + 1j * upwards[:, None])[kept]
-        self._power = fft.fftshift(power)[kept]
+        self._median_share = special.gammaincinv(count, 0.5) / count  # of the mean, for noise
+        # A lone tile's peaks are sharp, and would fall between two points of a plain transform.
+        self._fineness = 2 if count == 1 else 1
+        shape = (self._fineness * rows, self._fineness * columns)
+        halves = fft.rfft2(tiles * np.outer(_taper(rows), _taper(columns)), shape)
+        half = (halves.real**2 + halves.imag**2).mean(axis=0)
+        reach = min(highest + _SURROUNDINGS_BINS * self.bin, 0.5)
+        down, across = (np.arange(-int(reach * n), int(reach * n) + 1) for n in shape)
+        self._waves = across / shape[1] - 1j * down[:, None] / shape[0]
+        self._power = half[np.where(across < 0, -1, 1) * down[:, None], np.abs(across)]
         self._whitened = self._power / self._ring_level(np.abs(self._waves))
 
     @cached_property
@@ -74,10 +62,10 @@ class Spectrum:
         radii = np.abs(self._waves)
         edges = np.geomspace(1.5 * self.bin, self.highest + 3 * self.bin, 10)
         levels = [
-            np.median(self._power[(radii >= inner) & (radii < outer)]) / math.log(2) + 1e-20
+            np.median(self._power[(radii >= inner) & (radii < outer)]) + 1e-20
             for inner, outer in zip(edges, edges[2:], strict=False)
         ]
-        return np.log(edges[1:-1]), np.log(levels)
+        return np.log(edges[1:-1]), np.log(levels) - math.log(self._median_share)
 
     def _ring_level(self, radii: NDArray[np.float64] | float) -> NDArray[np.float64]:
         return np.asarray(np.exp(np.interp(np.log(np.maximum(radii, 1e-9)), *self._rings)))
@@ -102,49 +90,63 @@ class Spectrum:
         if streaks:
             in_line = np.abs(offsets.imag) < 0.75
             parts += [levels[in_line & (offsets.real < 0)], levels[in_line & (offsets.real > 0)]]
-        level = max(np.median(part) for part in parts if len(part)) / math.log(2)
+        level = max(np.median(part) for part in parts if len(part)) / self._median_share
         return float(level * self._ring_level(abs(wave)))
 
-    def amplitudes(
-        self, across: NDArray[np.float64], upwards: NDArray[np.float64]
+    def _amplitudes(
+        self, across: NDArray[np.float64], upwards: NDArray[np.float64], tile: int | None = None
     ) -> NDArray[np.complex64]:
-        """Return half the amplitude at each (upwards, across), with the phase at the middle."""
-        rows, columns = self._contrast.shape
+        """Return (tiles, upwards, across) half amplitudes, with the phase at each tile's middle."""
+        tiles = self._tiles if tile is None else self._tiles[tile : tile + 1]
+        _, rows, columns = tiles.shape
         down_basis = _phases(upwards, rows) * _taper(rows)
-        across_basis = _phases(-across, columns) * _taper(columns)
-        return np.asarray(down_basis @ self._contrast @ across_basis.T)
+        across_basis = np.ascontiguousarray((_phases(-across, columns) * _taper(columns)).T)
+        # As pairs of real numbers, or all the tiles would be copied to complex ones.
+        along_rows = (tiles @ across_basis.view(np.float32)).view(np.complex64)
+        return np.asarray(down_basis @ along_rows)
 
-    def amplitude(self, wave: complex) -> complex:
-        """Return half the amplitude of one wave, with its phase at the image's middle."""
-        return complex(self.amplitudes(np.array([wave.real]), np.array([wave.imag]))[0, 0])
+    def amplitudes(self, wave: complex, tile: int | None = None) -> NDArray[np.complex64]:
+        """Return half the amplitude of one wave in each tile or in one, with its middle's phase."""
+        return self._amplitudes(np.array([wave.real]), np.array([wave.imag]), tile)[:, 0, 0]
+
+    def power(self, wave: complex) -> float:
+        """Return the power of one wave in the middling tile, so that a ruler's marks have none."""
+        return float(np.median(np.abs(self.amplitudes(wave)) ** 2))
 
     def prominence(self, wave: complex) -> float:
         """Return how many times its background the power at a wave is."""
-        return abs(self.amplitude(wave)) ** 2 / self.background(wave)
+        return self.power(wave) / self.background(wave)
 
     def summit(self, wave: complex, reach_bins: float = 0.5) -> complex:
         """Return the exact top of the peak near a wave."""
         for reach in (reach_bins, reach_bins / 5, reach_bins / 25):
             steps = np.linspace(-reach, reach, 11) * self.bin
-            heights = np.abs(self.amplitudes(wave.real + steps, wave.imag + steps))
+            heights = np.abs(self._amplitudes(wave.real + steps, wave.imag + steps)).sum(axis=0)
             up, across = np.unravel_index(heights.argmax(), heights.shape)
             wave += complex(steps[across], steps[up])
         return wave
 
+    def summits(self, wave: complex) -> NDArray[np.complex128]:
+        """Return the top of the peak near a wave in each tile."""
+        steps = np.linspace(-1.5, 1.5, 31) * self.bin
+        heights = np.abs(self._amplitudes(wave.real + steps, wave.imag + steps))
+        up, across = np.divmod(heights.reshape(len(heights), -1).argmax(axis=1), len(steps))
+        return np.asarray(wave + steps[across] + 1j * steps[up])
+
     def without(self, waves: list[complex]) -> "Spectrum":
-        """Return the spectrum of the image less some waves, whose flanks hide the background."""
-        rows, columns = self._contrast.shape
-        rest = self._contrast.copy()
-        for wave in waves:
-            along_rows = self.amplitude(wave) * _phases(np.array([-wave.imag]), rows)
-            rest -= 2 * (along_rows.T @ _phases(np.array([wave.real]), columns)).real
+        """Return the spectrum of the tiles less some waves, whose flanks hide the background."""
+        _, rows, columns = self._tiles.shape
+        amplitudes = np.stack([self.amplitudes(wave) for wave in waves], axis=1)
+        down = amplitudes[:, None] * _phases(-np.imag(waves), rows).T
+        across = _phases(np.real(waves), columns)
+        rest = self._tiles - 2 * (down @ across).real
         # Part of a broad wave had passed for light, and is left over now that the wave is gone.
-        return Spectrum(rest - light_of(rest), self.highest)
+        return Spectrum(rest - light_of(rest), self.lowest, self.highest)
 
     def peaks(self, least_times_ring: float) -> list[complex]:
         """Return the peaks above their ring, one of each mirrored pair, the most powerful first."""
         radii = np.abs(self._waves)
-        is_peak = self._power == ndimage.maximum_filter(self._power, 5)
+        is_peak = self._power == ndimage.maximum_filter(self._power, 2 * self._fineness + 1)
         is_peak &= (radii >= self.lowest) & (radii <= self.highest)
         is_peak &= (np.angle(self._waves) >= 0) & (self._whitened > least_times_ring)
         order = np.argsort(-self._power[is_peak])[:_CANDIDATES]

@@ -1,4 +1,4 @@
-"""Measure a raking-light photograph in physical units: roughness, size, direction and rulings.
+"""Measure a photograph of paper in physical units: roughness, size, direction and lines.
 
 The measures are of brightness as a share of its mean, so exposure does not change them. Roughness
 follows the definition of DiSciacca, Crockett, Lackey and Messier (2026).
@@ -6,18 +6,17 @@ follows the definition of DiSciacca, Crockett, Lackey and Messier (2026).
 
 import math
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 from scipy import fft, ndimage
 
-from laidline.analysis.rulings import find_rulings
-from laidline.analysis.spectrum import light_of
-from laidline.domain.surface import Ruling, Surface
-
-Grey: TypeAlias = NDArray[np.float32]
+from laidline.domain.positions import Mask
+from laidline.domain.surface import Surface
+from laidline.surface.grey import LEAST_SIDE_PX, Grey, contrast_of, reduced, reduction
+from laidline.surface.lines import find_lines
+from laidline.surface.paper import find_paper
 
 SIZES_UM = 100 * 2.0 ** (np.arange(-1, 10) / 2)
 """The middles of the bands of feature size, half an octave wide, from 0.07 to 2.3 mm."""
@@ -25,49 +24,23 @@ USUAL_WINDOW_UM = 6656.0
 """The window of the published rig. A window of unknown scale is measured as if it were one."""
 
 _WORKING_UM_PER_PX = 13.0
-_LEAST_SIDE_PX = 64
 _LOCAL_MEAN_UM = 370.0
 _SMOOTHING_UM = 17.0
 _ROUGHNESS_SIDE_UM = 3750.0
-_FINEST_RULING_UM = 160.0
 _LEAST_DIRECTEDNESS = 0.2
-
-
-def _reduced(grey: Grey, factor: int) -> Grey:
-    """Return the means of whole blocks. Pixels that are left over go from all edges alike."""
-    if factor <= 1:
-        return grey
-    rows, columns = grey.shape
-    top, left = rows % factor // 2, columns % factor // 2
-    box = (left, top, left + columns - columns % factor, top + rows - rows % factor)
-    return np.asarray(Image.fromarray(grey).reduce(factor, box))
-
-
-def _reduction(grey: Grey, um_per_px: float, to_um_per_px: float) -> int:
-    """Return the whole factor that comes nearest under a pixel size, and leaves enough pixels."""
-    factor = min(int(1.01 * to_um_per_px / um_per_px), min(grey.shape) // _LEAST_SIDE_PX)
-    return max(factor, 1)
 
 
 def _roughness(grey: Grey, um_per_px: float) -> float:
     # A mean this broad is the same, and far quicker, on a coarser grid.
-    factor = _reduction(grey, um_per_px, _LOCAL_MEAN_UM / 6)
+    factor = reduction(grey, um_per_px, _LOCAL_MEAN_UM / 6)
     sigma_px = min(_LOCAL_MEAN_UM / um_per_px, min(grey.shape)) / factor
-    coarse = ndimage.gaussian_filter(_reduced(grey, factor), sigma_px)
+    coarse = ndimage.gaussian_filter(reduced(grey, factor), sigma_px)
     local_mean = Image.fromarray(coarse).resize(grey.shape[::-1], Image.Resampling.BILINEAR)
-    half_px = max(round(_ROUGHNESS_SIDE_UM / um_per_px), _LEAST_SIDE_PX) // 2
+    half_px = max(round(_ROUGHNESS_SIDE_UM / um_per_px), LEAST_SIDE_PX) // 2
     middle = tuple(slice(max(n // 2 - half_px, 0), n // 2 + half_px) for n in grey.shape)
     relative = grey[middle] / (np.asarray(local_mean)[middle] + 1e-6)
     smoothing_px = min(_SMOOTHING_UM / um_per_px, len(relative) / 8)
     return float(ndimage.gaussian_filter(relative, smoothing_px).std())
-
-
-def _contrast(grey: Grey) -> Grey:
-    """Return the brightness as a share of the light, less 1, with ink and specks bounded."""
-    contrast = grey / np.maximum(light_of(grey), 0.05 * grey.mean() + 1e-6) - 1
-    bound = 8 * np.median(np.abs(contrast[::3, ::3])) + 0.005
-    contrast = np.clip(contrast, -bound, bound)
-    return np.asarray(contrast - contrast.mean(), np.float32)
 
 
 def _resolved_sizes_um(side_px: int, um_per_px: float) -> NDArray[np.float64]:
@@ -100,14 +73,10 @@ def _relief_and_direction(
     return relief, (math.degrees(np.angle(axis)) / 2 + 90) % 180
 
 
-def _enlarged(ruling: Ruling, times: int) -> Ruling:
-    return replace(ruling, spacing_px=ruling.spacing_px * times, offset_px=ruling.offset_px * times)
-
-
-def _rulings(contrast: Grey, um_per_px: float) -> list[Ruling]:
-    factor = _reduction(contrast, um_per_px, _FINEST_RULING_UM / 3)
-    found = find_rulings(_reduced(contrast, factor), _FINEST_RULING_UM / um_per_px / factor)
-    return [_enlarged(ruling, factor) for ruling in found]
+def _paper_alone(grey: Grey, paper: Mask) -> Grey:
+    """Return the box around the paper, with its own tone in place of any ground."""
+    (box,) = ndimage.find_objects(paper.view(np.uint8))
+    return np.where(paper[box], grey[box], grey[paper].mean())
 
 
 def in_original_pixels(surface: Surface, factor: int) -> Surface:
@@ -116,7 +85,7 @@ def in_original_pixels(surface: Surface, factor: int) -> Surface:
         surface,
         um_per_px=surface.um_per_px and surface.um_per_px / factor,
         feature_px=surface.feature_px and surface.feature_px * factor,
-        rulings=[_enlarged(ruling, factor) for ruling in surface.rulings],
+        rulings=[ruling.enlarged(factor) for ruling in surface.rulings],
         sizes_px=[size * factor for size in surface.sizes_px],
     )
 
@@ -129,10 +98,12 @@ def measure(grey: Grey, um_per_px: float | None, window_px: int | None = None) -
     """
     scale = um_per_px or USUAL_WINDOW_UM / (window_px or min(grey.shape))
     sizes_px = _resolved_sizes_um(min(grey.shape), scale) / scale
-    factor = _reduction(grey, scale, _WORKING_UM_PER_PX)
-    working = _reduced(grey, factor)
-    contrast = _contrast(working)
-    relief, direction_degrees = _relief_and_direction(contrast, sizes_px / factor)
+    factor = reduction(grey, scale, _WORKING_UM_PER_PX)
+    working = reduced(grey, factor)
+    paper = find_paper(working, scale * factor)
+    lines = find_lines(working, paper, scale * factor).enlarged(factor)
+    working = _paper_alone(working, paper)
+    relief, direction_degrees = _relief_and_direction(contrast_of(working), sizes_px / factor)
     feature_px = None
     if relief.any():
         feature_px = float(np.exp(np.average(np.log(sizes_px), weights=relief**2)))
@@ -141,7 +112,8 @@ def measure(grey: Grey, um_per_px: float | None, window_px: int | None = None) -
         roughness=_roughness(working, scale * factor),
         feature_px=feature_px,
         direction_degrees=direction_degrees,
-        rulings=[_enlarged(ruling, factor) for ruling in _rulings(contrast, scale * factor)],
+        rulings=lines.rulings,
         sizes_px=sizes_px.tolist(),
         relief=relief.tolist(),
+        chain_mm=lines.chain_mm or None,
     )

@@ -1,20 +1,21 @@
-"""Find rulings: the peaks of an image's spectrum that stand far above its smooth background."""
+"""Find rulings: the peaks of a spectrum that stand far above its smooth background."""
 
 import math
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from numpy.typing import NDArray
 
-from laidline.analysis.spectrum import LEAST_CYCLES, PEAK_RADIUS_BINS, Spectrum
 from laidline.domain.surface import Ruling
+from laidline.surface.spectrum import PEAK_RADIUS_BINS, Spectrum
 
 LEAST_PROMINENCE = 80.0
-"""How many times their background a ruling's peaks must be together.
+"""How many times their background a ruling's peaks must be together, in a lone tile.
 
 Most plain surfaces stay under 30. Streaks, and the loose ridges of a rough paper, reach about 70.
 """
+LEAST_PROMINENCE_OF_A_SHEET = 6.0
+"""What that falls to as chance evens out over many tiles. Faint laid paper has twice as much."""
 MOST_RULINGS = 3
 
 _LEAST_PEAK_PROMINENCE = 12.0
@@ -37,9 +38,9 @@ class _Family:
     """What is left without them."""
 
 
-def _prominence_if_peak(spectrum: Spectrum, wave: complex, least_amplitude: float) -> float:
+def _prominence_if_peak(spectrum: Spectrum, wave: complex, least_power: float) -> float:
     """Return the prominence of a peak whose top is at a wave. The flank of a broad one gives 0."""
-    if abs(wave) > spectrum.highest or abs(spectrum.amplitude(wave)) < least_amplitude:
+    if abs(wave) > spectrum.highest or spectrum.power(wave) < least_power:
         return 0.0
     prominence = spectrum.prominence(wave)
     if prominence < _LEAST_PEAK_PROMINENCE:
@@ -50,15 +51,17 @@ def _prominence_if_peak(spectrum: Spectrum, wave: complex, least_amplitude: floa
 
 def _harmonic_number(spectrum: Spectrum, peak: complex) -> int:
     """Return which harmonic a peak is: n, if other multiples of its nth part are peaks too."""
-    least_amplitude = _LEAST_SHARE_OF_STRONGEST * abs(spectrum.amplitude(peak))
+    least_power = _LEAST_SHARE_OF_STRONGEST**2 * spectrum.power(peak)
+    highest_number = min(_HARMONICS, int(abs(peak) / spectrum.lowest))
+    if highest_number < 2:
+        return 1
     rest = spectrum.without([peak])
 
     def support(number: int) -> float:
         others = [peak * m / number for m in range(1, 3 * number // 2 + 1) if m != number]
-        evidence = sum(_prominence_if_peak(rest, wave, least_amplitude) for wave in others)
+        evidence = sum(_prominence_if_peak(rest, wave, least_power) for wave in others)
         return evidence - _COST_OF_A_HARMONIC * (number - 1)
 
-    highest_number = max(min(_HARMONICS, int(abs(peak) / spectrum.lowest)), 1)
     return max(range(1, highest_number + 1), key=support)
 
 
@@ -71,7 +74,7 @@ def _family(spectrum: Spectrum, peak: complex) -> _Family:
     numbers = np.arange(1, count + 1)
     waves = [spectrum.summit(complex(rough * number)) for number in numbers]
     rest = spectrum.without(waves)
-    powers = np.array([abs(spectrum.amplitude(wave)) ** 2 for wave in waves])
+    powers = np.array([spectrum.power(wave) for wave in waves])
     prominences = powers / [rest.background(wave, streaks=True) for wave in waves]
     is_clear = (prominences >= _LEAST_PEAK_PROMINENCE) | (numbers == own_number)
     estimates = np.array(waves) / numbers
@@ -98,45 +101,55 @@ def _is_explained(peak: complex, families: list[_Family], bin_width: float) -> b
     return min(abs(peak - wave) for wave in sums) < bin_width
 
 
-def _ruling(spectrum: Spectrum, family: _Family) -> Ruling:
-    degrees = (math.degrees(np.angle(family.wave)) - 90) % 180
-    spacing_px = 1 / abs(family.wave)
+def _ruling(spectrum: Spectrum, wave: complex, strength: float, tile: int) -> Ruling:
+    """Return the ruling of a wave, with its dark lines where they lie in one tile."""
+    degrees = (math.degrees(np.angle(wave)) - 90) % 180
+    spacing_px = 1 / abs(wave)
     wave = complex(np.exp(1j * math.radians(degrees + 90))) / spacing_px
     turns = np.linspace(-0.5, 0.5, 64, endpoint=False)
     profile = np.zeros(len(turns))
     for number in range(1, min(_HARMONICS, int(spacing_px / 2)) + 1):
-        profile += (spectrum.amplitude(number * wave) * np.exp(2j * np.pi * number * turns)).real
+        amplitude = spectrum.amplitudes(number * wave, tile)[0]
+        profile += (amplitude * np.exp(2j * np.pi * number * turns)).real
     return Ruling(
         spacing_px=spacing_px,
         degrees=degrees,
-        strength=family.strength,
+        strength=strength,
         offset_px=float(turns[profile.argmin()]) * spacing_px,
     )
 
 
-def find_rulings(contrast: NDArray[np.float32], least_spacing_px: float) -> list[Ruling]:
-    """Return the rulings of an image, the strongest first, each by its fundamental.
+def tile_by_tile(spectrum: Spectrum, ruling: Ruling) -> dict[int, Ruling]:
+    """Return a ruling as it lies in each tile that shows it clearly."""
+    wave = complex(np.exp(1j * math.radians(ruling.degrees + 90))) / ruling.spacing_px
+    least_power = _LEAST_PEAK_PROMINENCE * spectrum.background(wave)
+    return {
+        tile: _ruling(spectrum, complex(own), ruling.strength, tile)
+        for tile, own in enumerate(spectrum.summits(wave))
+        if abs(spectrum.amplitudes(own, tile)[0]) ** 2 >= least_power
+    }
 
-    `contrast` is (rows, columns), with the light taken out and a mean of 0. A ruling needs three
-    lines across the short side, at any angle.
+
+def find_rulings(spectrum: Spectrum, separate_tiles: float) -> list[Ruling]:
+    """Return the rulings at any angle, the strongest first, each by its fundamental.
+
+    `separate_tiles` is how many tiles would cover the same paper without overlapping.
     """
-    highest = min(1 / least_spacing_px, 0.4)
-    if highest < 2 * LEAST_CYCLES / min(contrast.shape) or not contrast.any():
-        return []
-    spectrum = Spectrum(contrast, highest)
+    least = max(LEAST_PROMINENCE / separate_tiles, LEAST_PROMINENCE_OF_A_SHEET)
+    least_peak = min(_LEAST_PEAK_PROMINENCE, least)
     rest = spectrum
     families: list[_Family] = []
-    for peak in spectrum.peaks(_LEAST_PEAK_PROMINENCE):
+    for peak in spectrum.peaks(least_peak):
         if len(families) == MOST_RULINGS or _is_explained(peak, families, spectrum.bin):
             continue
-        if rest.prominence(peak) >= _LEAST_PEAK_PROMINENCE:
+        if rest.prominence(peak) >= least_peak:
             family = _family(rest, peak)
-            if family.prominence >= LEAST_PROMINENCE:
+            if family.prominence >= least:
                 families.append(family)
                 rest = family.rest  # or the side lobes of its peaks would count as rulings
     families.sort(key=lambda family: -family.strength)
     return [
-        _ruling(spectrum, family)
+        _ruling(spectrum, family.wave, family.strength, tile=0)
         for family in families
         if family.strength >= _LEAST_SHARE_OF_STRONGEST * families[0].strength
     ]
