@@ -16,7 +16,7 @@ from scipy import fft, ndimage
 
 from common import DATA, row
 from laidline.domain.geometry import Scale
-from laidline.workflows.measuring import surfaces
+from laidline.workflows.measuring import photographs, surfaces
 
 UM_PER_PX = 254
 UNRULED = ("aluminium", "brown_bread", "white_bread", "cork", "cracker", "lettuce")
@@ -26,7 +26,7 @@ rng = np.random.default_rng(0)
 def measured(grey, um_per_px):
     file = io.BytesIO()
     Image.fromarray(np.clip(grey, 0, 255).astype(np.uint8)).save(file, "JPEG", quality=90)
-    return surfaces.of_file(file.getvalue(), Scale(um_per_px))[0]
+    return surfaces.of_whole(photographs.of_file("", file.getvalue(), Scale(um_per_px)))
 
 
 def ground(grey):
@@ -112,7 +112,7 @@ def pixels(path):
 
 
 def as_published(path):
-    return surfaces.of_file(path, Scale(UM_PER_PX))[0]
+    return surfaces.of_whole(photographs.of_file("", path, Scale(UM_PER_PX)))
 
 
 TRACED = list(csv.DictReader((DATA / "laid" / "traced.csv").read_text().splitlines()))
@@ -126,7 +126,9 @@ if __name__ == "__main__":
 
     row("Without laid lines", "Images", "With a ruling")
     wove = [measured(unlaid(pixels(DATA / "laid" / each["file"])), UM_PER_PX) for each in TRACED]
-    row("The sheets, with their laid lines taken out", len(wove), sum(bool(s.rulings) for s in wove))
+    row(
+        "The sheets, with their laid lines taken out", len(wove), sum(bool(s.rulings) for s in wove)
+    )
     plain = [p for p in sorted((DATA / "surfaces").glob("*.png")) if p.name.startswith(UNRULED)]
     found = [bool(measured(pixels(path), UM_PER_PX).rulings) for path in plain]
     row("Unwoven `surfaces`, taken as 49 mm", len(found), sum(found))

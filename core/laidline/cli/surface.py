@@ -64,18 +64,19 @@ def measure(
 ) -> None:
     """Measure each image's roughness, feature size, main direction, and laid and chain lines."""
     scale = o.scale(um_per_px, False, stated_scale)
-    from laidline.workflows.measuring import surfaces
+    from laidline.workflows.measuring import photographs, surfaces
 
     measured: list[tuple[str, Surface]] = []
     for image in images:
         try:
-            surface, settled = surfaces.of_file(image, scale)
+            whole = photographs.of_file(image.name, image, scale)
         except ImageError as error:
             output.warn(f"Refused {image}: {remedies.message(error)}")
             continue
+        surface = surfaces.of_whole(whole)
         measured.append((image.name, surface))
-        if settled.note:
-            output.warn(f"{image.name}: {settled.note}")
+        if whole.scale_note:
+            output.warn(f"{image.name}: {whole.scale_note}")
         if surface.um_per_px is None:
             output.warn(f"{image.name}: {_NO_SCALE}")
     if as_json:

@@ -13,7 +13,7 @@ _LEAST_CELL_UM = 1000.0
 """About that many cells span the picture. Writing, a fold and a ruling are narrower than a few."""
 _LEAST_STEP = 0.06
 _STEP_TIMES_USUAL = 4.0
-"""The paper's edge is a step in tone of both these sizes: of the picture's range, and of its own."""
+"""An edge is a step in tone of both these sizes: of the whole range, and of the usual step."""
 _BARE_SHARE = 0.2
 """A ground has less than this share of the grain that the middle of the picture has."""
 

@@ -1,4 +1,4 @@
-"""The mean spectrum of an image's tiles, with the smooth background that its peaks are judged against.
+"""The mean spectrum of some tiles, with the smooth background that its peaks are judged against.
 
 A wave is a complex number: cycles a pixel across as its real part, and upwards as its imaginary
 part. A bin is one cycle over a tile's short side.

@@ -3,25 +3,22 @@
 No import or search waits for them. They are measured when asked for, and kept as vectors are.
 """
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
 from laidline.cache import derived
-from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.domain.surface import ReliefRange, Surface, SurfaceComparison
 from laidline.domain.text import find
-from laidline.imaging import scales, window
-from laidline.imaging.decode import Photograph, Source
+from laidline.imaging import window
 from laidline.imaging.window import Window
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import vectors
+from laidline.workflows.measuring.photographs import Whole
 
 FIELDS = ("image roughness", "feature size (mm)", "main direction (°)", "ruling (lines a cm)")
 """The fields that a collection of known scale gains, in the order of a stored row."""
@@ -32,7 +29,6 @@ _DECIMALS = (4, 3, 0, 1)
 _FEWEST_FOR_USUAL = 5
 _NONE = -1.0
 """Stands for a measure that a surface lacks, since a stored vector may hold no NaN."""
-_MOST_MEASURED_PIXELS = 6_000_000
 
 
 @derived
@@ -47,23 +43,13 @@ def _measure(pixels: Window, um_per_px: float | None) -> Surface:
     return measure(np.divide(pixels, 65535, dtype=np.float32), um_per_px)
 
 
-def of_file(source: Source, scale: Scale) -> tuple[Surface, scales.SettledScale]:
-    """Return the measures of a whole image that belongs to no collection, and its scale."""
+def of_whole(image: Whole) -> Surface:
+    """Return the measures of a whole image, in the pixels of its file."""
     from laidline.surface.measures import in_original_pixels, measure
 
-    photograph = Photograph(source)
-    width, height = photograph.width, photograph.height
-    window.check_size(width, height)
-    settled = scales.alone(photograph, scale)
-    um_per_px = settled.own_um_per_px
-    frame = window.frame_for([(width, height)], None)
-    assert frame is not None
-    window.cut(photograph, window.place(frame, width, height, None), frame)  # refuses a bad one
-
-    shrink = math.ceil(math.sqrt(width * height / _MOST_MEASURED_PIXELS))
-    grey = photograph.grey(0, 0, width, height, shrink)
-    shrunk = measure(grey, um_per_px * shrink if um_per_px else None, frame.window_px // shrink)
-    return in_original_pixels(shrunk, shrink), settled
+    window_px, _ = window.window_choices(min(image.grey.shape) * image.shrink)[0]
+    shrunk = measure(image.grey, image.grey_um_per_px, window_px // image.shrink)
+    return in_original_pixels(shrunk, image.shrink)
 
 
 class _SurfaceMeasures:

@@ -1,0 +1,123 @@
+"""Whether two captures show the very same place on one sheet, and the proof of it.
+
+Saved examinations are JSON of these classes. So a field keeps its name, and a new one has a
+default.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+SAME_PLACE = "the same place on the same sheet"
+
+
+class Outcome(StrEnum):
+    """What came of laying two captures over each other."""
+
+    SAME = auto()
+    COPY = auto()
+    DOUBTFUL = auto()
+    """Something lines up, but as a pattern that other sheets have too might."""
+    NOT_ALIGNED = auto()
+
+
+_NOT_ANOTHER_SHEET = "This does not mean another sheet: they may be other places on one sheet."
+_HEADLINES = {
+    Outcome.SAME: SAME_PLACE.capitalize(),
+    Outcome.COPY: "A copy, which proves nothing",
+    Outcome.DOUBTFUL: "Not shown to be the same place",
+    Outcome.NOT_ALIGNED: "Not shown to be the same place",
+}
+_SENTENCES = {
+    Outcome.SAME: (
+        f"The two captures show {SAME_PLACE}. Laid over each other, they agree in their fine "
+        "detail, which lies at random in every sheet."
+    ),
+    Outcome.COPY: (
+        "One image is a copy of the other, or the sheet was not moved between them. That proves "
+        "nothing about the sheet: compare two separate captures."
+    ),
+    Outcome.DOUBTFUL: (
+        "Something in the two captures lines up, but only faintly, in part, or when one is "
+        "stretched. A printed, woven or embossed pattern does that too, so it proves nothing. "
+        f"{_NOT_ANOTHER_SHEET}"
+    ),
+    Outcome.NOT_ALIGNED: (
+        f"The two captures could not be laid over each other. {_NOT_ANOTHER_SHEET}"
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Placement:
+    """How the paper lies in the second capture, beside the first."""
+
+    shift_px: tuple[float, float]
+    """From the middle of the second to where the first one's middle lies in it: right and down."""
+    degrees: float
+    """Anticlockwise, from -180 to 180."""
+    zoom: float
+    """The second one's pixels for each pixel of the first."""
+    shared: float
+    """The share of the smaller capture that both show."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proof:
+    """Three JPEGs of the paper that both captures show, in the frame of the first."""
+
+    first: bytes
+    second: bytes
+    agreement: bytes
+    """The first, tinted blue where the two agree and orange where they do not."""
+    width_mm: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Overlay:
+    """Two captures, laid over each other if they can be."""
+
+    outcome: Outcome
+    strength: float
+    """How many times better than by chance they agree, in standard deviations."""
+    placement: Placement | None = None
+    """None unless they are the same."""
+    proof: Proof | None = None
+    """None unless they are the same, and it was asked for."""
+
+    @property
+    def same(self) -> bool:
+        """Whether they show one place, as a copy does too."""
+        return self.outcome in (Outcome.SAME, Outcome.COPY)
+
+    @property
+    def headline(self) -> str:
+        """The outcome in a few words."""
+        return _HEADLINES[self.outcome]
+
+    @property
+    def sentence(self) -> str:
+        """The outcome, and what it means."""
+        return _SENTENCES[self.outcome]
+
+    @property
+    def placement_text(self) -> str:
+        """What was done to lay the second capture over the first. Empty if it could not be."""
+        if self.placement is None:
+            return ""
+        degrees = round(self.placement.degrees, 1)
+        way = "clockwise" if degrees > 0 else "anticlockwise"
+        turn = f"turned {abs(degrees):g}° {way}" if degrees else "not turned"
+        return (
+            f"They share {self.placement.shared:.0%} of the smaller frame. To fit, the second was "
+            f"{turn}, and scaled to {1 / self.placement.zoom:.0%}."
+        )
+
+
+MAP_CAPTION = (
+    "Blue is where the fine detail agrees. Orange is where it does not: a retouched or damaged "
+    "spot, dust, or a part that is out of focus."
+)
+PATTERN_CAUTION = (
+    "An embossed grain or a printed picture can repeat on another sheet, so check by eye that "
+    "single fibres and flaws agree."
+)

@@ -1,0 +1,66 @@
+"""A whole photograph, read for a close look: from a file, or from a stored sample."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from laidline.domain.geometry import Scale
+from laidline.domain.listing import Listing
+from laidline.domain.records import Sample
+from laidline.imaging import scales, window
+from laidline.imaging.decode import Photograph, Source
+from laidline.store.files import has_no_original
+from laidline.workflows.context import Context
+from laidline.workflows.measuring.vectors import frame_of
+
+_MOST_PIXELS = 6_000_000
+"""A larger image is shrunk by a whole factor. A folio still shows 30 laid lines a centimetre."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Whole:
+    """All of an image, in grey from 0 to 1."""
+
+    name: str
+    grey: NDArray[np.float32] = field(repr=False)
+    shrink: int = 1
+    """The pixels of the file for each pixel of `grey`."""
+    um_per_px: float | None
+    """The scale of the file."""
+    scale_note: str = ""
+    """What became of the scale that the file states, in words."""
+
+    @property
+    def grey_um_per_px(self) -> float | None:
+        """The scale of `grey`."""
+        return self.um_per_px and self.um_per_px * self.shrink
+
+
+def _whole(name: str, photograph: Photograph, um_per_px: float | None, note: str = "") -> Whole:
+    width, height = photograph.width, photograph.height
+    shrink = math.ceil(math.sqrt(width * height / _MOST_PIXELS))
+    grey = photograph.grey(0, 0, width, height, shrink)
+    return Whole(name=name, grey=grey, shrink=shrink, um_per_px=um_per_px, scale_note=note)
+
+
+def of_file(name: str, source: Source, scale: Scale) -> Whole:
+    """Read an image that belongs to no collection. Raises `ImageError` as an import would."""
+    photograph = Photograph(source)
+    width, height = photograph.width, photograph.height
+    window.check_size(width, height)
+    settled = scales.alone(photograph, scale)
+    frame = window.frame_for([(width, height)], None)
+    assert frame is not None
+    window.cut(photograph, window.place(frame, width, height, None), frame)  # refuses a bad one
+    return _whole(name, photograph, settled.own_um_per_px, settled.note)
+
+
+def of_sample(ctx: Context, listing: Listing, sample: Sample) -> Whole:
+    """Read a stored sample. Of one that came in a pack, there is only the window."""
+    files = ctx.workspace.files
+    if has_no_original(sample):
+        grey = np.divide(files.load_window(sample.window), 65535, dtype=np.float32)
+        return Whole(name=sample.file, grey=grey, um_per_px=frame_of(listing).um_per_px)
+    return _whole(sample.file, Photograph(files.source_of(sample)), listing.um_per_px(sample))
