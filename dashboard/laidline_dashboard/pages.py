@@ -90,6 +90,12 @@ PAGES = {
         section=Section.MORE,
         related=("map", "heatmaps"),
     ),
+    "pair": Entry(
+        title="Side by side",
+        answers="Do these two papers look alike, and are they the very same sheet?",
+        icon="difference",
+        section=Section.MORE,
+    ),
     "evaluate": Entry(
         title="Evaluate",
         answers="How often does each method find the right paper in your collection?",
@@ -129,12 +135,6 @@ PAGES = {
         icon="group",
         section=Section.MANAGE,
         role=Role.OWNER,
-    ),
-    "pair": Entry(
-        title="Side by side",
-        answers="Do these two papers look the same at equal magnification?",
-        icon="compare",
-        section=None,
     ),
     "print": Entry(
         title="Print",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from laidline.domain.surface import NONE_FOUND, Ruling, Segment
+from laidline.domain.text import counted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +75,48 @@ class Lines:
 
     def _per_cm(self, spacing_px: float) -> float:
         return 10_000 / (spacing_px * self.um_per_px)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Markings:
+    """What a person has said about one image. It holds whenever that is measured again."""
+
+    area: Segment | None = None
+    """Two opposite corners of the part to measure. None leaves it to be found."""
+    um_per_px: float | None = None
+    """None leaves the image at the scale that its file or its collection gives it."""
+    chain_lines: list[Segment] | None = None
+    """All of them, once any has been moved, added or removed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class KeptLines:
+    """The lines of one image, as they are kept with its record."""
+
+    lines: Lines
+    markings: Markings
+
+
+@dataclass(frozen=True, kw_only=True)
+class Likeness:
+    """How near one sheet's lines are to another's."""
+
+    distance: float
+    """In tolerances. Sheets of one mould lie under about 2."""
+    intervals: int
+    """How many chain intervals were laid along each other."""
+    chain_apart_mm: float | None
+    """Their mean difference."""
+    is_reversed: bool
+    """They fit best with the other sheet turned over."""
+
+    @property
+    def chain_text(self) -> str:
+        """How the chain lines fit, as it is shown."""
+        if self.chain_apart_mm is None:
+            return "not compared"
+        way = ", reversed" if self.is_reversed else ""
+        return f"{self.chain_apart_mm:.1f} mm over {counted(self.intervals, 'interval')}{way}"
 
 
 def chain_text(chain_mm: list[float] | None) -> str:

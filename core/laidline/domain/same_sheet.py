@@ -20,26 +20,25 @@ class Outcome(StrEnum):
     NOT_ALIGNED = auto()
 
 
-_NOT_ANOTHER_SHEET = "This does not mean another sheet: they may be other places on one sheet."
+_NOT_ANOTHER_SHEET = "This does not mean another sheet: it may be another place on the sheet."
 _HEADLINES = {
     Outcome.SAME: SAME_PLACE.capitalize(),
     Outcome.COPY: "A copy, which proves nothing",
-    Outcome.DOUBTFUL: "Not shown to be the same place",
-    Outcome.NOT_ALIGNED: "Not shown to be the same place",
+    Outcome.DOUBTFUL: "No proof either way",
+    Outcome.NOT_ALIGNED: "No proof either way",
 }
-_SENTENCES = {
+_EXPLANATIONS = {
     Outcome.SAME: (
-        f"The two captures show {SAME_PLACE}. Laid over each other, they agree in their fine "
-        "detail, which lies at random in every sheet."
+        "Laid over each other, the two captures agree in their fine detail, which lies at random "
+        "in every sheet."
     ),
     Outcome.COPY: (
-        "One image is a copy of the other, or the sheet was not moved between them. That proves "
-        "nothing about the sheet: compare two separate captures."
+        "One capture was given twice, or the sheet was not moved between the two. Compare two "
+        "separate captures."
     ),
     Outcome.DOUBTFUL: (
-        "Something in the two captures lines up, but only faintly, in part, or when one is "
-        "stretched. A printed, woven or embossed pattern does that too, so it proves nothing. "
-        f"{_NOT_ANOTHER_SHEET}"
+        "Something lines up, but only faintly, in part, or when one capture is stretched. A "
+        f"printed, woven or embossed pattern does that too. {_NOT_ANOTHER_SHEET}"
     ),
     Outcome.NOT_ALIGNED: (
         f"The two captures could not be laid over each other. {_NOT_ANOTHER_SHEET}"
@@ -95,9 +94,14 @@ class Overlay:
         return _HEADLINES[self.outcome]
 
     @property
+    def explanation(self) -> str:
+        """What the outcome rests on, and what it does not mean."""
+        return _EXPLANATIONS[self.outcome]
+
+    @property
     def sentence(self) -> str:
-        """The outcome, and what it means."""
-        return _SENTENCES[self.outcome]
+        """The outcome and its explanation together."""
+        return f"{self.headline}. {self.explanation}"
 
     @property
     def placement_text(self) -> str:

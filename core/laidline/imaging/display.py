@@ -77,6 +77,15 @@ def area_picture(area: Window, left_out: NDArray[np.bool_]) -> bytes:
     return _encoded(picture, "JPEG")
 
 
+def whole_picture(grey: NDArray[np.float32], longest_px: int) -> bytes:
+    """Return a JPEG of a whole image, at the contrast that suits its middle, where the paper is."""
+    rows, columns = grey.shape
+    middle = grey[rows // 3 : rows - rows // 3, columns // 3 : columns - columns // 3]
+    picture = _stretched(grey, _levels(middle))
+    picture.thumbnail((longest_px, longest_px), Image.Resampling.LANCZOS)
+    return _encoded(picture, "JPEG")
+
+
 class Zoomable:
     """A whole photograph as an overview, and as lossless tiles of its real pixels."""
 

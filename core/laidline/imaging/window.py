@@ -24,6 +24,7 @@ TILE_PX = 64
 MOST_AREA_PX = 768
 """The longest side of an area: three windows, for a rig like the papers'."""
 _CENTRED_WITHIN_PX = 2
+_LEAST_SHARE_OF_A_RIG = 1 / 3
 READING = 2
 """Raised whenever some kind of file comes to be read differently. It is part of a window's key."""
 KEY_PREFIX = 12
@@ -47,12 +48,18 @@ def window_choices(short_side: int) -> list[tuple[int, int]]:
 
 
 def frame_for(sizes: Iterable[tuple[int, int]], um_per_px: float | None) -> Frame | None:
-    """Return the frame for the commonest size, the larger where two are as common."""
+    """Return the frame for the commonest size, the larger where two are as common.
+
+    Whole sheets come in every size. So where no size is a rig's, the window fits the smaller too.
+    """
     counts = Counter((max(size), min(size)) for size in sizes)
     if not counts:
         return None
     width, height = max(counts, key=lambda size: (counts[size], size[1], size[0]))
-    window_px, reduction = window_choices(height)[0]
+    fitted = height
+    if counts[width, height] < _LEAST_SHARE_OF_A_RIG * counts.total():
+        fitted = min(short for _, short in counts if short >= max(height / 2, MIN_SIDE))
+    window_px, reduction = window_choices(fitted)[0]
     return Frame(width, height, window_px, reduction, um_per_px)
 
 

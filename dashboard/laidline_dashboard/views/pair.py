@@ -1,4 +1,4 @@
-"""Two papers side by side at equal magnification, with the reasons why they match or do not."""
+"""Two papers side by side: why they match or do not, and whether they are the very same sheet."""
 
 from dataclasses import replace
 
@@ -26,6 +26,7 @@ from laidline_dashboard.widgets.common.pickers import collection_label
 from laidline_dashboard.widgets.common.surfaces import marked_pictures, measures
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.common.viewer import viewer
+from laidline_dashboard.widgets.surface import same_sheet
 from laidline_dashboard.widgets.teach import rating
 
 VIEWER_HEIGHT_PX = 350
@@ -129,12 +130,7 @@ def _show_names(pair: Pair) -> None:
             pages.link("sample", label, c=listing.collection.name, s=str(sample.key))
 
 
-def show(ctx: Context) -> None:
-    """Draw the page for the two samples that the address names."""
-    if not (url.get("a") and url.get("b")):
-        st.info("Select two samples on any page, and open them from the Selection menu.")
-        return
-    pair = [ctx.locate(url.number(side)) for side in "ab"]
+def _show_likeness(ctx: Context, pair: Pair) -> None:
     (listing, first), (other, second) = pair
     is_one_collection = listing.collection.key == other.collection.key
     is_one_record = is_one_collection and first.record == second.record
@@ -149,6 +145,8 @@ def show(ctx: Context) -> None:
     with right:
         if usual:
             st.markdown(sentence(pair, usual))
+        keys = {side: str(sample.key) for side, (_, sample) in zip("ab", shown, strict=True)}
+        pages.link("pair", "Are they the very same sheet?", q=same_sheet.SAME, **keys)
         marks = _show_surfaces(ctx, shown, usual.turn if usual else 0)
     with left:
         _show_names(shown)
@@ -166,3 +164,12 @@ def show(ctx: Context) -> None:
                     rating.rate_pair(ctx, listing, shown[0][1].file, shown[1][1].file)
             name = listing.collection.name
             pages.link("browse", f"Browse {plain(name)}", **pages.as_left("browse", name))
+
+
+def show(ctx: Context) -> None:
+    """Draw the page for the two samples that the address names, or ask for two captures."""
+    if url.get("a") and url.get("b") and url.get("q") != same_sheet.SAME:
+        _show_likeness(ctx, [ctx.locate(url.number(side)) for side in "ab"])
+        return
+    url.put("q", same_sheet.SAME)  # or choosing a second stored capture would change the question
+    same_sheet.of_any_two(ctx)

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from laidline.cache import derived
 from laidline.domain.same_sheet import Overlay
 from laidline.workflows.measuring.photographs import Whole
 
@@ -20,6 +21,7 @@ def _likely_zooms(first: Whole, second: Whole) -> list[float]:
     )
 
 
+@derived
 def lay_over(first: Whole, second: Whole) -> Overlay:
     """Return the overlay with its proof, and its placement in the pixels of the two files."""
     from laidline.surface import same_sheet  # SciPy is slow to import

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.cache import derived
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
-from laidline.imaging import scales, window
+from laidline.imaging import display, scales, window
 from laidline.imaging.decode import Photograph, Source
 from laidline.store.files import has_no_original
+from laidline.store.workspace import Workspace
 from laidline.workflows.context import Context
 from laidline.workflows.measuring.vectors import frame_of
 
@@ -31,6 +33,10 @@ class Whole:
     """The scale of the file."""
     scale_note: str = ""
     """What became of the scale that the file states, in words."""
+
+    def picture(self, longest_px: int) -> bytes:
+        """Return a JPEG of it for the screen, at most this long."""
+        return display.whole_picture(self.grey, longest_px)
 
     @property
     def grey_um_per_px(self) -> float | None:
@@ -57,10 +63,14 @@ def of_file(name: str, source: Source, scale: Scale) -> Whole:
     return _whole(name, photograph, settled.own_um_per_px, settled.note)
 
 
+@derived
+def _of_stored(workspace: Workspace, sample: Sample, um_per_px: float | None) -> Whole:
+    return _whole(sample.file, Photograph(workspace.files.source_of(sample)), um_per_px)
+
+
 def of_sample(ctx: Context, listing: Listing, sample: Sample) -> Whole:
     """Read a stored sample. Of one that came in a pack, there is only the window."""
-    files = ctx.workspace.files
     if has_no_original(sample):
-        grey = np.divide(files.load_window(sample.window), 65535, dtype=np.float32)
+        grey = np.divide(ctx.workspace.files.load_window(sample.window), 65535, dtype=np.float32)
         return Whole(name=sample.file, grey=grey, um_per_px=frame_of(listing).um_per_px)
-    return _whole(sample.file, Photograph(files.source_of(sample)), listing.um_per_px(sample))
+    return _of_stored(ctx.workspace, sample, listing.um_per_px(sample))

@@ -1,0 +1,1 @@
+"""Looking closely: the very same sheet, and laid and chain lines."""

@@ -1,0 +1,81 @@
+"""The choice of one whole photograph: an upload, or a stored capture."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from laidline.domain.filenames import IMAGE_SUFFIXES
+from laidline.domain.geometry import Scale
+from laidline.domain.listing import Listing
+from laidline.domain.records import Sample
+from laidline.errors import ImageError, NotFoundError
+from laidline.workflows.context import Context
+from laidline.workflows.measuring import photographs
+from laidline.workflows.measuring.photographs import Whole
+from laidline_dashboard.widgets.common import pickers, url
+from laidline_dashboard.widgets.common.messages import explained, plain
+
+_UPLOAD = "An upload"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A photograph that the user has chosen."""
+
+    id: str
+    """Differs for every upload and every stored image."""
+    whole: Whole
+    stored: tuple[Listing, Sample] | None = None
+
+
+def _uploaded(label: str, name: str) -> Chosen | None:
+    file = st.file_uploader(
+        label, IMAGE_SUFFIXES, key=f"upload.{name}", label_visibility="collapsed"
+    )
+    key = f"uploaded.{name}"
+    if file is None:
+        st.session_state.pop(key, None)
+        return None
+    chosen: Chosen | None = st.session_state.get(key)
+    if chosen is None or chosen.id != file.file_id:
+        try:
+            chosen = Chosen(file.file_id, photographs.of_file(file.name, file.getvalue(), Scale()))
+        except ImageError as error:
+            st.error(plain(f"{file.name}: {error}"))
+            return None
+        st.session_state[key] = chosen
+    return chosen
+
+
+def _home_of(ctx: Context, name: str) -> str:
+    """Return the collection of the sample that the address names, or nothing."""
+    try:
+        return ctx.locate(url.number(name))[0].collection.name if url.get(name) else ""
+    except NotFoundError:
+        return ""
+
+
+def choose(ctx: Context, label: str, name: str) -> Chosen | None:
+    """Draw the choice, and return it once it is made. A sample is kept in the parameter `name`."""
+    places = {"": _UPLOAD}
+    places |= {
+        each.name: pickers.collection_label(each) for each in ctx.collections() if each.frame
+    }
+    place = url.select(
+        label,
+        f"{name}.from",
+        list(places),
+        _home_of(ctx, name),
+        lambda: url.put(name, None),
+        format_func=places.__getitem__,
+    )
+    if not place:
+        return _uploaded(label, name)
+    listing = ctx.listing(place)
+    sample = pickers.sample(listing, name, "Capture")
+    if sample is None:
+        return None
+    with explained():
+        whole = photographs.of_sample(ctx, listing, sample)
+        return Chosen(f"{sample.key}.{sample.sha256}", whole, (listing, sample))
+    return None
