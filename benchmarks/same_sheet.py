@@ -1,6 +1,6 @@
 """How often two captures of one place are laid over each other, and two of different places.
 
-python benchmarks/same_sheet.py [found] [real] [apart] [speed]     (by default all: 20 minutes)
+python benchmarks/same_sheet.py [found] [real] [apart] [printed] [speed]    (all: 20 minutes)
 
 The limits were chosen on the even-numbered `frames`, the samples a and b of `surfaces`, and the
 halves and quarters of every frame. `apart` draws its places and pairs anew.
@@ -14,7 +14,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from common import DATA, row
 from laidline.domain.geometry import Scale
@@ -117,6 +118,23 @@ def apart():
             print(f"    called the same: {label}", flush=True)
 
 
+def impressions(lines):
+    """Separate places of one paper, with the same simulated lines printed on both."""
+    for path in RAKING * 2:
+        plate = Image.new("F", (320, 320), 1.0)
+        tone, width = rng.uniform(0.15, 0.6), rng.integers(2, 6)
+        for ends in rng.uniform(-50, 370, (lines, 4)):
+            ImageDraw.Draw(plate).line(ends.tolist(), tone, width)
+        ink = ndimage.gaussian_filter(np.asarray(plate), 0.8)
+        second = view(grey(path)[-320:, -320:] * ink, (280, 280), (170, 170), 2)
+        yield path.stem, (grey(path)[:320, :320] * ink)[:280, :280], retaken(second, rng)
+
+
+def printed():
+    for lines in (15, 50, 100, 250):
+        count(f"Two simulated impressions of a plate with {lines} lines", impressions(lines))
+
+
 def speed():
     """Whole files of the rig's size, as the command reads them."""
     large = resized(grey(RAKING[1]), (2200, 2630))
@@ -144,6 +162,6 @@ def speed():
 
 if __name__ == "__main__":
     row("Pairs", "Count", "Same", "Copy", "Doubtful", "CPU s each")
-    for part in (found, real, apart, speed):
+    for part in (found, real, apart, printed, speed):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

@@ -1,5 +1,6 @@
 """The command that lays two captures over each other."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
@@ -39,14 +40,17 @@ def _read(path: Path, scale: Scale) -> "Whole":
     return whole
 
 
-def _write_proof(to: "Destination", overlay: Overlay, first: Path, second: Path) -> None:
+def _write_figure(to: "Destination", overlay: Overlay, first: "Whole", second: "Whole") -> None:
+    """Where there is no proof, the figure shows the two as they are, so no older one stays."""
     from laidline.figures.overlay import proof_pictures
+    from laidline.figures.plates import Picture
     from laidline.figures.still.plates import plate_file
 
-    if overlay.proof is None:
-        output.warn(f"There is no proof to show, so {to.path} was not written.")
-        return
-    pictures = proof_pictures(overlay.proof, first.name, second.name)
+    if overlay.proof:
+        pictures = proof_pictures(overlay.proof, first.name, second.name)
+    else:
+        pictures = [Picture(jpeg=each.picture(), caption=each.name) for each in (first, second)]
+    pictures[0] = replace(pictures[0], caption=f"{overlay.headline}.\n{first.name}")
     output.write(to, plate_file(pictures, cast("FileKind", to.suffix[1:])))
 
 
@@ -84,9 +88,10 @@ def same_sheet(
     )
     from laidline.workflows.measuring import overlays
 
-    overlay = overlays.lay_over(_read(first, first_scale), _read(second, second_scale))
+    images = _read(first, first_scale), _read(second, second_scale)
+    overlay = overlays.lay_over(*images)
     if to:
-        _write_proof(to, overlay, first, second)
+        _write_figure(to, overlay, *images)
     if as_json:
         output.emit(_as_json(overlay))
         return

@@ -4,6 +4,7 @@ What a user keeps is JSON of these classes. So a field keeps its name, and a new
 """
 
 import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -42,6 +43,15 @@ class Lines:
         """Return the same with other chain lines, which are put in order."""
         in_order = sorted(chain_lines, key=lambda line: _place(line, chain_lines[0]))
         return replace(self, chain_lines=in_order)
+
+    def chain_line_like(self, width: int, height: int) -> Segment:
+        """Return what a new chain line is parallel to: the others, or one across the laid lines."""
+        if self.chain_lines:
+            return self.chain_lines[0]
+        angle = math.radians(self.rulings[0].degrees if self.rulings else 0)
+        half = math.hypot(math.sin(angle) * width, math.cos(angle) * height) / 2
+        across, down = math.sin(angle) * half, math.cos(angle) * half
+        return width / 2 - across, height / 2 - down, width / 2 + across, height / 2 + down
 
     @property
     def laid_per_cm(self) -> float | None:
@@ -96,6 +106,20 @@ class KeptLines:
     lines: Lines
     markings: Markings
 
+    @property
+    def values(self) -> dict[str, object]:
+        """The figures as they are exported."""
+        per_cm = self.lines.laid_per_cm
+        fewest, most = self.lines.laid_range_per_cm or (None, None)
+        return {
+            "laid_per_cm": per_cm and round(per_cm, 2),
+            "laid_fewest_per_cm": fewest and round(fewest, 2),
+            "laid_most_per_cm": most and round(most, 2),
+            "chain_mm": [round(mm, 1) for mm in self.lines.chain_mm] or None,
+            "corrected": self.markings.chain_lines is not None,
+            "um_per_px": round(self.lines.um_per_px, 3),
+        }
+
 
 @dataclass(frozen=True, kw_only=True)
 class Likeness:
@@ -117,6 +141,18 @@ class Likeness:
             return "not compared"
         way = ", reversed" if self.is_reversed else ""
         return f"{self.chain_apart_mm:.1f} mm over {counted(self.intervals, 'interval')}{way}"
+
+
+def as_rows(sheets: Sequence[Mapping[str, object]]) -> list[list[object]]:
+    """Return exported values as a header and a row each, with a run of intervals in one cell."""
+
+    def cell(value: object) -> object:
+        if isinstance(value, list):
+            return " ".join(map(str, value))
+        return "" if value is None else value
+
+    header: list[object] = list(sheets[0]) if sheets else ["id", "file"]
+    return [header, *([cell(value) for value in sheet.values()] for sheet in sheets)]
 
 
 def chain_text(chain_mm: list[float] | None) -> str:

@@ -8,6 +8,14 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 
 SAME_PLACE = "the same place on the same sheet"
+MAP_CAPTION = (
+    "Blue is where the fine detail agrees. Orange is where it does not: a retouched or damaged "
+    "spot, dust, or a part that is out of focus."
+)
+PATTERN_CAUTION = (
+    "An embossed grain or a printed picture can repeat on another sheet, so check by eye that "
+    "single fibres and flaws agree."
+)
 
 
 class Outcome(StrEnum):
@@ -117,11 +125,20 @@ class Overlay:
         )
 
 
-MAP_CAPTION = (
-    "Blue is where the fine detail agrees. Orange is where it does not: a retouched or damaged "
-    "spot, dust, or a part that is out of focus."
-)
-PATTERN_CAUTION = (
-    "An embossed grain or a printed picture can repeat on another sheet, so check by eye that "
-    "single fibres and flaws agree."
-)
+@dataclass(frozen=True, kw_only=True)
+class SamePlace:
+    """A reference that shows the very same place as one of a query's captures."""
+
+    capture: int
+    """Which of the query's captures it is."""
+    name: str
+    reference: str
+    sample_key: int
+    overlay: Overlay
+
+    @property
+    def sentence(self) -> str:
+        """What was found, in plain words."""
+        if self.overlay.outcome is Outcome.COPY:
+            return f"{self.name} is a copy of the image of {self.reference}, which proves nothing."
+        return f"{self.name} and {self.reference} show {SAME_PLACE}."

@@ -16,6 +16,8 @@ from laidline.imaging.window import Window, in_16_bits
 
 THUMBNAIL_PX = 256
 OVERVIEW_PX = 1200
+WHOLE_PX = 2000
+"""A folio still shows its laid lines at this length."""
 TILE_PX = 1024
 
 _JPEG_QUALITY = 88
@@ -77,12 +79,12 @@ def area_picture(area: Window, left_out: NDArray[np.bool_]) -> bytes:
     return _encoded(picture, "JPEG")
 
 
-def whole_picture(grey: NDArray[np.float32], longest_px: int) -> bytes:
+def whole_picture(grey: NDArray[np.float32]) -> bytes:
     """Return a JPEG of a whole image, at the contrast that suits its middle, where the paper is."""
     rows, columns = grey.shape
     middle = grey[rows // 3 : rows - rows // 3, columns // 3 : columns - columns // 3]
     picture = _stretched(grey, _levels(middle))
-    picture.thumbnail((longest_px, longest_px), Image.Resampling.LANCZOS)
+    picture.thumbnail((WHOLE_PX, WHOLE_PX), Image.Resampling.LANCZOS)
     return _encoded(picture, "JPEG")
 
 

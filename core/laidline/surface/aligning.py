@@ -45,7 +45,8 @@ def laid_over(second: Grey, pose: Pose, shape: tuple[int, ...], *, sharp: bool =
     resampling = Image.Resampling.BICUBIC if sharp else Image.Resampling.BILINEAR
     size = (shape[1], shape[0])
     image = Image.fromarray(second)
-    return np.asarray(image.transform(size, Image.Transform.AFFINE, pose[:2].ravel(), resampling))
+    terms = pose[:2].ravel().tolist()
+    return np.asarray(image.transform(size, Image.Transform.AFFINE, terms, resampling))
 
 
 def sweep(

@@ -44,7 +44,8 @@ _MOST_HEIGHT = 8.0
 _MOST_COST = 4.0
 """A clear line is worth an odd interval, as lies beside a watermark or at the mould's edge."""
 _COST_OF_A_GAP = 2.0
-_LEAST_EVIDENCE = 3.0
+_LEAST_EVIDENCE = 1.5
+"""What a run must be worth without its clearest line, which may be a fold."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,7 @@ class _Run:
     """Lines at about even intervals."""
 
     evidence: float
+    is_clear: bool
     columns: Positions
     tilt: float
 
@@ -94,7 +96,7 @@ def _along_tilts(strips: Grey) -> Grey:
 def _heights(strips: Grey, lengths_mm: Grey, order: int) -> Grey:
     """Return (tilts, columns): how far each line stands out, in standard deviations."""
     shapes = ndimage.gaussian_filter1d(strips, _WIRE_MM / _GRID_MM, order=order)
-    bound = _INK_TIMES * np.median(np.abs(shapes[strips != 0]))
+    bound = 2 * _INK_TIMES * np.median(np.abs(shapes[strips != 0]))
     is_long = lengths_mm >= _LEAST_LENGTH_MM
     sums = _along_tilts(np.clip(shapes, -bound, bound)) * is_long
     heights = sums / np.sqrt(np.maximum(lengths_mm, 1))
@@ -120,7 +122,7 @@ def _best_run(heights: Grey) -> _Run:
     is_peak = widened == ndimage.maximum_filter1d(widened, round(3 / _GRID_MM))
     columns = np.flatnonzero(is_peak & (profile > _LEAST_HEIGHT / 2))
     if len(columns) < 2:
-        return _Run(0, columns, 0)
+        return _Run(0, False, columns, 0)
     gains = np.minimum(profile[columns], _MOST_HEIGHT) - _LEAST_HEIGHT
     costs = _link_costs(columns)
     totals = np.zeros((len(_INTERVALS_MM), len(columns)))
@@ -134,7 +136,10 @@ def _best_run(heights: Grey) -> _Run:
     run = [int(last)]
     while before[interval, run[-1]] >= 0:
         run.append(before[interval, run[-1]])
-    return _Run(float(totals.max()), columns[run[::-1]], _TILTS[tilt])
+    is_clear = totals.max() - gains[run].max() >= _LEAST_EVIDENCE
+    # Among clear runs the highest wins, or it would be the faint fringes of the true lines.
+    evidence = totals.max() + np.median(profile[columns[run]])
+    return _Run(float(evidence), bool(is_clear), columns[run[::-1]], _TILTS[tilt])
 
 
 def find_chain_lines(grey: Grey, paper: Mask, um_per_px: float, laid_degrees: float) -> Places:
@@ -158,8 +163,8 @@ def find_chain_lines(grey: Grey, paper: Mask, um_per_px: float, laid_degrees: fl
     for order, weight in _SHAPES.items():
         heights = weight * _heights(strips, lengths_mm, order)
         runs += [_best_run(heights), _best_run(-heights)]
-    run = max(runs, key=lambda each: each.evidence)
-    if run.evidence < _LEAST_EVIDENCE or len(run.columns) < 2:
+    run = max(runs, key=lambda each: (each.is_clear, each.evidence))
+    if not run.is_clear:
         return none
     middles = (places[0, run.columns] + places[-1, run.columns]) / 2
     half = step * (run.tilt + 1j) * len(places) / 2

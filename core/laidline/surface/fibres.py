@@ -45,7 +45,7 @@ def fast_shape(shape: tuple[int, ...]) -> tuple[int, int]:
 
 def waves(shape: tuple[int, int]) -> NDArray[np.complex64]:
     """Return the cycles a pixel, across + down·i, at each point of a real transform."""
-    return (fft.rfftfreq(shape[1]) + 1j * fft.fftfreq(shape[0])[:, None]).astype(np.complex64)
+    return np.asarray(fft.rfftfreq(shape[1]) + 1j * fft.fftfreq(shape[0])[:, None], np.complex64)
 
 
 def fibres_of(grey: Grey) -> Grey:

@@ -41,7 +41,7 @@ def _tile_corners(paper: Mask, shape: tuple[int, int]) -> Positions:
     shares = sliding_window_view(paper, shape)[*corners.T, ::4, ::4].mean(axis=(1, 2))
     corners = corners[shares >= _LEAST_PAPER_IN_A_TILE * shares.max()]
     count = min(len(corners), math.ceil(_MOST_TILE_PIXELS / math.prod(shape)))
-    return corners[np.linspace(0, len(corners) - 1, count).astype(np.intp)]
+    return np.asarray(corners[np.linspace(0, len(corners) - 1, count).astype(np.intp)])
 
 
 def _strokes(ruling: Ruling, middle: complex) -> list[Segment]:

@@ -76,7 +76,7 @@ def _relief_and_direction(
 def _paper_alone(grey: Grey, paper: Mask) -> Grey:
     """Return the box around the paper, with its own tone in place of any ground."""
     (box,) = ndimage.find_objects(paper.view(np.uint8))
-    return np.where(paper[box], grey[box], grey[paper].mean())
+    return np.asarray(np.where(paper[box], grey[box], grey[paper].mean()))
 
 
 def in_original_pixels(surface: Surface, factor: int) -> Surface:

@@ -34,9 +34,15 @@ class Whole:
     scale_note: str = ""
     """What became of the scale that the file states, in words."""
 
-    def picture(self, longest_px: int) -> bytes:
-        """Return a JPEG of it for the screen, at most this long."""
-        return display.whole_picture(self.grey, longest_px)
+    @derived
+    def picture(self) -> bytes:
+        """Return a JPEG of it for the screen."""
+        return display.whole_picture(self.grey)
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        """The width and height of the file."""
+        return self.grey.shape[1] * self.shrink, self.grey.shape[0] * self.shrink
 
     @property
     def grey_um_per_px(self) -> float | None:

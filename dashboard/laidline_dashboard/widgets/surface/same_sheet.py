@@ -28,8 +28,7 @@ def _at_their_scales(chosen: Sequence[sources.Chosen]) -> list[Whole]:
         for number, whole in enumerate(wholes):
             if whole.um_per_px is None:
                 st.caption(f"The {('first', 'second')[number]} capture")
-                width_px = max(whole.grey.shape) * whole.shrink
-                um_per_px = scale_input(f"same.{number}.{chosen[number].id}", width_px)
+                um_per_px = scale_input(f"same.{number}.{chosen[number].id}", max(whole.size_px))
                 check_scale(um_per_px)
                 wholes[number] = replace(whole, um_per_px=um_per_px)
     return wholes
