@@ -1,9 +1,11 @@
 """How often two captures of one place are laid over each other, and two of different places.
 
-python benchmarks/same_sheet.py [found] [real] [apart] [printed] [speed]    (all: 20 minutes)
+python benchmarks/same_sheet.py [found] [real] [apart] [printed] [signature] [speed]
+
+By default it runs them all, in about 25 minutes.
 
 The limits were chosen on the even-numbered `frames`, the samples a and b of `surfaces`, and the
-halves and quarters of every frame. `apart` draws its places and pairs anew.
+halves and quarters of every frame. `apart` draws its places anew, and one limit rests on it.
 """
 
 import sys
@@ -20,6 +22,9 @@ from scipy import ndimage
 from common import DATA, row
 from laidline.domain.geometry import Scale
 from laidline.imaging.decode import Photograph
+from laidline.imaging.window import in_16_bits
+from laidline.methods.base import Windows
+from laidline.methods.spot import SPOT, same_spot
 from laidline.surface.grey import resized
 from laidline.surface.same_sheet import lay_over
 from laidline.workflows.measuring import overlays, photographs
@@ -135,6 +140,30 @@ def printed():
         count(f"Two simulated impressions of a plate with {lines} lines", impressions(lines))
 
 
+def signature():
+    """Calibration's own test beside the quick overlay, on windows that were only nudged."""
+    pairs = [(g[:256, :256], retaken(g[20:276, 30:286], rng)) for g in map(grey, FRAMES[::5])]
+    spots = [SPOT.describe(Windows(in_16_bits(np.array(pair)))) for pair in pairs]
+    tests = {
+        "Signature": lambda one, other: same_spot(spots[one][:1], spots[other][1:]).item(),
+        "Quick overlay": lambda one, other: (
+            lay_over(pairs[one][0], pairs[other][1], quick=True).same
+        ),
+    }
+    row("Test", "Of one place", "Of two surfaces", "Pairs of each", "CPU ms a pair of two surfaces")
+    for name, test in tests.items():
+        same = sum(test(at, at) for at in range(len(pairs)))
+        began = time.process_time()
+        wrong = sum(test(at, at - 1) for at in range(len(pairs)))
+        row(
+            name,
+            same,
+            wrong,
+            len(pairs),
+            f"{1000 * (time.process_time() - began) / len(pairs):.1f}",
+        )
+
+
 def speed():
     """Whole files of the rig's size, as the command reads them."""
     large = resized(grey(RAKING[1]), (2200, 2630))
@@ -162,6 +191,6 @@ def speed():
 
 if __name__ == "__main__":
     row("Pairs", "Count", "Same", "Copy", "Doubtful", "CPU s each")
-    for part in (found, real, apart, printed, speed):
+    for part in (found, real, apart, printed, signature, speed):
         if part.__name__ in sys.argv or len(sys.argv) == 1:
             part()

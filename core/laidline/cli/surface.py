@@ -21,7 +21,7 @@ Images = Annotated[list[Path], typer.Argument(help="Images of paper. None is kep
 _COLUMNS = ["file", "roughness", "feature size", "main direction", "rulings", "chain lines"]
 _NO_SCALE = (
     "its scale is not known, so sizes are in pixels, and its roughness compares only with that of "
-    "images from the same rig. Give the scale with --um-per-px."
+    "images from the same rig. The lines of a whole sheet need a scale. Give it with --um-per-px."
 )
 
 

@@ -14,6 +14,9 @@ from laidline.surface.grey import Grey
 
 LEAST_STRENGTH = 12.0
 """In standard deviations. Chance reaches about 8, once the best of all poses has been fitted."""
+_CLEAR_CORRELATION = 0.45
+_LEAST_STRENGTH_IF_UNCLEAR = 22.0
+"""Two casts of one mould reach 20 over a small frame, but they correlate less than that."""
 _LEAST_IN_EACH_BAND = 5.0
 """A camera's own noise repeats in the fine detail alone, and a soft embossing in the coarse."""
 _LEAST_CORRELATION = 0.15
@@ -53,8 +56,9 @@ class Agreement:
     @property
     def is_proof(self) -> bool:
         """Whether only the very same place can agree so."""
+        is_clear = self.correlation >= _CLEAR_CORRELATION
         return (
-            self.strength >= LEAST_STRENGTH
+            self.strength >= (LEAST_STRENGTH if is_clear else _LEAST_STRENGTH_IF_UNCLEAR)
             and self.weaker_band >= _LEAST_IN_EACH_BAND
             and self.correlation >= _LEAST_CORRELATION
             and self.rival <= _MOST_RIVAL

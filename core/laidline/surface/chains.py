@@ -96,9 +96,10 @@ def _along_tilts(strips: Grey) -> Grey:
 def _heights(strips: Grey, lengths_mm: Grey, order: int) -> Grey:
     """Return (tilts, columns): how far each line stands out, in standard deviations."""
     shapes = ndimage.gaussian_filter1d(strips, _WIRE_MM / _GRID_MM, order=order)
-    bound = 2 * _INK_TIMES * np.median(np.abs(shapes[strips != 0]))
+    usual = np.median(np.abs(shapes[strips != 0])) + 1e-12
     is_long = lengths_mm >= _LEAST_LENGTH_MM
-    sums = _along_tilts(np.clip(shapes, -bound, bound)) * is_long
+    # A stroke of ink counts for little, yet a line stays higher than its own fringes.
+    sums = _along_tilts(np.arcsinh(shapes / usual)) * is_long
     heights = sums / np.sqrt(np.maximum(lengths_mm, 1))
     deviation = 1.48 * np.median(np.abs(heights[is_long]))
     return np.asarray(heights / (deviation + 1e-12))

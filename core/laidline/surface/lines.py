@@ -28,7 +28,7 @@ _LEAST_PAPER_IN_A_TILE = 0.97
 _MOST_TILE_PIXELS = 700_000
 """More of a sheet takes longer, and changes nothing that is shown."""
 _FEWEST_TILES_FOR_A_RANGE = 5
-_STROKES_A_TILE = 5
+_STROKES_A_TILE = 3
 
 
 def _tile_corners(paper: Mask, shape: tuple[int, int]) -> Positions:
@@ -49,7 +49,7 @@ def _strokes(ruling: Ruling, middle: complex) -> list[Segment]:
     along = np.exp(-1j * math.radians(ruling.degrees))
     numbers = np.arange(_STROKES_A_TILE) - _STROKES_A_TILE // 2
     middles = middle - 1j * along * (ruling.offset_px + numbers * ruling.spacing_px)
-    half = along * ruling.spacing_px * _STROKES_A_TILE / 2
+    half = along * ruling.spacing_px * _STROKES_A_TILE
     return _segments(middles[:, None] + [-half, half])
 
 

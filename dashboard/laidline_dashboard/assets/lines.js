@@ -42,6 +42,7 @@ class Sheet {
       this.layers[name] = add(this.svg, "path", { class: name });
     }
     const tools = root.appendChild(document.createElement("div"));
+    tools.className = "tools";
     const button = (textContent, onclick) =>
       tools.append(Object.assign(document.createElement("button"), { textContent, onclick }));
     button("Whole image", () => this.look(0, 0, width, height));
