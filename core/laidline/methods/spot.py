@@ -3,7 +3,7 @@
 Two places on one sheet share their statistics but not their fibres. Two captures of one place share
 both, so their phases agree at one shift (after Toreini and others, 2017).
 
-`surface.same_sheet` stands far more, but takes a hundred times as long, and calibration asks this
+`surface.same_sheet` stands far more, but takes seventy times as long, and calibration asks this
 of thousands of pairs after every change. Taking another place for the same costs it only a trial.
 """
 

@@ -15,7 +15,8 @@ from laidline.workflows.measuring.photographs import Whole
 from laidline_dashboard.widgets.common import pickers, url
 from laidline_dashboard.widgets.common.messages import explained, plain
 
-_UPLOAD = "An upload"
+_UPLOAD = 0
+"""Stands among the keys of collections, which start at 1."""
 
 
 @dataclass(frozen=True)
@@ -47,31 +48,29 @@ def _uploaded(label: str, name: str) -> Chosen | None:
     return chosen
 
 
-def _home_of(ctx: Context, name: str) -> str:
-    """Return the collection of the sample that the address names, or nothing."""
+def _home_of(ctx: Context, name: str) -> int:
+    """Return the key of the collection whose sample the address names, or that of an upload."""
     try:
-        return ctx.locate(url.number(name))[0].collection.name if url.get(name) else ""
+        return ctx.locate(url.number(name))[0].collection.key if url.get(name) else _UPLOAD
     except NotFoundError:
-        return ""
+        return _UPLOAD
 
 
 def choose(ctx: Context, label: str, name: str) -> Chosen | None:
     """Draw the choice, and return it once it is made. A sample is kept in the parameter `name`."""
-    places = {"": _UPLOAD}
-    places |= {
-        each.name: pickers.collection_label(each) for each in ctx.collections() if each.frame
-    }
+    collections = {each.key: each for each in ctx.collections() if each.frame}
+    labels = {key: f"From {pickers.collection_label(each)}" for key, each in collections.items()}
     place = url.select(
         label,
         f"{name}.from",
-        list(places),
+        [_UPLOAD, *collections],
         _home_of(ctx, name),
         lambda: url.put(name, None),
-        format_func=places.__getitem__,
+        format_func=lambda key: labels.get(key, "An upload"),
     )
-    if not place:
+    if place == _UPLOAD:
         return _uploaded(label, name)
-    listing = ctx.listing(place)
+    listing = ctx.listing(collections[place].name)
     sample = pickers.sample(listing, name, "Capture")
     if sample is None:
         return None
