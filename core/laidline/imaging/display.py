@@ -83,7 +83,9 @@ def whole_picture(grey: NDArray[np.float32]) -> bytes:
     """Return a JPEG of a whole image, at the contrast that suits its middle, where the paper is."""
     rows, columns = grey.shape
     middle = grey[rows // 3 : rows - rows // 3, columns // 3 : columns - columns // 3]
-    picture = _stretched(grey, _levels(middle))
+    # Half of it at its full range, or a ruler's pale marks would be lost in the white.
+    whole_range = float(grey.min()), float(grey.max()) + 1e-6
+    picture = Image.blend(_stretched(grey, _levels(middle)), _stretched(grey, whole_range), 0.5)
     picture.thumbnail((WHOLE_PX, WHOLE_PX), Image.Resampling.LANCZOS)
     return _encoded(picture, "JPEG")
 

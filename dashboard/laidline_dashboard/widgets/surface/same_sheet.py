@@ -11,7 +11,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring import overlays
 from laidline.workflows.measuring.photographs import Whole
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.scale import scale_input
 from laidline_dashboard.widgets.surface import proof, sources
 
@@ -54,6 +54,9 @@ def of_any_two(ctx: Context) -> None:
         with st.spinner("Laying them over each other"):
             overlay = overlays.lay_over(*wholes)
         proof.show(overlay, first.whole.name, second.whole.name, "proof")
+        if overlay.proof is None:
+            cards = [grid.Card(grid.inline(each.picture()), each.name) for each in wholes]
+            grid.grid(cards, "unaligned", 2, selectable=False)
 
 
 def offer(samples: Sequence[Sample]) -> None:
