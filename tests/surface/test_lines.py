@@ -10,7 +10,7 @@ from laidline.imaging.window import frame_for
 from laidline.surface.lines import find_lines
 from laidline.surface.moulds import likeness
 from laidline.surface.paper import find_paper
-from ruled import laid_sheet, with_ruler
+from ruled import laid_sheet, ruled, with_ruler
 from support import shared
 
 
@@ -37,6 +37,13 @@ def test_the_lines_are_drawn_where_they_lie(um_per_px):
     strokes = np.array(found.laid_strokes)
     across, down = ((strokes[:, :2] + strokes[:, 2:]) / 2).astype(int).T
     assert sheet[down, across].mean() < 0.5 * (1 - 0.02)
+
+
+def test_the_marks_of_a_window_of_many_tiles_lie_on_its_dark_lines():
+    lines = ruled(np.full((330, 330), 0.5), 9, 25, 0.1, "waves", offset_px=3)
+    marks = np.array(lines_of(lines * 2 * laid_sheet(None, ())[:330, :330]).rulings[0].marks(330))
+    across, down = (330 * (marks[:, :2] + marks[:, 2:]) / 2).astype(int).T
+    assert np.median(lines[down, across]) < lines.min() + 0.01
 
 
 def test_wove_paper_beside_a_ruler_has_no_lines():

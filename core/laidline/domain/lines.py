@@ -126,7 +126,7 @@ class Likeness:
     """How near one sheet's lines are to another's."""
 
     distance: float
-    """In tolerances. Sheets of one mould lie under about 2."""
+    """In tolerances. The lower, the more alike."""
     intervals: int
     """How many chain intervals were laid along each other."""
     chain_apart_mm: float | None

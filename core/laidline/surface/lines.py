@@ -18,7 +18,7 @@ from laidline.surface.rulings import find_rulings, tile_by_tile
 from laidline.surface.spectrum import Spectrum
 
 _FINEST_UM = 160.0
-_BROADEST_UM = 4000.0
+_BROADEST_ON_A_SHEET_UM = 4000.0
 """Broader lines are writing, or the shadows beside chain lines."""
 _LEAST_CYCLES = 2.6
 """With fewer across a tile, a wave cannot be told from uneven light."""
@@ -32,7 +32,10 @@ _STROKES_A_TILE = 3
 
 
 def _tile_corners(paper: Mask, shape: tuple[int, int]) -> Positions:
-    """Return the (top, left) of tiles that lie on the paper, spread evenly over it."""
+    """Return the (top, left) of tiles that lie on the paper, spread evenly over it.
+
+    The one nearest the middle comes first.
+    """
     tops, lefts = (
         np.linspace(0, whole - side, round(2 * (whole - side) / side) + 1).astype(np.intp)
         for whole, side in zip(paper.shape, shape, strict=True)
@@ -41,7 +44,9 @@ def _tile_corners(paper: Mask, shape: tuple[int, int]) -> Positions:
     shares = sliding_window_view(paper, shape)[*corners.T, ::4, ::4].mean(axis=(1, 2))
     corners = corners[shares >= _LEAST_PAPER_IN_A_TILE * shares.max()]
     count = min(len(corners), math.ceil(_MOST_TILE_PIXELS / math.prod(shape)))
-    return np.asarray(corners[np.linspace(0, len(corners) - 1, count).astype(np.intp)])
+    corners = corners[np.linspace(0, len(corners) - 1, count).astype(np.intp)]
+    from_middle = np.abs(2 * corners + shape - paper.shape).sum(axis=1)
+    return np.asarray(corners[np.argsort(from_middle, kind="stable")])
 
 
 def _strokes(ruling: Ruling, middle: complex) -> list[Segment]:
@@ -53,6 +58,13 @@ def _strokes(ruling: Ruling, middle: complex) -> list[Segment]:
     return _segments(middles[:, None] + [-half, half])
 
 
+def _seen_from(ruling: Ruling, shift: complex) -> Ruling:
+    """Return a ruling with its offset taken from a place that lies `shift` from the present one."""
+    normal = -1j * np.exp(-1j * math.radians(ruling.degrees))
+    offset_px = ruling.offset_px - (shift / normal).real
+    return replace(ruling, offset_px=math.remainder(offset_px, ruling.spacing_px))
+
+
 def _segments(ends: Places) -> list[Segment]:
     return [(a.real, a.imag, b.real, b.imag) for a, b in ends.tolist()]
 
@@ -61,7 +73,8 @@ def _laid_lines(grey: Grey, paper: Mask, um_per_px: float) -> Lines:
     none = Lines(um_per_px=um_per_px, rulings=[], laid_strokes=[], chain_lines=[])
     side = max(round(_TILE_UM / um_per_px), LEAST_SIDE_PX)
     shape = (min(side, grey.shape[0]), min(side, grey.shape[1]))
-    lowest = max(_LEAST_CYCLES / min(shape), um_per_px / _BROADEST_UM)
+    broadest_um = math.inf if shape == grey.shape else _BROADEST_ON_A_SHEET_UM
+    lowest = max(_LEAST_CYCLES / min(shape), um_per_px / broadest_um)
     highest = min(um_per_px / _FINEST_UM, _HIGHEST_CYCLES_A_PX)
     if highest < 2 * lowest:
         return none
@@ -81,6 +94,8 @@ def _laid_lines(grey: Grey, paper: Mask, um_per_px: float) -> Lines:
         rulings[0] = replace(rulings[0], spacing_range_px=(float(low), float(high)))
     middles = (corners + np.divide(shape, 2)) @ [1j, 1]
     strokes = [line for tile, own in by_tile.items() for line in _strokes(own, middles[tile])]
+    to_middle = complex(*grey.shape[::-1]) / 2 - middles[0]
+    rulings = [_seen_from(ruling, to_middle) for ruling in rulings]
     return replace(none, rulings=rulings, laid_strokes=strokes)
 
 

@@ -133,7 +133,8 @@ def tile_by_tile(spectrum: Spectrum, ruling: Ruling) -> dict[int, Ruling]:
 def find_rulings(spectrum: Spectrum, separate_tiles: float) -> list[Ruling]:
     """Return the rulings at any angle, the strongest first, each by its fundamental.
 
-    `separate_tiles` is how many tiles would cover the same paper without overlapping.
+    Their offsets are those in the first tile. `separate_tiles` is how many tiles would cover the
+    same paper without overlapping.
     """
     least = max(LEAST_PROMINENCE / separate_tiles, LEAST_PROMINENCE_OF_A_SHEET)
     least_peak = min(_LEAST_PEAK_PROMINENCE, least)

@@ -74,9 +74,14 @@ def _of_stored(workspace: Workspace, sample: Sample, um_per_px: float | None) ->
     return _whole(sample.file, Photograph(workspace.files.source_of(sample)), um_per_px)
 
 
+def scale_of(listing: Listing, sample: Sample) -> float | None:
+    """Return the µm a pixel of what `of_sample` gives."""
+    return frame_of(listing).um_per_px if has_no_original(sample) else listing.um_per_px(sample)
+
+
 def of_sample(ctx: Context, listing: Listing, sample: Sample) -> Whole:
     """Read a stored sample. Of one that came in a pack, there is only the window."""
     if has_no_original(sample):
         grey = np.divide(ctx.workspace.files.load_window(sample.window), 65535, dtype=np.float32)
-        return Whole(name=sample.file, grey=grey, um_per_px=frame_of(listing).um_per_px)
-    return _of_stored(ctx.workspace, sample, listing.um_per_px(sample))
+        return Whole(name=sample.file, grey=grey, um_per_px=scale_of(listing, sample))
+    return _of_stored(ctx.workspace, sample, scale_of(listing, sample))
