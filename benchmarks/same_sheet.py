@@ -14,20 +14,23 @@ import time
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from common import DATA, row
+from common import DATA, row, scratch
 from laidline.domain.geometry import Scale
+from laidline.domain.question import Question
 from laidline.imaging.decode import Photograph
 from laidline.imaging.window import in_16_bits
 from laidline.methods.base import Windows
 from laidline.methods.spot import SPOT, same_spot
 from laidline.surface.grey import resized
 from laidline.surface.same_sheet import lay_over
-from laidline.workflows.measuring import overlays, photographs
+from laidline.workflows.identify import same_place, search
+from laidline.workflows.measuring import captures, overlays, photographs, spaces
 from recaptured import retaken, view
 
 FRAMES = sorted((DATA / "frames").glob("*.png"))
@@ -187,6 +190,31 @@ def speed():
                 f"{time.process_time() - cpu:.2f}",
                 f"{time.perf_counter() - wall:.2f}",
             )
+        searched(Path(folder), paths)
+
+
+def searched(folder, paths):
+    """The time that trying the closest references adds to a search."""
+    references = folder / "references"
+    references.mkdir()
+    paths["first"].rename(references / "first.png")
+    for path in (RAKING[0], RAKING[3]):
+        picture = resized(grey(path), (1536, 2080))
+        Image.fromarray(np.uint8(255 * np.clip(picture, 0, 1))).save(
+            references / f"{path.stem}.png"
+        )
+    with scratch(references=references) as ctx:
+        space = spaces.space(ctx, "references", None)
+        for name in list(paths)[1:]:
+            sheet = [captures.capture(space.listing, name, paths[name], Scale())]
+            with mock.patch.object(same_place, "MOST_PAIRS", 0):
+                closest = search.finding_for(ctx, space, sheet, Question()).matches
+            cpu, wall = time.process_time(), time.perf_counter()
+            found = same_place.among(ctx, space.listing, sheet, closest)
+            seconds = (
+                f"{each:.2f}" for each in (time.process_time() - cpu, time.perf_counter() - wall)
+            )
+            row(f"Added to a search for {name}", found and found.overlay.outcome, *seconds)
 
 
 if __name__ == "__main__":

@@ -96,6 +96,12 @@ PAGES = {
         icon="difference",
         section=Section.MORE,
     ),
+    "lines": Entry(
+        title="Laid and chain lines",
+        answers="How do this sheet's lines measure, and which sheets may be from its mould?",
+        icon="straighten",
+        section=Section.MORE,
+    ),
     "evaluate": Entry(
         title="Evaluate",
         answers="How often does each method find the right paper in your collection?",

@@ -175,6 +175,7 @@ def _json(finding: "Finding") -> dict[str, Any]:
         and {"id": magnification.closest.id, "times": magnification.times},
         **claims_json(finding),
         "notes": finding.observations,
+        "same_place": finding.same_place and finding.same_place.values,
     }
 
 

@@ -13,6 +13,7 @@ from laidline.domain.claims import ClaimResult
 from laidline.domain.dating import Dating, untested_sentence
 from laidline.domain.geometry import Box
 from laidline.domain.measurements import Agreement, Glyph, Measurement
+from laidline.domain.same_sheet import SamePlace
 from laidline.domain.search_settings import SearchSettings
 from laidline.domain.surface import SurfaceComparison
 from laidline.domain.treatment import Treatment
@@ -233,6 +234,8 @@ class Finding:
     """Other things that were observed, such as a contrast unlike the closest paper's."""
     papers: list[Neighbour] = field(default_factory=list)
     """The closest record of each of the closest papers. It is empty if that equals `matches`."""
+    same_place: SamePlace | None = None
+    """A close reference that shows the very same fibres. It has no part in the verdict."""
 
     @property
     def headline(self) -> str:
@@ -277,7 +280,7 @@ class Finding:
     @property
     def observations(self) -> list[str]:
         """What was noticed about the captures and the search, a sentence each."""
-        notes = []
+        notes = [self.same_place.sentence] if self.same_place else []
         if self.turn:
             notes.append(
                 f"The query fitted clearly better turned {90 * self.turn}° anticlockwise, "

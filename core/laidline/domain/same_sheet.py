@@ -142,3 +142,9 @@ class SamePlace:
         if self.overlay.outcome is Outcome.COPY:
             return f"{self.name} is a copy of the image of {self.reference}, which proves nothing."
         return f"{self.name} and {self.reference} show {SAME_PLACE}."
+
+    @property
+    def values(self) -> dict[str, object]:
+        """What was found, as a command gives it."""
+        is_copy = self.overlay.outcome is Outcome.COPY
+        return {"id": self.reference, "copy": is_copy, "sentence": self.sentence}

@@ -15,6 +15,7 @@ from laidline.reports.sections import (
     observations,
     opinion,
     particulars,
+    same_sheet,
     study,
     surfaces,
 )
@@ -36,6 +37,7 @@ OBSERVATIONS: Sequence[Section] = (
     observations.closest_papers_explained,
     observations.measurements,
     surfaces.side_by_side,
+    same_sheet.proof,
 )
 INTERPRETATION: Sequence[Section] = (
     interpretation.verdict,

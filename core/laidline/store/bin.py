@@ -144,5 +144,9 @@ def empty(db: Connection) -> set[str]:
                SELECT window_key FROM samples UNION SELECT coalesce(area_key, '') FROM samples
            )"""
     )
+    db.execute(
+        "DELETE FROM sheet_lines WHERE (collection, sha256) NOT IN "
+        "(SELECT collection, sha256 FROM samples)"
+    )
     in_use = db.execute("SELECT sha256, window_key, area_key FROM samples").fetchall()
     return {name for row in in_use for name in row}

@@ -14,6 +14,7 @@ from laidline_dashboard import pages
 from laidline_dashboard.widgets.collections import fields, sample_image
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import explained, plain
+from laidline_dashboard.widgets.surface import same_sheet
 
 NEIGHBOURS = 8
 
@@ -103,6 +104,9 @@ def show(ctx: Context) -> None:
     with left:
         if sample:
             sample_image.show(ctx, listing, sample)
+            with st.container(horizontal=True):
+                same_sheet.offer(listing.samples_of[record.id])
+                pages.link("lines", "Laid and chain lines", s=str(sample.key))
             _other_views(listing, record, sample)
         else:
             st.info("This record has no image yet. Add one under Collections, named after its id.")

@@ -14,6 +14,7 @@ from laidline.imaging.decode import Photograph, Source
 from laidline.imaging.display import Zoomable, thumbnail
 from laidline.reports.sections.pictures import place_of_view
 from laidline.workflows.context import Context
+from laidline.workflows.identify.same_place import with_proof
 from laidline.workflows.measuring import surfaces
 
 PAGE_ONE_PX = 1024
@@ -146,4 +147,6 @@ def illustrated(
         return [_with_neighbours(ctx, finding, for_page_one=False) for finding in findings]
     finding = _with_neighbours(ctx, findings[0], for_page_one=True)
     images = _enlarged(ctx, finding.captures, sheets[0])
+    listing = ctx.listing(finding.searched.collection)
+    finding = replace(finding, same_place=with_proof(ctx, listing, sheets[0], finding.same_place))
     return [replace(finding, captures=images, surfaces=_surfaces(ctx, finding, sheets[0]))]

@@ -24,7 +24,7 @@ from laidline.imaging.display import brought_back, thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import claims, conclusions, deciding, particulars
+from laidline.workflows.identify import claims, conclusions, deciding, particulars, same_place
 from laidline.workflows.identify.comparison import Comparison
 from laidline.workflows.identify.evidence import Surface
 from laidline.workflows.measuring import areas, captures, measurements, ranking
@@ -247,6 +247,7 @@ def finding_for(
         better_views=ranked.score.better_views,
         magnification=magnification,
         places=decision.places,
+        same_place=same_place.among(ctx, listing, sheet, listed),
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
         dating=dating,

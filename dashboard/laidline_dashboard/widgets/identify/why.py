@@ -9,9 +9,11 @@ from laidline.domain.finding import Finding
 from laidline.domain.listing import Listing
 from laidline.imaging.display import thumbnail
 from laidline.workflows.context import Context
+from laidline.workflows.identify.same_place import with_proof
 from laidline.workflows.measuring import pictures, surfaces
 from laidline_dashboard.widgets.common import surfaces as surface_widgets
 from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.surface import proof
 
 _PICTURE_PX = 512
 
@@ -19,7 +21,10 @@ _PICTURE_PX = 512
 def why(
     ctx: Context, listing: Listing, sheet: Sequence[Capture], finding: Finding, key: str
 ) -> None:
-    """Draw the choice of a neighbour, and its surface measured beside the query's."""
+    """Draw any proof of the same sheet, and a chosen neighbour's surface beside the query's."""
+    found = with_proof(ctx, listing, sheet, finding.same_place)
+    if found and found.overlay.proof:
+        proof.show(found.overlay, found.name, found.reference, f"proof.{key}")
     neighbours = {each.id: each for each in finding.rows if listing.has(each.sample_key)}
     if not neighbours:
         return
