@@ -21,6 +21,7 @@ Pose: TypeAlias = NDArray[np.float64]
 _LEAST_PEAK = 5.2
 """In standard deviations. Chance reaches about this in a sweep, so less is not worth fitting."""
 _GROWTH = 1.6
+"""A pose that is exact within one radius is still within a pixel this much farther out."""
 _MOST_STEP_PX = 1.5
 
 

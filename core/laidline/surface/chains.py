@@ -25,7 +25,9 @@ _LOCAL_MEAN_MM = 2.0
 _INK_TIMES = 3.0
 """Contrast counts up to this many times its median, so that ink and a watermark count little."""
 _WIRE_MM = 0.45
+"""Half the width of the mark that a chain wire leaves."""
 _LEAST_LENGTH_MM = 12.0
+"""A shorter line may be a stroke of ink, or of the watermark."""
 _TILTS = np.tan(np.radians(np.linspace(-4, 4, 33)))
 """Chain lines cross the laid lines nearly at a right angle."""
 _OWN_TILT_STEPS = 3
@@ -36,6 +38,7 @@ They go by the order of the derivative that shows them. A ridge has two slopes, 
 """
 
 _INTERVALS_MM = np.geomspace(16, 60, 45)
+"""With closer ones, the shadows between true lines would fill a run."""
 _UNEVENNESS = 0.07
 """How much the intervals of one mould usually differ, as a share."""
 _LEAST_HEIGHT = 3.0
@@ -44,6 +47,7 @@ _MOST_HEIGHT = 8.0
 _MOST_COST = 4.0
 """A clear line is worth an odd interval, as lies beside a watermark or at the mould's edge."""
 _COST_OF_A_GAP = 2.0
+"""For each line that a run passes over, so that every second line is no better a run."""
 _LEAST_EVIDENCE = 1.5
 """What a run must be worth without its clearest line, which may be a fold."""
 

@@ -20,8 +20,11 @@ _MOST_PIXELS = 2_500_000
 _MOST_SWEPT_PIXELS = 10_000_000
 """Where a detail is looked for in a large picture, the least likely poses are left out."""
 _STEP_AT_THE_RIM_PX = 1.8
+"""Between two tries the disc's rim moves this far, so no pose is missed by a whole pixel."""
 _LEAST_STRENGTH_TO_FOLLOW = 7.0
+"""Less is chance, and not worth fitting at a larger size."""
 _MOST_ZOOM = 1.26
+"""A fifth smaller is a quarter larger, the other way round."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -24,7 +24,9 @@ _LEAST_CYCLES = 2.6
 """With fewer across a tile, a wave cannot be told from uneven light."""
 _HIGHEST_CYCLES_A_PX = 0.45
 _TILE_UM = 25_000.0
+"""It holds about twenty laid lines. Over more, real ones wander out of step."""
 _LEAST_PAPER_IN_A_TILE = 0.97
+"""As a share of the best tile's, so that a narrow strip still has one."""
 _MOST_TILE_PIXELS = 700_000
 """More of a sheet takes longer, and changes nothing that is shown."""
 _FEWEST_TILES_FOR_A_RANGE = 5
