@@ -100,6 +100,11 @@ def test_a_copy_is_the_same_and_is_named_a_copy():
         assert overlay.same and "copy" in overlay.sentence
 
 
+def test_a_copy_is_known_even_if_its_grain_repeats():
+    tiled = np.tile(FIRST[:70, :70], (3, 3)) + np.float32(relief(3, (210, 210)) / 200)
+    assert lay_over(tiled, tiled).outcome is Outcome.COPY
+
+
 def test_a_flat_picture_is_the_same_as_nothing():
     flat = np.full(FRAME, 0.5, np.float32)
     assert lay_over(flat, flat).outcome is lay_over(FIRST, flat).outcome is Outcome.NOT_ALIGNED

@@ -18,13 +18,14 @@ def _corners(grey: Grey) -> Pose:
     return np.array([[0, columns, 0, columns], [0, 0, rows, rows], [1, 1, 1, 1]], np.float64)
 
 
-def _is_unmoved(first: Grey, second: Grey, pose: Pose) -> bool:
-    """Return whether each corner of the first falls on a corner of the second."""
+def is_saved_again(first: Grey, second: Grey, pose: Pose, correlation: float) -> bool:
+    """Return whether the two lie corner on corner, and their fibres correlate as a copy's do."""
     apart = np.linalg.norm((pose @ _corners(first))[:, :, None] - _corners(second)[:, None], axis=0)
-    return bool(apart.min(axis=1).max() < _UNMOVED_SHARE * max(second.shape))
+    is_unmoved = apart.min(axis=1).max() < _UNMOVED_SHARE * max(second.shape)
+    return bool(is_unmoved) and correlation >= _LEAST_UNMOVED_CORRELATION
 
 
-def _is_crop(first: Grey, second: Grey, pose: Pose) -> bool:
+def is_crop(first: Grey, second: Grey, pose: Pose) -> bool:
     """Return whether the two have the same pixels, at a whole shift and by quarter turns."""
     to_middle = shifted(first.shape[1] // 2, first.shape[0] // 2)
     whole_pixels = np.round(pose @ to_middle) @ np.linalg.inv(to_middle)
@@ -33,10 +34,3 @@ def _is_crop(first: Grey, second: Grey, pose: Pose) -> bool:
     own_steps, other_steps = (np.diff(each)[is_shared] for each in (first[::4], other))
     sizes = np.linalg.norm(own_steps) * np.linalg.norm(other_steps)
     return bool(abs(own_steps @ other_steps) > _LEAST_PIXEL_CORRELATION * sizes)
-
-
-def is_copy(first: Grey, second: Grey, pose: Pose, correlation: float) -> bool:
-    """Return whether two captures, whose fibres correlate so well at a pose, are really one."""
-    if correlation >= _LEAST_UNMOVED_CORRELATION and _is_unmoved(first, second, pose):
-        return True
-    return _is_crop(first, second, pose)

@@ -10,18 +10,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from laidline.domain.same_sheet import Outcome, Overlay, Placement
-from laidline.surface import aligning
-from laidline.surface.agreement import LEAST_STRENGTH, agreement_map
-from laidline.surface.copies import is_copy
+from laidline.surface import aligning, copies
+from laidline.surface.agreement import LEAST_STRENGTH, Agreement, agreement_map
 from laidline.surface.fits import Fit, fits
 from laidline.surface.grey import Grey, resized
 from laidline.surface.ink import agrees_where_bare
 from laidline.surface.proof import proof_of
 
 
-def _is_in_the_paper(fit: Fit, first: Grey, second: Grey, *, crosswise: bool) -> bool:
-    greys = resized(first, fit.first.shape), resized(second, fit.second.shape)
-    return agrees_where_bare(*greys, fit.pose, fit.first != 0, crosswise=crosswise)
+def _judged(fit: Fit, whole: Fit, found: Agreement, *, crosswise: bool) -> Outcome | None:
+    """Return what a pose shows, if anything. `whole` is the same pose, of the captures as given."""
+    if copies.is_saved_again(whole.first, whole.second, whole.pose, found.correlation):
+        return Outcome.COPY
+    if not found.is_proof:
+        return None
+    greys = resized(whole.first, fit.first.shape), resized(whole.second, fit.second.shape)
+    if not agrees_where_bare(*greys, fit.pose, fit.first != 0, crosswise=crosswise):
+        return None
+    return Outcome.COPY if copies.is_crop(whole.first, whole.second, whole.pose) else Outcome.SAME
 
 
 def _placement(fit: Fit, whole: Fit) -> Placement:
@@ -56,16 +62,16 @@ def lay_over(
     for fit, crosswise in fits(first, second, zooms, quick=quick):
         found = fit.agreement()
         strength = max(strength, found.strength)
-        if not (found.is_proof and _is_in_the_paper(fit, first, second, crosswise=crosswise)):
-            continue
         whole = fit.between(first, second)
+        outcome = _judged(fit, whole, found, crosswise=crosswise)
+        if outcome is None:
+            continue
         proof = None
         if pictured:
             local = agreement_map(fit.first, fit.second, fit.pose)
             proof = proof_of(first, second, whole.pose, local, um_per_px)
-        copied = is_copy(first, second, whole.pose, found.correlation)
         return Overlay(
-            outcome=Outcome.COPY if copied else Outcome.SAME,
+            outcome=outcome,
             strength=found.strength,
             placement=_placement(fit, whole),
             proof=proof,

@@ -7,6 +7,7 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.lines import KeptLines, Lines, Markings, as_rows, chain_text
+from laidline.imaging.scales import check_scale
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import kept_lines, lines
 from laidline_dashboard.widgets.common.downloads import download_csv
@@ -41,6 +42,7 @@ def _change(chosen: Chosen, draft: _Draft, markings: Markings) -> None:
 def _ask_scale(chosen: Chosen, draft: _Draft) -> None:
     with explained():
         um_per_px = marking.given_scale(chosen)
+        check_scale(um_per_px)
         if um_per_px and um_per_px != draft.markings.um_per_px:
             _change(chosen, draft, replace(draft.markings, um_per_px=um_per_px))
             st.rerun()
