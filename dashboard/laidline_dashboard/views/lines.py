@@ -7,11 +7,12 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.lines import KeptLines, Lines, Markings, as_rows, chain_text
+from laidline.errors import LaidlineError
 from laidline.imaging.scales import check_scale
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import kept_lines, lines
 from laidline_dashboard.widgets.common.downloads import download_csv
-from laidline_dashboard.widgets.common.messages import done, explained
+from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.surface import marking, moulds, sources
 from laidline_dashboard.widgets.surface.sources import Chosen
 
@@ -34,8 +35,11 @@ def _discard(chosen: Chosen) -> None:
 
 def _change(chosen: Chosen, draft: _Draft, markings: Markings) -> None:
     """Take new markings, unless the sheet cannot be measured with them."""
-    with explained():
+    try:
         lines.measure(chosen.whole, markings)
+    except LaidlineError as error:  # a box would be drawn above the page, and move the sheet
+        st.toast(plain(error), icon=":material/error:")
+    else:
         st.session_state[_draft_key(chosen)] = replace(draft, markings=markings)
 
 
@@ -65,7 +69,7 @@ def _figures(chosen: Chosen, draft: _Draft, found: Lines) -> None:
     }
     for label, undone in undoings.items():
         if undone != markings:
-            st.button(label, on_click=_change, args=(chosen, draft, undone), type="tertiary")
+            st.button(label, on_click=_change, args=(chosen, draft, undone), icon=":material/undo:")
 
 
 def _keeping(ctx: Context, chosen: Chosen, draft: _Draft, *, is_kept: bool) -> None:
