@@ -77,7 +77,7 @@ def test_claims_and_measurements_are_recorded_in_the_prints_own_terms(box):
     recording.set_measurement(box, *stored(box, "b", "other"), references, "thickness", "0,25")
     recording.set_claims(box, *stored(box, "b", "other"), "c. 1930", "Elm")
     prints, record = stored(box, "b", "other")
-    assert record.fields["Thickness (µm)"] == "0.25 mm"
+    assert record.fields["Thickness (µm)"] == "250"
     assert particulars.claims_of(prints, record, [references]) == ("c. 1930", "Elm")
     with pytest.raises(LaidlineError, match="not clearly a date"):
         recording.set_claims(box, prints, record, "old", None)

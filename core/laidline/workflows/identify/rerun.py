@@ -101,19 +101,19 @@ def _searched_again(ctx: Context, old: Finding, kept: Inputs, progress: Progress
 
 def _without_the_records_values(ctx: Context, asked: Asked) -> Asked:
     """Let the print's record speak again, wherever it has a value today."""
-    question = asked.question
-    for prints in (
-        ctx.listing(each.name) for each in ctx.collections() if each.key == asked.prints_key
-    ):
-        for record in filter(None, map(prints.by_key.get, asked.record_keys.values())):
-            typed = {
-                name: text
-                for name, text in question.measured.items()
-                if not (text and name in record.fields)
-            }
-            date = "" if prints.years_of(record) else question.claimed_date
-            question = replace(question, measured=typed, claimed_date=date)
-    return replace(asked, question=question)
+    names = [each.name for each in ctx.collections() if each.key == asked.prints_key]
+    if not names or len(asked.record_keys) != 1:  # a study never copied any
+        return asked
+    prints = ctx.listing(names[0])
+    record = prints.by_key.get(next(iter(asked.record_keys.values())))
+    if record is None:
+        return asked
+    tried = asked.question
+    typed = {
+        name: text for name, text in tried.measured.items() if not (text and name in record.fields)
+    }
+    date = "" if prints.years_of(record) else tried.claimed_date
+    return replace(asked, question=replace(tried, measured=typed, claimed_date=date))
 
 
 def changes(ctx: Context, key: int, progress: Progress = silent) -> list[str]:

@@ -1,11 +1,14 @@
 """Write what is claimed for a print, or was measured on it, to its record. Keep a search as one."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from laidline.domain import measurable
 from laidline.domain.actors import Role
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
+from laidline.domain.measurements import number_text
 from laidline.domain.names import checked_name
 from laidline.domain.question import Question
 from laidline.domain.records import Claim, Record
@@ -59,14 +62,18 @@ def _claim_cells(
 def _measured_cells(
     prints: Listing, references: Listing, typed: Mapping[str, str]
 ) -> dict[str, str]:
-    """A value gets its unit where the print's field has another."""
+    """A length is converted where the print's field states another unit."""
     cells = {}
     for each in query_values.read_query(references, typed):
-        own = query_values.field_for(references, each.field, prints)
+        field = query_values.field_for(references, each.field, prints) or each.field
+        cells[field] = each.text
         unit = properties.property_of(references, each.field).unit_of_length
-        theirs = properties.property_of(prints, own).unit_of_length if own else unit
-        is_another = unit and theirs not in ("", unit)
-        cells[own or each.field] = f"{each.text} {unit}" if is_another else each.text
+        if unit and field in prints.collection.fields:
+            wanted = (
+                properties.property_of(prints, field).unit or measurable.name_and_unit(field)[1]
+            )
+            value = measurable.converted(float(each.text), unit, wanted)
+            cells[field] = number_text(value) if math.isfinite(value) else f"{each.text} {unit}"
     return cells
 
 
