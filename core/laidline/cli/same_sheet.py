@@ -94,8 +94,7 @@ def same_sheet(
         _write_figure(to, overlay, *images)
     if as_json:
         output.emit(_as_json(overlay))
-        return
-    output.say(overlay.sentence)
+    else:
+        output.say(overlay.sentence)
     if overlay.outcome is Outcome.SAME:
-        output.say(overlay.placement_text)
-        output.say(PATTERN_CAUTION)
+        output.warn(f"{overlay.placement_text} {PATTERN_CAUTION}")

@@ -15,6 +15,8 @@ class Question:
     """How many of the closest papers to list."""
     turns: bool = True
     """Whether the image's quarter turns are tried too."""
+    same_place: bool = True
+    """Whether the closest references are tried as the very same place, which takes a while."""
     claimed_date: str = ""
     claimed_maker: str = ""
     """Each is what is being tried. Where it is blank, a stored print's own claim is tested."""

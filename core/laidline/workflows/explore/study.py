@@ -20,7 +20,7 @@ from laidline.workflows.identify.examinations import Asked
 from laidline.workflows.identify.illustrating import illustrated
 from laidline.workflows.measuring import captures, measurements, methods, spaces
 
-QUESTION = Question(count=3)
+QUESTION = Question(count=3, same_place=False)
 """What is asked of every print. Its own date and maker are claims, and never evidence."""
 _MOST_NAMED = 20
 

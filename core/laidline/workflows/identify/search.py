@@ -247,7 +247,7 @@ def finding_for(
         better_views=ranked.score.better_views,
         magnification=magnification,
         places=decision.places,
-        same_place=same_place.among(ctx, listing, sheet, listed),
+        same_place=same_place.among(ctx, listing, sheet, listed) if question.same_place else None,
         measurements=tuple(compared.measured),
         glyph=measurements.query_glyph(listing, compared.measured),
         dating=dating,

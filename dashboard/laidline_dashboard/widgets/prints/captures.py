@@ -13,6 +13,7 @@ from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import grid
 from laidline_dashboard.widgets.common.messages import done, explained
 from laidline_dashboard.widgets.common.scale import scale_input
+from laidline_dashboard.widgets.surface import same_sheet
 
 _CARD_PX = 132
 
@@ -44,6 +45,7 @@ def show(ctx: Context, prints: Listing, record: Record) -> None:
             )
             with menu, explained():
                 _add(ctx, prints, record, key)
+        same_sheet.offer(samples)
     cards = [
         grid.card(
             prints,

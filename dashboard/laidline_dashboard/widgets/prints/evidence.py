@@ -40,7 +40,7 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
     """Let an editor record one of the things that some references record."""
     if not ctx.may(Role.EDITOR):
         return
-    offered = {}
+    offered: dict[str, Listing] = {}
     for references in reversed(recording.references_for(ctx, prints)):
         for field in [*properties.measured_fields(references), *properties.kinds(references)]:
             offered[field] = references

@@ -117,7 +117,7 @@ def _closest(
     ctx: Context, references: Space, prints: Listing, id: str, scale: Scale
 ) -> ClosestReference | None:
     sheet = captures.sheet_of(ctx, references.listing, prints, id, scale)
-    finding = search.finding_for(ctx, references, sheet, Question(count=1))
+    finding = search.finding_for(ctx, references, sheet, Question(count=1, same_place=False))
     if not finding.matches:
         return None
     closest = finding.magnification.closest if finding.magnification else finding.matches[0]
