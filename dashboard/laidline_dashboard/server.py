@@ -6,6 +6,7 @@ import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from importlib import import_module
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -91,6 +92,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     force_option("client.showErrorDetails", "none")
     gc.set_threshold(50_000)  # a large collection is many objects, and none of them is garbage
     freed_memory.start_giving_back()
+    # Plotly uses pandas as soon as any thread has begun to import it, and then fails.
+    import_module("pandas")
     own_link = hosting.announce()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
