@@ -108,6 +108,7 @@ class _Forest:
     """Extra trees, after Geurts and others (2006). Papers in one leaf look alike."""
 
     def __init__(self, traits: Sequence[Trait], voters: _Voters, targets: Floats) -> None:
+        from sklearn import config_context
         from sklearn.tree import ExtraTreeRegressor
 
         self.voters = voters
@@ -131,7 +132,9 @@ class _Forest:
                 min_weight_fraction_leaf=_leaf_share(weights.sum(), (~self._is_category).sum()),
                 random_state=number,
             )
-            self._trees.append(tree.fit(features, targets[used], weights, check_input=False).tree_)
+            with config_context(skip_parameter_validation=True, assume_finite=True):
+                tree.fit(features, targets[used], weights, check_input=False)
+            self._trees.append(tree.tree_)
             own = tree.tree_.apply(features)
             shares = weights / np.bincount(own, weights)[own]
             shape = (tree.tree_.node_count, len(voters.places))
