@@ -8,8 +8,9 @@ run: install
 
 install: .venv/installed
 
+# Three workers fill two cores, since the tests in a browser often wait.
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

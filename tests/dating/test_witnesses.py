@@ -74,8 +74,9 @@ def test_blanks_and_fillers_added_to_a_catalogue_make_no_new_accusation(seed):
     filled["date"] = [*clean["date"], *rng.integers(1880, 1950, 60)]
     listings = [listing_of(clean), listing_of(filled)]
     new = history(20, seed + 50) | {"tint": ["white"] * 20}
-    for at in rng.choice(20, 5):
-        typed = {name: new[name][at] for name in rng.choice(fields, 2, replace=False)}
+    observed = rng.choice(fields, 2, replace=False)
+    for at in rng.choice(20, 10):
+        typed = {name: new[name][at] for name in observed}
         before, after = (finding_of(each, "1915", **typed) for each in listings)
         assert after.dating.timeline == before.dating.timeline
         assert after.claims[0].outcome == before.claims[0].outcome

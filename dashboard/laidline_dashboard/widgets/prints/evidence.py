@@ -42,8 +42,8 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
         return
     offered: dict[str, Listing] = {}
     for references in reversed(recording.references_for(ctx, prints)):
-        for field in [*properties.measured_fields(references), *properties.kinds(references)]:
-            offered[field] = references
+        names = [*properties.measured_fields(references), *properties.kinds(references)]
+        offered |= dict.fromkeys(names, references)
     if not offered:
         return
     key = f"measurement.{record.key}.{record.revision}"
