@@ -62,6 +62,20 @@ def ycbcr_subsampled(grey, orientation=1):
     return b"II*\0" + struct.pack("<I", 8 + len(strip)) + strip + directory
 
 
+def with_strip_bytes(wrong, **options):
+    file = io.BytesIO(tiff(GREY, **options))
+    with tifffile.TiffFile(file) as opened:
+        tag = opened.pages.first.tags["StripByteCounts"]
+        tag.overwrite([wrong(count) for count in tag.value], dtype="I" if tag.count == 1 else None)
+    return file.getvalue()
+
+
+def stack(planes, axes, **kind):
+    file = io.BytesIO()
+    tifffile.imwrite(file, planes, photometric="minisblack", metadata={"axes": axes}, **kind)
+    return file.getvalue()
+
+
 def at_most(value):
     return [(281, "H", 1, value, True)]
 
@@ -74,6 +88,12 @@ SAME_PICTURE = {
     "mask page": pages((GREY, 0), (SELECTION > 0, 4)),
     "the only page is marked reduced": pages((GREY, 1)),
     "pyramid": pyramid(),
+    "a strip said to be too long": with_strip_bytes(lambda count: 4 * count),
+    "a strip said to be too short": with_strip_bytes(lambda count: count // 3),
+    "a strip said to be empty": with_strip_bytes(lambda count: 0),
+    "a last strip said to be full": with_strip_bytes(lambda count: 224 * 48, rowsperstrip=48),
+    "a deflated strip too long": with_strip_bytes(lambda count: 224 * 160, compression="zlib"),
+    "an lzw strip too long": with_strip_bytes(lambda count: 4 * count, compression="lzw"),
     "a saved selection": with_extras(GREY, [SELECTION], [0]),
     "two saved selections": with_extras(GREY, [SELECTION, 255 - SELECTION], [0, 0]),
     "colour with three selections": with_extras(RGB, [SELECTION] * 3, [0, 0, 0], "rgb"),
@@ -92,6 +112,29 @@ SAME_PICTURE = {
 def test_the_picture_is_found_wherever_and_however_it_lies(kind):
     assert np.abs(whole(SAME_PICTURE[kind]) * 255 - GREY).max() < 0.01
     assert (cut(SAME_PICTURE[kind]) == cut(encoded(GREY))).all()
+
+
+@pytest.mark.parametrize("kind", [{"imagej": True}, {"ome": True}, {}])
+def test_three_planes_are_one_colour_picture_unless_they_are_depths_of_focus(kind):
+    planes = np.stack([DEEP, DEEP // 2, DEEP[::-1]])
+    assert (whole(stack(planes, "CYX", **kind)) == whole(tiff(np.dstack(planes)))).all()
+    with pytest.raises(ImageError, match="holds 3 pages"):
+        whole(stack(planes, "ZYX", **kind))
+
+
+@pytest.mark.parametrize("copy", [RGB, GREY, RGB[:120, :168]], ids=["rgb", "grey", "smaller"])
+def test_the_deep_page_is_taken_before_or_after_its_copy_for_display(copy):
+    for order in ([copy, DEEP], [DEEP, copy]):
+        assert (whole(tiff(*order, metadata=None)) == whole(tiff(DEEP))).all()
+    with pytest.raises(ImageError, match="holds 3 pages"):
+        whole(tiff(copy, DEEP, DEEP // 2, metadata=None))
+
+
+@pytest.mark.parametrize("compression", [None, "zlib", "lzw", "packbits", "zstd", "jpeg"])
+@pytest.mark.parametrize("lost", [40, 2000])
+def test_a_tiff_that_lacks_pixels_is_still_refused(compression, lost):
+    with pytest.raises(ImageError, match="cut short"):
+        whole(tiff(GREY, compression=compression)[:-lost])
 
 
 def test_ycbcr_in_the_range_of_video_is_stretched():

@@ -12,11 +12,16 @@ from laidline.domain.text import folded, tidy
 
 IMAGE_SUFFIXES = (
     *("tif", "tiff", "btf"),
-    *("png", "jpg", "jpeg", "bmp", "webp"),
+    *("png", "jpg", "jpeg", "jpe", "jfif", "bmp", "webp"),
     *("jp2", "j2k", "jpf", "jpx"),
     *("heic", "heif", "hif", "avif"),
 )
 VIEWS = ("rr", "rt", "vr", "vt", "recto", "verso")
+IS_AN_ARCHIVE = "the file is a zip or another archive. Unpack it first, and add what it holds."
+EXPORT_AS_TIFF = (
+    "If it is a camera's raw file or a microscope's own format, export it as a TIFF, from the "
+    "program that came with the instrument or from Fiji."
+)
 
 _SUFFIX = re.compile(rf"\.({'|'.join(IMAGE_SUFFIXES)})$", re.IGNORECASE)
 _VIEW = re.compile(rf"(?<=.)[_ -]({'|'.join(VIEWS)})$", re.IGNORECASE)

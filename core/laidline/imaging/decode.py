@@ -105,6 +105,7 @@ class Photograph:
         self.height: int = self._header.height
         self.stated_scale: StatedScale | None = self._header.stated_scale
         self.is_retoned: bool = self._header.curve is not None
+        self.has_display_copy: bool = self._header.has_display_copy
         _check_pixels(self.width, self.height)
 
     @property

@@ -10,6 +10,7 @@ import numpy as np
 import pyvips
 from PIL import BmpImagePlugin, Jpeg2KImagePlugin
 
+from laidline.domain.filenames import EXPORT_AS_TIFF, IS_AN_ARCHIVE
 from laidline.errors import ImageError
 from laidline.imaging import tiff, tone, vips
 from laidline.imaging.picture import Header, Pixels, Source, content_of, opened, white_for_depth
@@ -17,6 +18,7 @@ from laidline.imaging.picture import Header, Pixels, Source, content_of, opened,
 NAMES = "TIFF, PNG, JPEG, HEIC, AVIF, BMP, WebP or JPEG 2000"
 
 _JPEG_2000_CODESTREAM = b"\xff\x4f\xff\x51"
+_ARCHIVES = (b"PK\x03\x04", b"7z\xbc\xaf", b"Rar!", b"\x1f\x8b")
 _AVIF_BRANDS = (b"avif", b"avis")
 _HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 
@@ -183,4 +185,6 @@ def reader_for(source: Source) -> Reader:
             return Reader(_heif_header, _avif_pixels)
         if any(brand in brands for brand in _HEIC_BRANDS):
             return Reader(_heif_header, _heic_pixels)
-    raise ImageError(f"the file is not a {NAMES} image, whatever its name says.")
+    if start.startswith(_ARCHIVES):
+        raise ImageError(IS_AN_ARCHIVE)
+    raise ImageError(f"the file is not a {NAMES} image, whatever its name says. {EXPORT_AS_TIFF}")

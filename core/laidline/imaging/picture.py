@@ -24,6 +24,8 @@ class Header:
     curve: ToneCurve | None = None
     """Brings the stored values to sRGB. None if they are sRGB, or the file does not say."""
     stated_scale: StatedScale | None = None
+    has_display_copy: bool = False
+    """Whether a page of 8 bits was left aside for a deeper one."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

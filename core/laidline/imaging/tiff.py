@@ -2,7 +2,6 @@
 
 import logging
 import re
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,10 +11,9 @@ from numpy.typing import NDArray
 from tifffile import EXTRASAMPLE, PHOTOMETRIC
 
 from laidline.errors import ImageError
-from laidline.imaging import stated_scale, tone, vips
+from laidline.imaging import stated_scale, tiff_pages, tone, vips
 from laidline.imaging.picture import Header, Pixels, Source, opened, white_for_depth
 
-MAX_PAGES = 64
 MAX_EXTRA_CHANNELS = 4
 IN_MEMORY_BYTES = 300_000_000
 
@@ -33,46 +31,12 @@ _JPEG = (tifffile.COMPRESSION.OJPEG, tifffile.COMPRESSION.JPEG)
 logging.getLogger("tifffile").setLevel(logging.CRITICAL)  # we say what is wrong ourselves
 
 
-def _too_many_pages(count: int) -> ImageError:
-    return ImageError(f"the file holds {count} pages. Save each page as a file of its own.")
-
-
-def _pages(file: tifffile.TiffFile) -> list[Any]:
-    """Return the file's pages, and the pages that hang under them (SubIFDs)."""
-    pages: list[Any] = list(islice(file.pages, MAX_PAGES + 1))
-    if len(pages) > MAX_PAGES:
-        raise _too_many_pages(len(file.pages))
-    for page in pages.copy():
-        pages.extend(islice(page.pages or (), MAX_PAGES))
-    return pages
-
-
-def _long_side(page: Any) -> int:
-    return int(max(page.imagewidth, page.imagelength))
-
-
-def _full_page(file: tifffile.TiffFile) -> Any:
-    """Return the one real picture.
-
-    A page is a preview if it is marked as reduced or, since many programs mark nothing, if it has
-    at most half the size of another.
-    """
-    pictures = [page for page in _pages(file) if not page.is_mask]
-    unreduced = [page for page in pictures if not page.is_reduced]
-    largest = max(unreduced or pictures, key=_long_side)
-    rivals = [page for page in unreduced if _long_side(page) > _long_side(largest) / 2]
-    if len(rivals) > 1 or largest.imagedepth > 1:
-        raise _too_many_pages(max(len(rivals), largest.imagedepth))
-    ends = np.add(largest.dataoffsets, largest.databytecounts)
-    if ends.max() > file.filehandle.size:
-        raise ValueError("cut short")
-    return largest
-
-
 def _colours(page: Any) -> int:
     """Return how many of a page's channels hold its picture."""
     if page.photometric not in _COLOURS:
-        raise ImageError("the file's colours are in Lab or raw form. Save it as RGB or grey.")
+        raise ImageError(
+            "the file's colours are in Lab or raw form. Export it as a TIFF in RGB or grey."
+        )
     colours = _COLOURS[page.photometric]
     if not colours <= page.samplesperpixel <= colours + MAX_EXTRA_CHANNELS:
         raise ImageError(f"the file holds {page.samplesperpixel} channels. Save one as grey.")
@@ -109,13 +73,15 @@ def _profile(file: tifffile.TiffFile, page: Any) -> bytes | None:
 def header(source: Source) -> Header:
     """Return what a TIFF says about its full picture."""
     with opened(source) as stream, tifffile.TiffFile(stream, name="image") as file:
-        page = _full_page(file)
+        picture = tiff_pages.picture_in(file)
+        page = picture.planes[0]
         is_sideways = _orientation(page) > 4
         return Header(
             width=page.imagelength if is_sideways else page.imagewidth,
             height=page.imagewidth if is_sideways else page.imagelength,
             curve=tone.of_profile(_profile(file, page)),
             stated_scale=stated_scale.of_tiff(file, page),
+            has_display_copy=picture.has_display_copy,
         )
 
 
@@ -164,15 +130,17 @@ def _ycbcr(source: Source, page: Any) -> Pixels:
 def pixels(source: Source) -> Pixels:
     """Decode a TIFF's full picture."""
     with opened(source) as stream, tifffile.TiffFile(stream, name="image") as file:
-        page = _full_page(file)
+        planes = tiff_pages.picture_in(file).planes
+        page = planes[0]
         if page.photometric == PHOTOMETRIC.YCBCR and page.compression not in _JPEG:
             return _ycbcr(source, page)
-        image = _upright(_channels(page), page)
+        channels = np.dstack(list(map(_channels, planes))) if planes[1:] else _channels(page)
+        image = _upright(channels, page)
         if page.photometric == PHOTOMETRIC.SEPARATED:
             return vips.inks(image, _profile(file, page))
         return Pixels(
             image=image,
-            colours=3 if page.photometric == PHOTOMETRIC.PALETTE else _colours(page),
+            colours=3 if planes[1:] or page.photometric == PHOTOMETRIC.PALETTE else _colours(page),
             white=_declared_white(file, page),
             white_is_zero=page.photometric == PHOTOMETRIC.MINISWHITE,
         )
