@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.device import one_thread_each
+from laidline.domain.collection import Columns
 from laidline.domain.finding import Finding
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
@@ -71,6 +72,8 @@ class Collection:
         catalogue: AnyPath | None = None,
         um_per_px: float | None = None,
         same_scale: bool = False,
+        date_column: str | None = None,
+        encoding: str | None = None,
     ) -> Outcome:
         """Add images, folders, a catalogue or a packed collection, as `laidline add` does."""
         ctx = self._context(create=True)
@@ -78,7 +81,9 @@ class Collection:
             return unpacking.add(ctx, Path(paths[0]), self.name)[1]
         table = None if catalogue is None else request.table_at(ctx, Path(catalogue))
         batches = request.from_paths(ctx, [Path(path) for path in paths], table)
-        options = request.Options(scale=Scale(um_per_px, same_scale))
+        options = request.Options(
+            columns=Columns(date=date_column), encoding=encoding, scale=Scale(um_per_px, same_scale)
+        )
         return write.add(ctx, self.name, batches, options)
 
     def samples(self) -> list[Row]:

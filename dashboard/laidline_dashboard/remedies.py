@@ -22,6 +22,9 @@ WORDS = {
         'catalogue names".'
     ),
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, choose it as the date column.",
+    Remedy.WHICH_DATE_COLUMN: "Choose the date column.",
+    Remedy.REVIEW_DATES: "Collections → Settings shows what would change.",
+    Remedy.NAME_ENCODING: "To read it another way, choose its encoding, or save it as CSV UTF-8.",
     Remedy.ONE_SIZE_AT_A_TIME: "Give each size its own scale.",
     Remedy.SETTLE_SCALE: "Say whether the file's own scale is right.",
     Remedy.RUN_CHECK: "The owner can mend this by checking the workspace, under Team and backup.",

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from laidline.domain.years import Years, reading, unread_notes, years
+from laidline.domain.collection import Columns
+from laidline.domain.record_dates import reading_of
+from laidline.domain.years import Years, unread_notes, years
 from support import shared
 
 
@@ -120,6 +122,36 @@ KINDS = {
     "1950-06-01T10:30:00Z": (1950, 1950),
     "between 1950 and 1953": (1950, 1953),
     "from 1950 to 1953": (1950, 1953),
+    "1900s-1920s": (1900, 1929),
+    "1900's to 1910's": (1900, 1919),
+    "late 1900s - early 1910s": (1906, 1913),
+    "1900s-1925": (1900, 1925),
+    "1890s-early 1900s": (1890, 1903),
+    "1895-1900s": (1895, 1909),
+    "late 1800s-1920s": (1860, 1929),
+    "late 1800s-early 1900s": (1860, 1939),
+    "1800s-1900s": (1800, 1999),
+    "1900er-1920er Jahre": (1900, 1929),
+    "1950er-Jahre": (1950, 1959),
+    "1950er\u2011Jahre": (1950, 1959),
+    "in den 1950er Jahren": (1950, 1959),
+    "frühe 1950er-Jahre": (1950, 1953),
+    "1950er/60er-Jahre": (1950, 1969),
+    "jaren 1950": (1950, 1959),
+    "19de eeuw": (1800, 1899),
+    "Published 1974": (1974, 1974),
+    "published: 1974": (1974, 1974),
+    "Published in May 1974": (1974, 1974),
+    "publ. c. 1974": (1969, 1979),
+    "1974 (published)": (1974, 1974),
+    "1931, published 1974": (1974, 1974),
+    "1931, printed and published 1974": (1974, 1974),
+    "1931, printed 1950, published 1974": (1950, 1950),
+    "published 1821, reprinted 1879": (1879, 1879),
+    "published 1821, reissued 1879": (1879, 1879),
+    "first published 1821": (1821, None),
+    "erschienen 1974": (1974, 1974),
+    "publié en 1974": (1974, 1974),
 }
 
 
@@ -154,7 +186,7 @@ def test_any_run_of_date_words_gives_ordered_years_or_none(typed):
 
 def test_a_reading_is_given_in_words():
     typed = ["1935", "c. 1935", "after 1935", "before 1935", "n.d.", "12936"]
-    assert [reading(each) for each in typed] == [
+    assert [reading_of({"d": each}, Columns(date="d")) for each in typed] == [
         "1935",
         "1930 to 1940",
         "1936 or later",

@@ -2,6 +2,7 @@ import csv
 import datetime
 import io
 import math
+import zipfile
 
 import openpyxl
 import pytest
@@ -30,13 +31,20 @@ def text(rows, separator=",", ending="\r\n"):
     return file.getvalue()
 
 
-def read(data, sheet=None, **columns):
-    return read_catalogue("c.csv", lambda: data, Columns(**columns), Columns(), sheet)
+def read(data, sheet=None, encoding=None, **columns):
+    return read_catalogue("c.csv", lambda: data, Columns(**columns), Columns(), sheet, (), encoding)
 
 
-def cells(data):
-    table = read(data).table
+def cells(data, encoding=None):
+    table = read(data, encoding=encoding).table
     return [table.header, *(list(row.values()) for _, row in table.rows)]
+
+
+def zipped(name):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(name, "id")
+    return file.getvalue()
 
 
 def workbook(**sheets):
@@ -108,6 +116,10 @@ def test_one_of_several_sheets_is_never_picked_silently():
         (b'id,size\n1,"8 x 10\n2,big\n', "row 2 has a quotation mark"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\r", "not a table"),
         (b"PK\x03\x04 cut short", "not a whole xlsx"),
+        (b"\xef\xbb\xbf\n<!DOCTYPE html><table><tr><td>id", "web page .* save it as xlsx"),
+        (b'<?xml version="1.0"?><Workbook/>', "XML, .* save it as xlsx"),
+        (zipped("papers/list.csv"), "Unpack it first"),
+        ("id,maker\n1,Lumière".encode("mac-roman"), "encoding .* mac-roman"),
         (b"\xd0\xcf\x11\xe0", "damaged or has a password"),
         (b"id\n" * (limits.MAX_ROWS + 2), "1,000,000 rows"),
         (b"c," * 17_000 + b"\n1", "16,384 columns"),
@@ -117,11 +129,62 @@ def test_one_of_several_sheets_is_never_picked_silently():
         (b"id,note\n1," + b"x" * 10_000_001, "row 2 has a cell that is too long"),
         (b'id,note\n1,"open\n' + b"2,closed\n" * 20_000, "row 2 has a quotation mark"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_a_refusal_names_the_file_and_the_cause(data, cause):
     with pytest.raises(TableError, match=f"c.csv: .*{cause}"):
         read(data)
+
+
+TYPED = ['"', '"', '"Velox" glossy', '"open', '8 x 10"', 'a "b" c', "Agfa, Berlin", "1935", ""]
+
+
+@given(
+    st.lists(st.lists(st.sampled_from(TYPED), min_size=3, max_size=3), min_size=1, max_size=6),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+    st.integers(0, 3),
+)
+def test_tab_separated_text_reads_the_same_with_quoting_and_without(typed, ending, id_at):
+    rows = [["a", "b", "c"], *typed]
+    rows = [[*row[:id_at], str(n or "id"), *row[id_at:]] for n, row in enumerate(rows)]
+    assert cells(ending.join(map("\t".join, rows)).encode()) == rows
+    assert cells(text(rows, "\t", ending).encode()) == rows
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_ditto_marks_and_a_cell_of_two_lines_can_share_a_file(separator):
+    data = 'id|maker|date\n1|"Agfa\nBerlin"|1935\n2|"|1940\n3|"|1950\n4|"|1960'
+    assert cells(data.replace("|", separator).encode())[1:] == [
+        ["1", "Agfa\nBerlin", "1935"],
+        ["2", '"', "1940"],
+        ["3", '"', "1950"],
+        ["4", '"', "1960"],
+    ]
+
+
+def test_ditto_marks_in_lines_that_lack_their_blank_cells():
+    assert cells(b'id\tmaker\tdate\n2\t"\n3\t"\t1950')[1:] == [["2", '"', ""], ["3", '"', "1950"]]
+
+
+def test_a_quoted_cell_keeps_its_tabs_and_is_named_if_it_could_be_rows():
+    rows = [["id", "note", "date"], ["1", "a\tb", "1935"], ["2", "a\tb\nc", "1940"]]
+    data = text(rows, "\t").encode()
+    assert cells(data) == rows and "In row 3, quotation marks" in read(data).table.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "maker"), [("mac-roman", "Müller"), ("windows-1250", "Łódź"), ("cp1251", "Фото")]
+)
+def test_a_file_that_is_not_unicode_shows_its_accents_and_can_be_named(encoding, maker):
+    data = f"id,maker\n1,Agfa\n2,{maker}".encode(encoding)
+    garbled = maker.encode(encoding).decode("cp1252")
+    assert f'windows-1252, which gives "{garbled}"' in read(data).table.doubt.sentence
+    assert cells(data, encoding)[2] == ["2", maker]
+    assert read(f"id,maker\n2,{maker}".encode()).table.doubt is None
+    with pytest.raises(TableError, match="line 3 has a character that is not in"):
+        read(data, encoding="utf-8")
+    with pytest.raises(TableError, match='"zlib" is not an encoding'):
+        read(data, encoding="zlib")
 
 
 def test_a_total_is_no_record():

@@ -21,7 +21,9 @@ app = typer.Typer()
 Paths = Annotated[
     list[Path] | None, Argument(help="Images, folders, a catalogue or a .laidline file.")
 ]
-CatalogueFile = Annotated[Path | None, Option(metavar="FILE", help="CSV, TSV, xlsx, xls or ods.")]
+CatalogueFile = Annotated[
+    Path | None, Option(metavar="FILE", help="CSV, TSV, txt, xlsx, xls or ods.")
+]
 IdColumn = Annotated[str | None, Option(metavar="NAME", help="The column of ids.")]
 DateColumn = Annotated[
     str | None, Option(metavar="NAME", help="The column that is to be the papers' date.")
@@ -54,6 +56,7 @@ def add(
     id_column: IdColumn = None,
     date_column: DateColumn = None,
     sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
     um_per_px: o.UmPerPx = None,
     same_scale: o.SameScale = False,
     stated_scale: o.StatedScale = StatedScaleChoice.ASK,
@@ -71,13 +74,16 @@ def add(
         raise typer.BadParameter("give a folder, an image or --catalogue.")
     if paths and packs.names_a_pack(paths):
         others = [catalogue, id_column, date_column, sheet, um_per_px, same_scale, rig, link]
-        has_others = any([*others, move_images, prints])
+        has_others = any([*others, encoding, move_images, prints])
         packs.add(paths, collection, workspace, as_json, dry_run=dry_run, other_options=has_others)
         return
     scale = o.scale(um_per_px, same_scale, stated_scale)
+    from laidline.tables.formats import encodings
     from laidline.workflows.collections import manage
     from laidline.workflows.collections.adding import request, write
 
+    if encoding:
+        encodings.check_name(encoding)
     ctx = o.context(workspace, create=True)
     name = collection or manage.implied(ctx, to_add=True, of_prints=prints or None)
     table = request.table_at(ctx, catalogue) if catalogue else None
@@ -85,6 +91,7 @@ def add(
     options = request.Options(
         columns=Columns(id=id_column, date=date_column),
         sheet=sheet,
+        encoding=encoding,
         scale=scale,
         rig=rig,
         link=link,

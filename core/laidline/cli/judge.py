@@ -7,8 +7,9 @@ from typing import Annotated, Any
 import typer
 
 from laidline.cli import options as o
-from laidline.cli import output
+from laidline.cli import output, remedies
 from laidline.domain.judgements import Task
+from laidline.errors import Remedy
 
 app = typer.Typer()
 judgements_app = typer.Typer(
@@ -44,6 +45,7 @@ def import_judgements(
         bool, typer.Option("--catalogue-order", help="An unlabelled matrix is in this order.")
     ] = False,
     sheet: o.Sheet = None,
+    encoding: o.Encoding = None,
     collection: o.CollectionName = None,
     workspace: o.WorkspaceDir = None,
     as_json: o.Json = False,
@@ -55,9 +57,11 @@ def import_judgements(
     stated = Task(scores) if scores else None
     data = output.read_file(file)
     reading = judgements.read(
-        ctx.listing(chosen), file.name, data, kind, judge=name, scores=stated, sheet=sheet
+        ctx.listing(chosen), file.name, data, kind, name, stated, sheet, encoding
     )
     name = judgements.keep(ctx, chosen, name, reading, order_confirmed=catalogue_order)
+    if reading.doubt:
+        output.warn(remedies.worded(reading.doubt.sentence, Remedy.NAME_ENCODING))
     for problem in reading.problems:
         output.warn(problem)
     counts = {

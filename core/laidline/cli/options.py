@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from laidline.cli import output
+from laidline.cli import output, remedies
 from laidline.domain.geometry import Scale, StatedScaleChoice
+from laidline.errors import Remedy
 
 if TYPE_CHECKING:
     from laidline.workflows.context import Context
@@ -36,6 +37,10 @@ StatedScale = Annotated[
 ]
 GroupBy = Annotated[str, Option(metavar="FIELD", help="The field that holds the known groups.")]
 Sheet = Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook with several.")]
+Encoding = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Of a text file that is not Unicode, such as mac-roman."),
+]
 
 
 def scale(
@@ -87,7 +92,10 @@ def opened(
     workspace: Path | None, collection: str | None, *, of_prints: bool | None = None
 ) -> tuple["Context", str]:
     """Open the workspace, and return it with the name of the collection that is meant."""
-    from laidline.workflows.collections import manage
+    from laidline.workflows.collections import manage, redating
 
     ctx = context(workspace)
-    return ctx, ctx.collection(collection or manage.implied(ctx, of_prints=of_prints)).name
+    name = ctx.collection(collection or manage.implied(ctx, of_prints=of_prints)).name
+    for each, proposal in redating.proposals(ctx).items():
+        output.warn(remedies.worded(f"{each}: {proposal.sentence}", Remedy.REVIEW_DATES))
+    return ctx, name

@@ -20,6 +20,12 @@ WORDS = {
     Remedy.NAME_RIG: "If you know that it does, name the rig (--rig).",
     Remedy.MOVE_IMAGES: "If the image is to change its record, add --move-images.",
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, add --date-column.",
+    Remedy.WHICH_DATE_COLUMN: "Say which column is the date (--date-column), and add it again.",
+    Remedy.REVIEW_DATES: "`laidline dates` shows what would change, and `--accept` changes it.",
+    Remedy.NAME_ENCODING: (
+        "To read it in another encoding, name that (such as --encoding mac-roman or "
+        "--encoding windows-1250), or save the file as CSV UTF-8."
+    ),
     Remedy.ONE_SIZE_AT_A_TIME: (
         "Add each size by itself, or add --same-scale if that scale holds for them all."
     ),

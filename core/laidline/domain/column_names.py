@@ -1,29 +1,22 @@
-"""The titles by which people name an id, a file, a date, a paper or a known group."""
+"""The titles by which people name an id, a file, a paper or a known group."""
 
 import re
 from collections.abc import Sequence
 
 from laidline.domain.text import words
 
-_NUMBER = r"(?: ?(?:id|no|nr|num|number|#))"
-_OF_THE_PAPER = (
-    r"(?:of )?(?:the )?(?:paper|print|printed|printing|made|manufactured?|produced|production"
-    r"|object|expiry|expiration|claimed)"
-)
+_NUMBER = r"(?: ?(?:id|no|nr|num|number|nummer|#))"
 _PAPERS_MAKER = r"(?:claimed|(?:claimed )?paper(?: s)?) (?:maker|manufacturer|mfr|mill)"
 _TITLES = {
     "id": (
         "id|identifier",
         rf"(?:catalog|catalogue|accession|inventory){_NUMBER}?",
         rf"(?:cat|acc|inv|object|record|sample|paper|item|reference|ref){_NUMBER}",
+        rf"(?:object ?inventory|(?:disp )?access|main reference|objekt|inventar(?:is)?){_NUMBER}",
+        r"num[ée]ro (?:d )?inventaire|dc(?:terms)? identifier|priref",
     ),
     "file": (r"(?:image ?)?file ?(?:name|path)?", r"(?:image|photo|picture) ?(?:name|path)?|path"),
     "view": ("view", "side"),
-    "date": (
-        "date|dated|dating|datum",
-        "year|jahr|année",
-        rf"(?:date|year) {_OF_THE_PAPER}|{_OF_THE_PAPER} (?:date|year)",
-    ),
     "maker": (_PAPERS_MAKER, "maker|manufacturer|man|mfr|make|mill|hersteller|fabricant"),
     "paper's maker": (_PAPERS_MAKER, "manufacturer|mfr|mill|hersteller|fabricant"),
     "artist": ("artist(?: name)?|photographer|creator|printmaker",),
@@ -34,16 +27,12 @@ _TITLES = {
     "sheet": (rf"sheet{_NUMBER}?",),
     "package": (rf"(?:known )?group{_NUMBER}?", rf"package{_NUMBER}?", "edition"),
     "product": ("designation", "product"),
-    "approximate": (r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",),
+    "approximate": (
+        r"(?:(?:is|date|year) )?(?:circa|ca|approx|approximate)",
+        r"(?:production|dating|vervaardiging|datering) dat(?:e|um) (?:start|begin) prec\w*",
+    ),
 }
 """For each role, the patterns of its usual titles, the surest first."""
-
-_ANY_DATE = re.compile(r"(?:date|year) .+|.+ (?:date|year)")
-_OF_THE_LAB = re.compile(
-    r"\b(?:measur|mesur|captur|scan|imag|photographed|acqui|access|add|enter|entry|modif|updat"
-    r"|edit|exam|test|analy|sampl|record|catalog|receiv|purchas|check|treat|digiti|export|import"
-    r"|upload|survey|inspect|read|calibrat|birth|death|born|died)"
-)
 
 
 def named(role: str, header: Sequence[str]) -> list[str]:
@@ -52,12 +41,6 @@ def named(role: str, header: Sequence[str]) -> list[str]:
     for pattern in _TITLES[role]:
         found += [title for title in header if re.fullmatch(pattern, words(title))]
     return found
-
-
-def other_dates(header: Sequence[str]) -> list[str]:
-    """Return the titles that may be the papers' date. `Date measured` is the lab's, and is not."""
-    dates = [title for title in header if _ANY_DATE.fullmatch(words(title))]
-    return [title for title in dates if not _OF_THE_LAB.search(words(title))]
 
 
 def maker_field(fields: Sequence[str]) -> str | None:

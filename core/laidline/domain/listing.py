@@ -11,16 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.cache import Version, derived
-from laidline.domain.collection import Collection
+from laidline.domain.collection import Collection, Columns
 from laidline.domain.column import TAGS, Column
 from laidline.domain.column_names import maker_field
 from laidline.domain.fields import FieldSetting
 from laidline.domain.filenames import FileIndex
 from laidline.domain.filters import Filters
 from laidline.domain.positions import Mask, Positions
+from laidline.domain.record_dates import date_in, years_in
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import find, folded, natural
-from laidline.domain.years import Years, years
+from laidline.domain.years import Years
 from laidline.errors import NotFoundError
 
 
@@ -174,7 +175,8 @@ class Listing:
         """The few fields to show under a thumbnail: the maker, the date, then the first others."""
         columns = self.collection.columns
         first = [name for name in (maker_field(self.collection.fields), columns.date) if name]
-        others = [name for name in self.collection.fields if name != columns.approximate]
+        parts = (columns.approximate, *columns.of_the_date)
+        others = [name for name in self.collection.fields if name not in parts]
         names = dict.fromkeys([*first, *others])
         return [name for name in names if not self.setting(name).hidden][:3]
 
@@ -216,24 +218,28 @@ class Listing:
 
     def years_of(self, record: Record) -> Years | None:
         """Return the years that a record's date allows, or None if it has none."""
-        columns = self.collection.columns
-        return years(*(record.fields.get(c or "", "") for c in (columns.date, columns.approximate)))
+        return years_in(record.fields, self.collection.columns)
 
     def date_of(self, record: Record) -> str:
         """Return a record's date as people read it, with a "circa" from a column of its own."""
-        text = record.fields.get(self.collection.columns.date or "", "")
-        own = self.years_of(record)
-        spellings = (text, f"c. {text}", f"{text} (circa)")
-        return next((each for each in spellings if years(each) == own), text)
+        return date_in(record.fields, self.collection.columns)
+
+    @cached_property
+    def shown_columns(self) -> Columns:
+        """The columns' roles, without the parts of the date that are hidden."""
+        return self.collection.columns.among(self.visible_fields)
+
+    def shown_date(self, record: Record) -> str:
+        """Return a record's date, as far as the fields that are not hidden give it."""
+        return date_in(record.fields, self.shown_columns)
 
     def captions_of(self, record: Record) -> dict[str, str]:
         """Return a record's fields as they are shown: none that is hidden, and the whole date."""
-        date = self.collection.columns.date
-        return {
-            name: self.date_of(record) if name == date else cell
-            for name, cell in record.fields.items()
-            if not self.setting(name).hidden
-        }
+        cells = record.fields.items()
+        captions = {name: cell for name, cell in cells if not self.setting(name).hidden}
+        if date := self.shown_date(record):
+            captions[self.shown_columns.date or ""] = date
+        return captions
 
     @cached_property
     def _years(self) -> NDArray[np.float64]:

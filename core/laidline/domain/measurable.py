@@ -9,6 +9,7 @@ from unicodedata import normalize
 
 from laidline.domain.column import NUMERIC_SHARE, TAGS
 from laidline.domain.column_names import named
+from laidline.domain.date_titles import date_title, speaks_of_a_date
 from laidline.domain.measurements import Kind
 from laidline.domain.numbers import numbers
 from laidline.domain.text import folded, stated, words
@@ -155,7 +156,8 @@ def _spaced(title: str) -> str:
 def _is_bookkeeping(title: str) -> bool:
     """Return whether a title is that of an id, a date, a maker or the like."""
     spaced = _spaced(title)
-    has_role = any(named(role, [spaced]) for role in ("id", "file", "date", "maker"))
+    has_role = any(named(role, [spaced]) for role in ("id", "file", "maker"))
+    has_role = has_role or bool(date_title(title) and speaks_of_a_date(title))
     return has_role or spaced == TAGS or bool(_BOOKKEEPING.fullmatch(spaced))
 
 

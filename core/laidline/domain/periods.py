@@ -33,10 +33,12 @@ _CENTURY_NAMES = {
 }
 _CENTURY = re.compile(
     rf"(\d\d|{'|'.join(_CENTURY_NAMES)})"
-    r"(?:(?:st|nd|rd|th|e|eme)(?:[ -]?(?:centur(?:y|ies)|cent|siecles?|s))?"
+    r"(?:(?:st|nd|rd|th|e|eme|de|ste)(?:[ -]?(?:centur(?:y|ies)|cent|siecles?|s|eeuw))?"
     r"|\.?[ -]?(?:centur(?:y|ies)|jh|jhd|jahrhunderts?))\.?"
 )
-_DECADE = re.compile(r"(\d{3})(?:0'?s|0er(?: jahren?)?|[-_xu])|annees (\d{3})0")
+_PLURAL = r"(?:['`´]?s|ies|[ -]?(?:er|iger)(?:[ -]?(?:jahren?|j\.?))?)"
+"""What makes a decade of a year, as in `1950s` and `1950er-Jahre`."""
+_DECADE = re.compile(rf"(\d{{3}})(?:0{_PLURAL}|[-_xu])|(?:annees|jaren) (\d{{3}})0")
 _LINKING_WORDS = r"[ .-]*(?:(?:of|the|des|der|du|de)\b ?)*"
 _MONTH_OR_SEASON = re.compile(
     r"(?:jan|feb|fev|mar|maer|apr|avr|may|mai|jun|juin|jul|juil|aug|aout|sep|oct|okt|nov|dec|dez)"
@@ -87,9 +89,9 @@ def _named_part(text: str) -> tuple[tuple[float, float], str]:
     return (0, 100), text
 
 
-def _decades_or_centuries(text: str) -> Period | None:
+def _decades_or_centuries(text: str, *, as_decade: bool = False) -> Period | None:
     (start_percent, end_percent), rest = _named_part(text)
-    whole = _century(rest) or _decade(rest)
+    whole = _decade(rest) if as_decade else _century(rest) or _decade(rest)
     if whole is None:
         return None
     length = whole[1] - whole[0] + 1
@@ -99,11 +101,14 @@ def _decades_or_centuries(text: str) -> Period | None:
 
 def _short_span(text: str) -> Period | None:
     """Read `1922-23` or `1920s-30s`, whose end lacks its century."""
-    found = re.fullmatch(r"(\d{4})(?:'?s)? ?(?:-|/|to|and|or) ?'?(\d\d?)('?s)?", text)
+    between = r" ?(?:-|/|to|and|or|bis|und) ?'?"
+    found = re.fullmatch(rf"(\d{{4}}){_PLURAL}?{between}(\d\d?)({_PLURAL})?", text)
     if not found:
         return None
     first = int(found[1])
     last = int(found[1][: -len(found[2])] + found[2])
+    if found[3] and last % 10:  # "1935-1er" is no decade
+        return None
     if found[3]:
         last += 9
     if last < first and len(found[2]) == 2 and last + 100 - first <= _LONGEST_SHORT_SPAN:
@@ -126,7 +131,7 @@ def _within_a_year(text: str) -> Period | None:
 
 
 def _single(text: str) -> Period | None:
-    text = re.sub(r"^(?:the|les|die) ", "", text.strip())
+    text = re.sub(r"^(?:(?:in )?(?:the|den)|les|die) ", "", text.strip())
     season_first = re.fullmatch(r"[a-z]+ (\d{4} ?[-/] ?\d\d)", text)  # "winter 1935-36"
     if season_first and _MONTH_OR_SEASON.match(text):
         return _short_span(season_first[1]) or _within_a_year(text)
@@ -144,6 +149,22 @@ def _start_of_span(start: str, end: str) -> Period | None:
     return period(start)
 
 
+def _beside_each_other(
+    start: Period, start_text: str, end: Period, end_text: str
+) -> tuple[Period, Period]:
+    """Read `1900s` as a decade where the other end of its span is a nearby decade or year."""
+    texts = start_text.strip(), end_text.strip()
+    if all(_century(_named_part(text)[1]) for text in texts):
+        return start, end
+    first, last = (_decades_or_centuries(text, as_decade=True) for text in texts)
+    if first and first[0] // 100 == end[0] // 100:
+        start = first
+    is_near = last and (last[0] - start[0] <= _LONGEST_SHORT_SPAN or _decade(texts[0]))
+    if last and is_near and _named_part(texts[0])[1]:
+        end = last
+    return start, end
+
+
 def period(text: str) -> Period | None:
     """Return the years of a period, or None if the text is not clearly one."""
     single = _single(text)
@@ -157,8 +178,8 @@ def period(text: str) -> Period | None:
         if end is None:
             continue
         start = _start_of_span(start_text, end_text)
-        if start and re.search(r"[1-9]0'?s\W*$", start_text):  # after "1890s", "1900s" is a decade
-            end = _decade(end_text.strip()) or end
+        if start:
+            start, end = _beside_each_other(start, start_text, end, end_text)
         if start and start[0] <= end[1]:
             return min(start[0], end[0]), max(start[1], end[1])
     return None

@@ -16,11 +16,18 @@ SHELF_YEARS = 5
 _PLAUSIBLE = range(1000, 2201)
 _LONGEST_DATE = 160
 _CIRCA = re.compile(
-    r"\b(?:circa|ca|c|about|around|approx[a-z]*|um|etwa|vers|probably|possibly)(?![a-z])\.?|[~?%]"
+    r"\b(?:circa|ca|c|about|around|approx[a-z]*|um|etwa|vers|omstreeks|rond|probably|possibly)"
+    r"(?![a-z])\.?|[~?%]"
 )
 _CENTURY_AS_C = re.compile(r"(?<=\d(?:st|nd|rd|th))[ -]?c\b\.?")
 _YES = frozenset({"1", "1.0", "1,0", "y", "yes", "true", "x", "ja", "oui", "wahr", "vrai", "✓"})
-_PRINTING = re.compile(r"\b(?:(?:re)?print(?:ed|ing)?|abzug|abgezogen|gedruckt|tirage|tiree?)\b")
+_PRINTING = re.compile(
+    r"\b(?:(?:re)?print(?:ed|ing)?|abzug|abgezogen|gedruckt|tirage|tiree?|imprimee?|gedrukt|afdruk)\b"
+)
+_PUBLISHING = re.compile(
+    r"\b(?:(?:re-?)?(?:published|issued)|publication|publ?|erschienen|veroffentlicht|publiziert"
+    r"|herausgegeben|publiee?|editee?|gepubliceerd|uitgegeven)\b\.?"
+)
 _NEGATIVE = re.compile(r"\b(?:neg|negative?|negatif|image|taken|photographed|aufnahme)\b\.?:?")
 _LATER = re.compile(r"\b(?:later|modern|posthumous(?:ly)?|spater(?:er)?|posterieur|ulterieur)\b")
 _EXPIRY = re.compile(
@@ -36,8 +43,8 @@ _NOT_AFTER = re.compile(
     r"(?:not? (?:after|later than)|by|until|up to|nicht nach|bis|<=|≤|\.\./?|/) ?(.+)"
     r"|(.+?) (?:(?:or|and) (?:earlier|before)|oder fruher|ou avant)"
 )
-_BEFORE_WORD = r"(?:before|pre|prior to|earlier than|ante|vor|avant|<)[ .-]*"
-_AFTER_WORD = r"(?:after|post|later than|nach|apres|>)[ .-]*"
+_BEFORE_WORD = r"(?:before|pre|prior to|earlier than|ante|vor|voor|avant|<)[ .-]*"
+_AFTER_WORD = r"(?:after|post|later than|nach|na|apres|>)[ .-]*"
 _BEFORE = re.compile(rf"{_BEFORE_WORD}(.+)")
 _AFTER = re.compile(rf"{_AFTER_WORD}(.+)")
 _AFTER_AND_BEFORE = re.compile(rf"({_AFTER_WORD}.+?)[,;]?(?: and| but)? ({_BEFORE_WORD}.+)")
@@ -132,18 +139,23 @@ def _one_date(text: str) -> Years | None:
 
 def _printing_date(before: str, word: str, after: str) -> Years | None:
     """Read the date of a printing, from the text on either side of the word for it."""
-    said_of_print = re.split(r";| (?:from|of|after) [^,]*neg|,? \(?neg", after)[0]
-    said_of_print = re.sub(r"^ by [^\d]*?(?=\d|\bca?\b\.? ?\d)(?<!by )|^ in\b", "", said_of_print)
+    said_of_print = re.split(r";| (?:from|of|after) [^,]*neg|,? \(?neg|, publ", after)[0]
+    said_of_print = re.sub(
+        r"^ by [^\d]*?(?=\d|\bca?\b\.? ?\d)(?<!by )|^ [ie]n\b", "", said_of_print
+    )
     said_of_print = re.sub(r" by \D+$", "", said_of_print)
     printed = _one_date(said_of_print) or _one_date(_LATER.sub("", said_of_print))
-    negative = _one_date(_NEGATIVE.sub("", _LATER.sub("", before)).replace("vintage", ""))
+    earlier = _PUBLISHING.sub("", _NEGATIVE.sub("", _LATER.sub("", before)))
+    negative = _one_date(earlier.replace("vintage", ""))
     if printed:
+        if re.search(r"\b(?:first|originally) $", before):  # this one may be of any later printing
+            return replace(printed, last=None) if printed.first else None
         if printed.first is None and negative:
             return replace(printed, first=negative.first)
         return printed
     if any(map(str.isdigit, said_of_print)):
         return None
-    is_later = word.endswith("ed") or _LATER.search(before + after)
+    is_later = word.endswith("printed") or word.startswith("re") or _LATER.search(before + after)
     if not is_later:  # the date comes first: "1931 (negative), 1974 (print)"
         last_clause = re.split(r"[,;]|\)(?=.*\d)", before.replace("vintage", "").rstrip(",;( "))[-1]
         return _one_date(last_clause)
@@ -158,14 +170,16 @@ def years(text: str, approximate_cell: str = "") -> Years | None:
     """Return the years that a date gives the paper, or None if it is not clearly a date.
 
     Of a negative's date and a printing's, the paper has the printing's. `approximate_cell` is the
-    record's cell in a column such as `circa`.
+    record's cell in a column such as `circa`, where Axiell also writes `before` and `after`.
     """
     if len(text) > _LONGEST_DATE:
         return None
     text = re.sub(r"[\[\]{}]", "", unaccented(text))
     text = re.sub(r"[‐-―−]", "-", text)
     text = _CENTURY_AS_C.sub(" century", text)
-    printing = _PRINTING.search(text)
+    text = text.replace("printed and published", "printed")
+    # A printing says more of the paper than a publication, and a reissue more than the first.
+    printing = _PRINTING.search(text) or next(reversed([*_PUBLISHING.finditer(text)]), None)
     if printing:
         found = _printing_date(text[: printing.start()], printing[0], text[printing.end() :])
     else:
@@ -173,20 +187,16 @@ def years(text: str, approximate_cell: str = "") -> Years | None:
     flag = unaccented(approximate_cell)
     if found and (flag in _YES or _CIRCA.match(flag)):
         return found.widened()
+    # Dutch for "after" is "na", but "NA" is how R writes a blank.
+    is_bound = approximate_cell != "NA" and re.fullmatch(f"{_BEFORE_WORD}|{_AFTER_WORD}", flag)
+    if found and found.first == found.last and is_bound:
+        return _one_date(f"{flag} {found.first}")
     return found
 
 
 def is_unreadable(text: str) -> bool:
     """Return whether a cell has digits, so that it was meant as a date, and yet gives no years."""
     return any(map(str.isdigit, text)) and years(text) is None
-
-
-def reading(text: str, approximate_cell: str = "") -> str:
-    """Return in words how a date is read, such as `1930 to 1940` or `undated`."""
-    found = years(text, approximate_cell)
-    if found:
-        return found.words
-    return "not understood" if is_unreadable(text) else "undated"
 
 
 def unread_notes(dates: Iterable[tuple[int, str]]) -> list[str]:

@@ -14,7 +14,7 @@ from laidline.identify.papers import name_fields
 def _paper(paper: Paper | None, references: Collection, hidden: Set[str]) -> Paper | None:
     if paper and not hidden.isdisjoint(name_fields(references.fields)):
         paper = replace(paper, name="")
-    if paper and references.columns.date in hidden:
+    if paper and not hidden.isdisjoint(references.columns.of_the_date):
         twins = tuple(replace(twin, date="") for twin in paper.twins)
         paper = replace(paper, period="", twins=twins)
     return paper

@@ -5,12 +5,13 @@ from dataclasses import astuple, dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote
 
-from laidline.domain.collection import Columns
-from laidline.domain.column_names import named, other_dates
+from laidline.domain.collection import DATE_ROLES, Columns
+from laidline.domain.column_names import named
+from laidline.domain.date_columns import NONE, Choice, DateColumns
+from laidline.domain.date_titles import date_title
 from laidline.domain.filenames import has_image_suffix, path_in
 from laidline.domain.records import Claim
 from laidline.domain.text import find, folded
-from laidline.domain.years import unread_notes
 from laidline.errors import TableError
 from laidline.tables.table import Table, read_table, sheet_names
 
@@ -41,6 +42,8 @@ class Catalogue:
     known_fields: Sequence[str] = ()
     lab_date: str = ""
     """The column that is titled like the papers' date, but holds the days of a lab's work."""
+    rivals: tuple[str, ...] = ()
+    """Columns that could each be the date, so that none was taken."""
 
     @property
     def file_name(self) -> str:
@@ -70,14 +73,6 @@ class Catalogue:
     def rows(self) -> list[Row]:
         """Every row, in the order of the table."""
         return [self._row(number, cells) for number, cells in self.table.rows]
-
-    @property
-    def notes(self) -> list[str]:
-        """What the user should know about cells that could not be taken at their word."""
-        if not self.columns.date:
-            return list(self.table.notes)
-        dates = ((number, cells[self.columns.date]) for number, cells in self.table.rows)
-        return [*self.table.notes, *unread_notes(dates)]
 
     def _row(self, number: int, cells: Mapping[str, str]) -> Row:
         file_title = self.columns.file or ""
@@ -139,23 +134,42 @@ def _candidates(
         return [title for title in named(role, new) if is_first or folded(title) == "view"]
     if getattr(remembered, role) is not None:
         return []
-    if role == "date" and is_first:
-        return named(role, free) + other_dates(free)
-    if role == "approximate":  # in a sheet of measurements, `Ca` is calcium
-        has_date = is_first or named("date", free) or find(remembered.date or "", free)
-        return [title for title in named(role, free) if has_date and _holds_flags(table, title)]
-    return named(role, free)
+    # The mark of an approximate date. In a sheet of measurements, `Ca` is calcium.
+    has_date = is_first or any(map(date_title, free)) or find(remembered.date or "", free)
+    return [title for title in named(role, free) if has_date and _holds_flags(table, title)]
+
+
+def _dates(table: Table, free: list[str], stated: Columns, remembered: Columns) -> Choice:
+    """Return the columns of the date: as stated, or as before, or as marked, or else guessed."""
+    guesses = DateColumns(free, [cells for _, cells in table.rows])
+    if stated.date is not None:
+        choice = Choice(guesses.with_years(stated.date) if stated.date else NONE)
+    elif remembered.date is not None:
+        choice = Choice(
+            Columns(**{r: find(getattr(remembered, r) or "", free) for r in DATE_ROLES})
+        )
+    elif table.roles:
+        choice = Choice(Columns(**{role: table.roles.get(role) for role in DATE_ROLES}))
+    else:
+        choice = guesses.best()
+    found = choice.columns
+    first = found.first_year if stated.first_year is None else stated.first_year
+    last = found.last_year if stated.last_year is None else stated.last_year
+    date = stated.date if stated.date and not first else found.words or first
+    columns = Columns(date=date or "", first_year=first or None, last_year=last or None)
+    return Choice(columns, () if date else choice.rivals)
 
 
 def _columns(
     table: Table, stated: Columns, remembered: Columns, known_fields: Sequence[str]
-) -> Columns:
+) -> tuple[Columns, tuple[str, ...]]:
+    """Return the role of each column, and those that could each be the date."""
     chosen = {role: table.column(title) if title else title for role, title in vars(stated).items()}
-    for role in ("id", "file", "view", "approximate", "date"):
+    for role in ("id", "file", "view", "approximate"):
         if chosen[role] is not None:
             continue
         free = [title for title in table.header if title not in chosen.values()]
-        is_settled = role in ("date", "approximate") and getattr(remembered, role) is not None
+        is_settled = role == "approximate" and remembered.approximate is not None
         if table.roles and not is_settled:
             chosen[role] = table.roles.get(role, "")
             continue
@@ -165,7 +179,11 @@ def _columns(
         chosen[role] = next(iter(guesses), "")
     if stated.id is None and chosen["file"] and _is_field(chosen["id"], remembered, known_fields):
         chosen["id"] = ""
-    return Columns(**chosen)
+    taken = [title for role, title in chosen.items() if role not in DATE_ROLES]
+    free = [title for title in table.header if title not in taken]
+    dates = _dates(table, free, Columns(**chosen), remembered)
+    chosen |= {role: getattr(dates.columns, role) for role in DATE_ROLES}
+    return Columns(**chosen), dates.rivals
 
 
 def _is_field(title: str, remembered: Columns, known_fields: Sequence[str]) -> bool:
@@ -199,11 +217,12 @@ def read_catalogue(
     remembered: Columns,
     sheet: str | None = None,
     known_fields: Sequence[str] = (),
+    encoding: str | None = None,
 ) -> Catalogue:
     """Read a catalogue. A role that is not stated stays with its column, or else is guessed."""
     try:
-        table = read_table(read(), _key_test(stated, remembered), sheet)
-        columns = _columns(table, stated, remembered, known_fields)
+        table = read_table(read(), _key_test(stated, remembered), sheet, encoding)
+        columns, rivals = _columns(table, stated, remembered, known_fields)
     except TableError as error:
         raise error.about(name) from error
     table = table.as_shown([columns.id, columns.file])
@@ -211,4 +230,4 @@ def read_catalogue(
         ids = [path_in(cells[columns.id]) for _, cells in table.rows]
         if ids and all(map(has_image_suffix, ids)):
             columns = replace(columns, file=columns.id)
-    return Catalogue(name, table, columns, known_fields)
+    return Catalogue(name, table, columns, known_fields, rivals=rivals)

@@ -4,6 +4,7 @@ import io
 import zipfile
 import zlib
 
+from laidline.domain.filenames import IS_AN_ARCHIVE
 from laidline.domain.text import tidy
 from laidline.errors import TableError
 from laidline.tables import marks
@@ -11,7 +12,7 @@ from laidline.tables.formats import delimited
 from laidline.tables.sheet import MAX_BYTES, Sheet
 from laidline.tables.sheet import Grid as Grid
 
-SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 """How spreadsheets are named. A file's kind is told by its content."""
 
 _ZIP_START = b"PK\x03\x04"
@@ -36,6 +37,11 @@ def check_bytes(size: int) -> None:
         raise TableError(f"the table is over the limit of {MAX_BYTES // 10**6} MB. Split it.")
 
 
+def is_workbook(data: bytes) -> bool:
+    """Return whether a file has sheets, as opposed to being text."""
+    return data.startswith((_ZIP_START, _XLS_START))
+
+
 def _workbook(data: bytes) -> dict[str, Sheet]:
     from laidline.tables.formats import ods, xls, xlsx
 
@@ -43,8 +49,11 @@ def _workbook(data: bytes) -> dict[str, Sheet]:
         return xls.read(data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            names = archive.namelist()
+            if not any(name.endswith(("content.xml", ".rels")) for name in names):
+                raise TableError(f"{IS_AN_ARCHIVE} A workbook of Numbers must be saved as xlsx.")
             check_bytes(sum(member.file_size for member in archive.infolist()))
-            return ods.read(archive) if "content.xml" in archive.namelist() else xlsx.read(archive)
+            return ods.read(archive) if "content.xml" in names else xlsx.read(archive)
     except _DAMAGE as error:
         raise TableError(
             "the file is not a whole xlsx or ods workbook. Save it as xlsx again."
@@ -57,16 +66,16 @@ def _tidy(sheet: Sheet) -> None:
         cells[:] = [cell and tidy(cell.replace("_x000D_\n", "\n")) for cell in cells]
 
 
-def read_sheets(data: bytes) -> dict[str, Sheet]:
+def read_sheets(data: bytes, encoding: str | None = None) -> dict[str, Sheet]:
     """Return each sheet that holds anything, by name. A text file is one sheet without a name."""
     check_bytes(len(data))
-    if data.startswith((_ZIP_START, _XLS_START)):
+    if is_workbook(data):
         sheets = _workbook(data)
         for sheet in sheets.values():
             sheet.join_links()
             sheet.pad()
     else:
-        sheets = {"": delimited.read(data)}
+        sheets = {"": delimited.read(data, encoding)}
     for sheet in sheets.values():
         if sheet.grid and not marks.is_marked(sheet.grid[0]):
             _tidy(sheet)

@@ -29,8 +29,9 @@ def _is_key(title: str) -> bool:
     return words(title) in known or bool(named("id", [title]) or named("file", [title]))
 
 
-def _table(data: bytes, sheet: str | None) -> Table:
-    table = read_table(data, _is_key, sheet)
+def table_in(data: bytes, sheet: str | None, encoding: str | None) -> Table:
+    """Return the table of pairs, piles or ratings in a file, if every row of it can be read."""
+    table = read_table(data, _is_key, sheet, encoding)
     if table.problems:
         raise TableError(table.problems[0].replace(", so it was left out", ""))
     return table
@@ -141,9 +142,8 @@ def _pair_columns(table: Table, candidates: Sequence[str]) -> tuple[str, str]:
     return candidates[0], candidates[1]
 
 
-def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) -> list[Judgement]:
+def read_pairs(table: Table, judge: str, stated: Task | None) -> list[Judgement]:
     """Read two samples a row, with a score, or with an attribute and which has more of it."""
-    table = _table(data, sheet)
     attribute = _column(table, ["attribute"])
     more = _column(table, ["more"])
     titles = {task: _column(table, names) for task, names in _SCORES.items()}
@@ -178,9 +178,8 @@ def read_pairs(data: bytes, sheet: str | None, judge: str, stated: Task | None) 
     ]
 
 
-def read_piles(data: bytes, sheet: str | None, judge: str) -> list[Judgement]:
+def read_piles(table: Table, judge: str) -> list[Judgement]:
     """Read a sample a row, with its pile in a column called so, or in a column for each judge."""
-    table = _table(data, sheet)
     subject, columns = _subject(table)
     table = table.as_shown([subject])
     if _column(table, _PILE):
@@ -201,9 +200,8 @@ def read_piles(data: bytes, sheet: str | None, judge: str) -> list[Judgement]:
     return list(piles.values())
 
 
-def read_ratings(data: bytes, sheet: str | None, judge: str) -> list[Judgement]:
+def read_ratings(table: Table, judge: str) -> list[Judgement]:
     """Read a sample a row and an attribute a column. Columns of words are passed over."""
-    table = _table(data, sheet)
     subject, columns = _subject(table)
     table = table.as_shown([subject])
     judges = _judges(table, judge)

@@ -6,7 +6,9 @@ the letter: nothing in it is tidied, guessed or passed over.
 
 import re
 
-_MARKED = re.compile(r"(.*) \(Laidline: (id|file|view|date|approximate)\)", re.DOTALL)
+_MARKED = re.compile(
+    r"(.*) \(Laidline: (id|file|view|date|approximate|first_year|last_year)\)", re.DOTALL
+)
 ID_MARK = " (Laidline: id)"
 
 

@@ -1,7 +1,7 @@
 """Read a square matrix of scores, with labels or without, from a spreadsheet or a .mat file."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from laidline.domain.numbers import numbers
 from laidline.domain.text import folded
 from laidline.errors import TableError
 from laidline.tables import matlab
+from laidline.tables.formats.encodings import Doubt
 from laidline.tables.grid import Grid, read_sheets
 from laidline.tables.sheet import Sheet
 from laidline.tables.table import pick_sheet
@@ -27,6 +28,7 @@ class Matrix:
     labels: list[str] | None
     corner: str = ""
     """The text where the labels meet, which may say what the scores are."""
+    doubt: Doubt | None = None
 
 
 def scores(cells: list[str], rows: list[int]) -> list[float]:
@@ -143,16 +145,17 @@ def _is_mostly_numbers(grid: Grid) -> bool:
     return len(grid) > 2 and len(last_row) > 2 and not _is_text(last_row[1:])
 
 
-def read_matrix(data: bytes, sheet: str | None = None) -> Matrix:
+def read_matrix(data: bytes, sheet: str | None = None, encoding: str | None = None) -> Matrix:
     """Return the matrix in a file. Its labels may stand across the top, down the side, or both."""
     if data.startswith(matlab.SIGNATURE):
         values, labels = matlab.read_matlab(data, MAX_SIDE)
         matrix = Matrix(values=values, labels=labels)
     else:
-        sheets = read_sheets(data)
+        sheets = read_sheets(data, encoding)
         grids = {name: each.grid for name, each in sheets.items()}
         grid = pick_sheet(grids, sheet, _is_mostly_numbers)
-        matrix = _from_sheet(next(each for each in sheets.values() if each.grid is grid))
+        chosen = next(each for each in sheets.values() if each.grid is grid)
+        matrix = replace(_from_sheet(chosen), doubt=chosen.doubt)
     for label, count in Counter(matrix.labels or ()).items():
         if count > 1 or not label:
             raise TableError(

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from laidline.errors import TableError
+from laidline.tables.formats.encodings import Doubt
 
 Grid: TypeAlias = list[list[str]]
 """Row n of the spreadsheet is at index n - 1."""
@@ -57,6 +58,9 @@ class Sheet:
     """Cells left blank because they could be a year or a day, with both readings in words."""
     uncalculated: list[Place] = field(default_factory=list)
     """Formulas that the file holds no result for."""
+    unsure_rows: list[int] = field(default_factory=list)
+    """Rows with a quoted cell that has tabs and line breaks, and so may be several rows."""
+    doubt: Doubt | None = None
     width: int = 0
 
     def text_at(self, place: Place) -> str:

@@ -7,7 +7,8 @@ from typing import TypeAlias, TypeVar
 from laidline.domain.text import find, first_few, folded, tidy, unused, words
 from laidline.errors import Remedy, TableError
 from laidline.tables import marks
-from laidline.tables.grid import read_sheets
+from laidline.tables.formats.encodings import Doubt
+from laidline.tables.grid import is_workbook, read_sheets
 from laidline.tables.sheet import Grid, Place, Sheet, cell_name
 
 T = TypeVar("T")
@@ -40,6 +41,8 @@ class Table:
     """What numbers and dates are shown as, where that is not their text in `rows`."""
     links: ByColumn = field(default_factory=dict)
     """The target of each cell that is a link."""
+    doubt: Doubt | None = None
+    """Set if the file is text that is not Unicode."""
 
     def column(self, name: str) -> str:
         """Return the title that `name` means, whatever its letter case."""
@@ -138,6 +141,11 @@ def _notes(sheet: Sheet, header_row: int) -> list[str]:
             f"Left undated: {first_few(unclear)}. A year that is typed into a cell formatted as a "
             "date becomes a day, so either may be meant. Format it as text, and type it again."
         )
+    if sheet.unsure_rows:
+        notes.append(
+            f"In row {first_few([str(row) for row in sheet.unsure_rows])}, quotation marks join "
+            "several lines with tabs into one cell. If those are rows, take the marks out."
+        )
     return notes
 
 
@@ -173,6 +181,7 @@ def _table(sheet: Sheet, is_key: IsKey) -> Table:
         roles={role: names[at] for role, at in role_at.items() if role},
         shown=_by_column(sheet.shown, names),
         links=_by_column(sheet.links, names),
+        doubt=sheet.doubt,
     )
 
 
@@ -206,8 +215,8 @@ def pick_sheet(grids: dict[str, Grid], sheet: str | None, fits: Callable[[Grid],
     return _best_sheet(ordered, sheet, lambda name: fits(grids[name]))
 
 
-def _best_first(data: bytes, is_key: IsKey) -> dict[str, Sheet]:
-    sheets = read_sheets(data)
+def _best_first(data: bytes, is_key: IsKey, encoding: str | None) -> dict[str, Sheet]:
+    sheets = read_sheets(data, encoding)
     if len(sheets) == 1:
         return sheets
     names = sorted(sheets, key=lambda name: _fit(name, sheets[name], is_key), reverse=True)
@@ -216,10 +225,12 @@ def _best_first(data: bytes, is_key: IsKey) -> dict[str, Sheet]:
 
 def sheet_names(data: bytes, is_key: IsKey) -> list[str]:
     """Return a workbook's sheets, the one that fits best first. A text file has none."""
-    return [name for name in _best_first(data, is_key) if name]
+    return list(_best_first(data, is_key, None)) if is_workbook(data) else []
 
 
-def read_table(data: bytes, is_key: IsKey, sheet: str | None = None) -> Table:
+def read_table(
+    data: bytes, is_key: IsKey, sheet: str | None = None, encoding: str | None = None
+) -> Table:
     """Return the table in a spreadsheet file: that of the named sheet, or of the one that fits."""
-    sheets = _best_first(data, is_key)
+    sheets = _best_first(data, is_key, encoding)
     return _table(_best_sheet(sheets, sheet, lambda name: _fit(name, sheets[name], is_key)), is_key)

@@ -7,10 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
-
 from laidline.errors import TableError
 from laidline.tables import marks
+from laidline.tables.formats import encodings, quoting
 from laidline.tables.formulas import unguarded
 from laidline.tables.sheet import (
     MAX_CELL_CHARACTERS,
@@ -21,18 +20,14 @@ from laidline.tables.sheet import (
 )
 
 _SAMPLE_BYTES = 1_000_000
+_SAMPLE_LINES = 2000
 _FIELD_CHARACTERS = 10_000_000
 """How far `csv` may read into one cell: past our limit, so that an open quote is told from it."""
-_NOT_A_TABLE = "the file is not a table. Save it as CSV (UTF-8) or as xlsx."
-
-
-def _as_utf8(data: bytes) -> bytes:
-    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
-    # Nearly any bytes are valid Windows-1252, so that reading comes last.
-    decoded = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if decoded is None:
-        raise TableError(_NOT_A_TABLE)
-    return str(decoded).encode()
+_MARKUP = re.compile(
+    rb"\s*(?:MIME-Version:|<[!?]|<(?:html|head|meta|style|body|div|table|link|title|h\d|p|br)\b)",
+    re.IGNORECASE,
+)
+"""How the files begin that web sites offer as `.xls`."""
 
 
 def _lines(text: bytes, separator: str) -> Iterator[str]:
@@ -44,29 +39,15 @@ def _lines(text: bytes, separator: str) -> Iterator[str]:
 
 def _separator(text: bytes) -> str:
     """Return the separator that splits most rows alike. A comma loses ties: it is a decimal too."""
+    sample = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[:_SAMPLE_LINES])
 
     def rows_alike(separator: str) -> int:
-        lines = _lines(text[:_SAMPLE_BYTES], separator)
+        lines = _lines(quoting.as_csv(sample, separator), separator)
         rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 200)
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
     best = max("\t;|,", key=rows_alike)
     return best if rows_alike(best) else ","
-
-
-def _without_spaces_after_quotes(text: bytes, separator: str) -> bytes:
-    """Drop spaces after a closing quotation mark: harmless, but strict reading stops at them."""
-    spaces = rb" +(?=[" + re.escape(separator.encode()) + rb"\r\n]|$)"
-    if not re.search(b'"' + spaces, text):
-        return text
-    mended = io.BytesIO()
-    start = 0
-    for quoted in re.finditer(rb'"(?:[^"]++|"")*+"(' + spaces + b")?", text):
-        if quoted[1]:
-            mended.write(text[start : quoted.start(1)])
-            start = quoted.end()
-    mended.write(text[start:])
-    return mended.getvalue()
 
 
 def _rows(text: bytes, separator: str, *, exact: bool) -> Iterator[list[str]]:
@@ -88,6 +69,10 @@ def _rows(text: bytes, separator: str, *, exact: bool) -> Iterator[list[str]]:
         ) from error
 
 
+def _holds_rows(cell: str) -> bool:
+    return "\t" in cell and ("\n" in cell or "\r" in cell)
+
+
 def _filled_width(rows: Iterator[list[str]]) -> int:
     """Return how many columns hold anything. A table past a limit is refused, with nothing kept."""
     width = 0
@@ -99,27 +84,35 @@ def _filled_width(rows: Iterator[list[str]]) -> int:
     return width
 
 
-def read(data: bytes) -> Sheet:
+def read(data: bytes, encoding: str | None = None) -> Sheet:
     """Return the one sheet of a text file."""
     check_shape(max(data.count(b"\n"), data.count(b"\r")))
     csv.field_size_limit(_FIELD_CHARACTERS)
-    text = _as_utf8(data)
+    text, doubt = encodings.as_utf8(data, encoding)
+    if _MARKUP.match(text):
+        raise TableError(
+            "the file is a web page (HTML) or XML, whatever its name says. Open it in Excel or "
+            "LibreOffice, and save it as xlsx."
+        )
     first_line = next(_lines(text[:_SAMPLE_BYTES], ","), "")
     exact = marks.ID_MARK in first_line
     if not exact:
         if b"\0" in text:
-            raise TableError(_NOT_A_TABLE)
+            raise TableError(encodings.NOT_A_TABLE)
         text = text.rstrip(b"\x1a")
     stated = re.fullmatch(r"sep=(.)\r?\n", first_line, re.IGNORECASE)
     if stated:
         text = text[len(first_line.encode()) :]
     separator = stated[1] if stated else _separator(first_line.encode() if exact else text)
-    text = _without_spaces_after_quotes(text, separator)
+    if not exact:
+        text = quoting.as_csv(text, separator)
 
     width = _filled_width(_rows(text, separator, exact=exact))
-    sheet = Sheet(width=width)
+    sheet = Sheet(width=width, doubt=doubt)
     for number, row in enumerate(_rows(text, separator, exact=exact), 1):
         if max(map(len, row), default=0) > MAX_CELL_CHARACTERS:
             raise overlong_cell(number)
         sheet.grid.append([unguarded(cell) for cell in row[:width]])
+        if separator == "\t" and not exact and any(map(_holds_rows, row)):
+            sheet.unsure_rows.append(number)
     return sheet

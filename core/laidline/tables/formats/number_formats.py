@@ -75,7 +75,8 @@ def _whole_part(digits: str, tokens: list[str]) -> str:
     places = [at for at, token in enumerate(tokens) if token in _PLACEHOLDERS]
     if not places:
         return "".join(map(_literal, tokens)) + digits
-    digits = digits.rjust(tokens.count("0"), "0")
+    # Every place from the first 0 on shows a digit, so `00#` gives 007.
+    digits = digits.rjust(sum("0" in tokens[: at + 1] for at in places), "0")
     grouped = "," in tokens[places[0] : places[-1]]
     if grouped:
         digits = re.sub(r"(?<=\d)(?=(\d{3})+$)", ",", digits)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from laidline.domain.collection import Collection, Columns
+from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.grouping import Group
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
@@ -42,8 +42,9 @@ def _titles(collection: Collection) -> list[str]:
 def _roles(collection: Collection) -> dict[int, str]:
     """Return the role of each exported column that has one, by its index."""
     roles = dict(enumerate(_KEY_ROLES))
-    for role in ("date", "approximate"):
-        name = getattr(collection.columns, role)
+    columns = collection.columns.among(collection.fields)
+    for role in ("approximate", *DATE_ROLES):  # a date that is a first year is marked as the year
+        name = getattr(columns, role)
         if name in collection.fields:
             roles[len(_KEY_ROLES) + collection.fields.index(name)] = role
     return roles
@@ -56,7 +57,8 @@ def _reads_back(rows: list[list[str]], roles: dict[int, str]) -> bool:
     except TableError:
         return False
     table = catalogue.table
-    guessed = {role: folded(title) for role, title in vars(catalogue.columns).items() if title}
+    found = replace(catalogue.columns, date=catalogue.columns.words)
+    guessed = {role: folded(title) for role, title in vars(found).items() if title}
     if guessed != {role: folded(rows[0][at]) for at, role in roles.items()}:
         return False
     return [table.header, *(list(cells.values()) for _, cells in table.rows)] == rows

@@ -1,7 +1,5 @@
 """Make, rename and choose collections."""
 
-from dataclasses import replace
-
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.names import checked_name
@@ -88,23 +86,6 @@ def once_called(ctx: Context, name: str) -> Collection | None:
         return found
     key = history.renamed_from(ctx.workspace, name)
     return with_key(ctx, key) if key else None
-
-
-def set_date_columns(ctx: Context, name: str, date: str, approximate: str) -> None:
-    """Say which field holds the papers' date, and which marks it as approximate. Empty is none."""
-    ctx.require(Role.EDITOR, "change a column's role")
-    key = ctx.collection(name).key
-    if date and date == approximate:
-        raise LaidlineError("One column cannot be both the date and its mark of approximation.")
-    with ctx.workspace.writing() as db:
-        collection = collections.get(db, key)
-        for field in filter(None, (date, approximate)):
-            if field not in collection.fields:
-                raise NotFoundError(f'"{collection.name}" has no field "{field}".')
-        columns = replace(collection.columns, date=date, approximate=approximate)
-        collections.update(db, key, columns=columns)
-        what = f'Made "{date}" the date' if date else "Left the papers undated"
-        history.note(db, ctx.actor.name, key, what)
 
 
 def implied(ctx: Context, *, to_add: bool = False, of_prints: bool | None = None) -> str:

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from laidline.domain.collection import Collection, Columns
-from laidline.domain.column_names import named
+from laidline.domain.collection import DATE_ROLES, Collection, Columns
+from laidline.domain.date_columns import DateColumns
 from laidline.domain.filenames import FileIndex, numbered_names
 from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
@@ -151,15 +151,17 @@ def _settings(here: Collection, was: Collection | None, records: Sequence[Record
     """Return a collection in which the fields that come back mean what they meant."""
     filled = dict.fromkeys(name for record in records for name in record.fields)
     if was is None:  # an earlier release binned them
-        dates = named("date", [name for name in filled if name not in here.fields])
-        was = replace(here, columns=Columns(date=next(iter(dates), None)))
+        titles = [name for name in filled if name not in here.fields]
+        guess = DateColumns(titles, [record.fields for record in records]).best().columns
+        was = replace(here, columns=guess if guess.date else Columns())
     ordered = dict.fromkeys(name for name in (*was.fields, *filled) if name in filled)
     new = [name for name in ordered if name not in here.fields]
     fields = (*here.fields, *new)
     roles = dict(vars(here.columns))
     for role, title in vars(was.columns).items():
         is_there = role in ("id", "file", "view") or not title or title in fields
-        if roles[role] is None and is_there:
+        is_of_another_date = role in DATE_ROLES and here.columns.date is not None
+        if roles[role] is None and is_there and not is_of_another_date:
             roles[role] = title
     if here.edition is None and any(record.received for record in records):
         here = replace(

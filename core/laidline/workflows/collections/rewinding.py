@@ -6,7 +6,7 @@ Only what the import changed goes back, one cell at a time, so all that happened
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from laidline.domain.collection import Collection, Columns
+from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.geometry import Frame
 from laidline.domain.listing import Listing
@@ -154,10 +154,12 @@ class Rewind:
         roles = dict(vars(self.collection.columns))
         for role, title in roles.items():
             earlier = getattr(before.columns, role)
-            is_used = title in kept if role in ("date", "approximate") else has_rows
+            is_used = has_rows if role in ("id", "file", "view") else title in kept
             goes_back = title == getattr(after.columns, role) and (earlier or not is_used)
             if goes_back or title in unused:
                 roles[role] = earlier
+        if roles["date"] != self.collection.columns.date:  # its years go back with it
+            roles |= {role: getattr(before.columns, role) for role in DATE_ROLES}
         return Columns(**roles)
 
     def _settings(self, step: imports.Step) -> None:

@@ -34,7 +34,7 @@ def _holds_quantities(listing: Listing, name: str) -> bool:
     """Say whether a field holds dates or numbers, whose equal values say nothing of the paper."""
     roles = listing.collection.columns
     column = listing.column(name)
-    if name in (roles.date, roles.approximate) or column.numbers is not None:
+    if name in (*roles.of_the_date, roles.approximate) or column.numbers is not None:
         return True
     values = column.labels[1:]
     dates = [value for value in values if years(value)]
@@ -48,7 +48,7 @@ def implied_fields(listing: Listing) -> list[str]:
     calibrated field or the first that holds text. It is never a date or a measurement.
     """
     options = known_groups.candidate_fields(listing)
-    options = [name for name in options if name != listing.collection.columns.date]
+    options = [name for name in options if name not in listing.collection.columns.of_the_date]
     graded = [name for name in options if words(name) in known_groups.LEVELS[1:]]
     if graded:
         return graded

@@ -128,11 +128,10 @@ class Comparison:
         listing = self.listing
         record = self._records[place]
         match = self.texture_match(record.id)
-        date = listing.collection.columns.date
         return Twin(
             id=record.id,
             sample_key=match.sample.key if match else 0,
-            date=listing.captions_of(record).get(date or "", ""),
+            date=listing.shown_date(record),
             distance=float(self.distances[place]) if self.is_compared[place] else None,
         )
 

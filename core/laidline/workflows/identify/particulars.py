@@ -81,7 +81,7 @@ def claims_of(prints: Listing, record: Record, references: Sequence[Listing]) ->
     """Return the date and the paper's maker that a print's record claims."""
     captions = prints.captions_of(record)
     maker = captions.get(maker_field_of(prints, references) or "", "")
-    return captions.get(prints.collection.columns.date or "", ""), maker if stated(maker) else ""
+    return prints.shown_date(record), maker if stated(maker) else ""
 
 
 def reported_fields(prints: Listing, measured: Iterable[str]) -> list[str]:
@@ -90,4 +90,4 @@ def reported_fields(prints: Listing, measured: Iterable[str]) -> list[str]:
     titles = [title for role in roles for title in named(role, prints.visible_fields)]
     columns = prints.collection.columns
     own = [field_named(prints, name, prints.visible_fields) for name in measured]
-    return [*titles, *filter(None, (columns.date, columns.approximate, *own))]
+    return [*titles, *columns.of_the_date, *filter(None, (columns.approximate, *own))]

@@ -10,6 +10,7 @@ from laidline.domain.actors import Role
 from laidline.domain.finding import Paper
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
+from laidline.domain.record_dates import years_in
 from laidline.domain.records import Record
 from laidline.domain.text import counted, first_few, in_a_list, stated
 from laidline.domain.years import CIRCA_YEARS, Years
@@ -47,10 +48,8 @@ def _name(listing: Listing, records: Sequence[Record]) -> str:
 
 def _period(listing: Listing, records: Sequence[Record]) -> str:
     """Return the first and last year that the catalogue names, without the width of a "circa"."""
-    if listing.collection.columns.date not in listing.visible_fields:
-        return ""
     ends = []
-    for years in filter(None, map(listing.years_of, records)):
+    for years in filter(None, (years_in(each.fields, listing.shown_columns) for each in records)):
         margin = CIRCA_YEARS if years.approximate else 0
         ends += [years.first + margin] if years.first else []
         ends += [years.last - margin] if years.last else []

@@ -115,7 +115,7 @@ def seems_of_marks(listing: Listing, field: str) -> bool:
 def eligible_fields(listing: Listing) -> list[str]:
     """Return the fields that could be evidence: never a date, nor one computed or hidden."""
     collection = listing.collection
-    barred = {collection.columns.date, collection.columns.approximate, *collection.computed}
+    barred = {*collection.columns.of_the_date, collection.columns.approximate, *collection.computed}
     return [
         name
         for name in collection.fields

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from laidline.domain import measurable
 from laidline.domain.actors import Role
+from laidline.domain.collection import Columns
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import number_text
@@ -15,7 +16,7 @@ from laidline.domain.records import Claim, Record
 from laidline.domain.text import find, unused
 from laidline.errors import LaidlineError
 from laidline.store.files import sha256_of
-from laidline.workflows.collections import edit, manage, uploads
+from laidline.workflows.collections import edit, manage, redating, uploads
 from laidline.workflows.context import Context
 from laidline.workflows.identify import claims, particulars
 from laidline.workflows.measuring import properties, query_values
@@ -47,13 +48,16 @@ def _date_field(prints: Listing) -> str:
 def _claim_cells(
     ctx: Context, prints: Listing, date: str | None, maker: str | None
 ) -> dict[str, str]:
-    cells = {}
+    cells: dict[str, str] = {}
     if date is not None:
         if date.strip():
             claims.claimed_years(date)
+        columns = prints.collection.columns
+        if not (columns.words and date.strip()):  # the catalogue's years would still count
+            cells |= dict.fromkeys(columns.of_the_date, "")
         cells[_date_field(prints)] = date
-        if prints.collection.columns.approximate:  # the date as typed says whether it is "circa"
-            cells[prints.collection.columns.approximate] = ""
+        if columns.approximate:  # the date as typed says whether it is "circa"
+            cells[columns.approximate] = ""
     if maker is not None:
         cells[particulars.maker_field_of(prints, references_for(ctx, prints)) or _NEW_MAKER] = maker
     return cells
@@ -82,7 +86,7 @@ def _write(ctx: Context, prints: Listing, record: Record, cells: Mapping[str, st
     edit.edit(ctx, name, record, cells)
     date = _date_field(prints)
     if cells.get(date) and not prints.collection.columns.date:
-        manage.set_date_columns(ctx, name, date, "")
+        redating.set_columns(ctx, name, Columns(date=date))
 
 
 def set_claims(

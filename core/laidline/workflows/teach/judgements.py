@@ -11,6 +11,7 @@ from laidline.domain.text import counted, find, folded
 from laidline.errors import ConflictError, LaidlineError, NotFoundError, Remedy, TableError
 from laidline.store import bin, collections, history, judgements
 from laidline.tables import judgements as forms
+from laidline.tables.formats.encodings import Doubt
 from laidline.tables.labels import match_labels
 from laidline.tables.matrix import Matrix, read_matrix
 from laidline.workflows.context import Context
@@ -29,6 +30,8 @@ class Reading:
     """The size of the matrix, if the file is one."""
     by_order: bool = False
     """The matrix has no labels, so it is taken to be in the catalogue's order, once confirmed."""
+    doubt: Doubt | None = None
+    """Set if the file is text that is not Unicode."""
 
 
 def _catalogue_order(listing: Listing, matrix: Matrix) -> list[str]:
@@ -44,7 +47,11 @@ def _catalogue_order(listing: Listing, matrix: Matrix) -> list[str]:
 
 
 def _matched(
-    listing: Listing, found: list[Judgement], labels: list[str], matrix: Matrix | None = None
+    listing: Listing,
+    found: list[Judgement],
+    labels: list[str],
+    doubt: Doubt | None,
+    matrix: Matrix | None = None,
 ) -> Reading:
     """Return the reading of a file, if its labels are of this collection."""
     if not found:
@@ -52,10 +59,13 @@ def _matched(
     matched = match_labels(listing, labels)
     if len(matched.positions) < 2:
         size = f"{len(labels)}×{len(labels)} " if matrix else ""
-        raise TableError(
+        cause = (
             f"its {size}labels ({', '.join(labels[:3])}, …) are not ids or files of "
             f'"{listing.collection.name}". Add the catalogue or the images first.'
         )
+        if doubt:
+            raise TableError(f"{cause} {doubt.sentence}", Remedy.NAME_ENCODING)
+        raise TableError(cause)
     problems = [
         f'"{label}" {why}, so it is not used for now.' for label, why in matched.problems.items()
     ]
@@ -66,6 +76,7 @@ def _matched(
         problems=problems,
         shape=(len(labels), len(labels)) if matrix else None,
         by_order=matrix is not None and matrix.labels is None,
+        doubt=doubt,
     )
 
 
@@ -77,6 +88,7 @@ def read(
     judge: str,
     scores: Task | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Reading:
     """Understand a file of judgements of a collection, and keep nothing yet.
 
@@ -85,17 +97,18 @@ def read(
     """
     try:
         if kind in (Task.SIMILARITY, Task.DISTANCE):
-            matrix = read_matrix(data, sheet)
+            matrix = read_matrix(data, sheet, encoding)
             labels = matrix.labels or _catalogue_order(listing, matrix)
             found = forms.from_matrix(matrix, labels, Task(kind), judge)
-            return _matched(listing, found, labels, matrix)
+            return _matched(listing, found, labels, matrix.doubt, matrix)
+        table = forms.table_in(data, sheet, encoding)
         if kind == "pairs":
-            found = forms.read_pairs(data, sheet, judge, scores)
+            found = forms.read_pairs(table, judge, scores)
         elif kind == "groups":
-            found = forms.read_piles(data, sheet, judge)
+            found = forms.read_piles(table, judge)
         else:
-            found = forms.read_ratings(data, sheet, judge)
-        return _matched(listing, found, labels_of(found))
+            found = forms.read_ratings(table, judge)
+        return _matched(listing, found, labels_of(found), table.doubt)
     except TableError as error:
         raise error.about(file) from error
 

@@ -23,7 +23,7 @@ _USES = {
 def _use(listing: Listing, field: str) -> str:
     if listing.setting(field).hidden:
         return "Hidden"
-    if field == listing.collection.columns.date:
+    if field in listing.collection.columns.of_the_date:
         return "Date"
     kind = properties.kinds(listing).get(field, "")
     if kind and properties.property_of(listing, field).is_of_marks:
@@ -47,7 +47,7 @@ def _form(ctx: Context, listing: Listing, field: str) -> None:
     setting = listing.setting(field)
     is_guessed = properties.guessed_kind(listing, field) is not None
     columns = listing.collection.columns
-    is_barred = field in (columns.date, columns.approximate, *listing.collection.computed)
+    is_barred = field in (*columns.of_the_date, columns.approximate, *listing.collection.computed)
     # The key changes with the stored setting, so the form never shows an older one.
     with st.form(f"field.{listing.collection.key}.{field}.{setting}", border=False):
         with st.container(horizontal=True):

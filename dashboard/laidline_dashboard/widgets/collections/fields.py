@@ -6,9 +6,9 @@ import streamlit as st
 
 from laidline.domain.actors import Role
 from laidline.domain.listing import Item, Listing
+from laidline.domain.record_dates import reading_of, years_in
 from laidline.domain.records import Record
 from laidline.domain.text import find
-from laidline.domain.years import reading
 from laidline.errors import ConflictError, LaidlineError
 from laidline.workflows.collections import edit, manage
 from laidline.workflows.context import Context
@@ -92,10 +92,11 @@ def _remarks(listing: Listing, record: Record, name: str) -> list[str]:
     unit = listing.setting(name).unit
     if unit and not value.endswith(unit):
         remarks.append(unit)
-    if name == collection.columns.date:
-        years = reading(value, record.fields.get(collection.columns.approximate or "", ""))
+    columns = listing.shown_columns
+    if name == next((part for part in columns.of_the_date if part in record.fields), None):
+        years = reading_of(record.fields, columns)
         if years != value:
-            is_read = listing.years_of(record) is not None
+            is_read = years_in(record.fields, columns) is not None
             remarks.append(f"(read as {years})" if is_read else f"({years})")
     if name in collection.computed:
         remarks.append("(computed)")

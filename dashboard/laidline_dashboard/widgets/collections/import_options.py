@@ -8,17 +8,26 @@ from laidline.domain.collection import Collection, Columns
 from laidline.domain.geometry import Scale
 from laidline.domain.text import counted
 from laidline.errors import Remedy
-from laidline.workflows.collections.adding import plan
+from laidline.tables.catalogue import Catalogue
+from laidline.workflows.collections.adding import date_notes, plan
 from laidline.workflows.collections.adding.images import commonest_width
 from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import encodings, url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.scale import scale_input, stated_scale_choice
 
 SIZES_ASKED = 6
 """The commonest sizes. Any others are refused by name, and asked about when added again."""
-_ROLES = {"id": "Id", "file": "File", "view": "View", "date": "Date", "approximate": "Approximate"}
+_ROLES = {
+    "id": "Id",
+    "file": "File",
+    "view": "View",
+    "date": "Date",
+    "first_year": "First year",
+    "last_year": "Last year",
+    "approximate": "Approximate",
+}
 
 
 def about_images(
@@ -50,27 +59,74 @@ def about_images(
     return Options(scale=Scale(um_per_px), rig=rig or "", link=link, replace_namesakes=namesakes)
 
 
+def _role_box(catalogue: Catalogue, role: str, key: str) -> str | None:
+    """Draw the box of one role. Return the user's choice, or None if the guess stands."""
+    titles = ["", *catalogue.table.header]
+    guess = catalogue.columns.words if role == "date" else getattr(catalogue.columns, role) or ""
+    is_asked = role == "date" and bool(catalogue.rivals)
+    if is_asked:
+        titles = list(dict.fromkeys([*catalogue.rivals, *titles]))
+    chosen = st.selectbox(
+        f"{_ROLES[role]} column",
+        titles,
+        None if is_asked else titles.index(guess),
+        url.distinct(titles, lambda title: title or "None"),
+        f"{role}.{key}.{guess}",
+        placeholder="Choose",
+    )
+    return chosen if is_asked or chosen != guess else None
+
+
+def _read(ctx: Context, name: str, batch: Batch, options: Options) -> Catalogue:
+    catalogue = plan.catalogue_of(ctx, name, batch, options)
+    assert catalogue is not None
+    return catalogue
+
+
 def about_catalogue(ctx: Context, name: str, batch: Batch, options: Options, turn: int) -> Options:
     """Show which sheet and columns were taken. Only what the user changes counts as stated."""
     if batch.catalogue is None:
         return options
-    key = f"{turn}.{batch.catalogue.name}"
+    # Another file of the same name must not inherit the answers.
+    key = f"{turn}.{batch.catalogue.name}.{batch.catalogue.size}"
+    above = st.container()
     row = st.container(horizontal=True)
     sheets = plan.sheets_of(ctx, name, batch)
     if len(sheets) > 1:
         options = replace(options, sheet=row.selectbox("Sheet", sheets, key=f"sheet.{key}"))
-    catalogue = plan.catalogue_of(ctx, name, batch, options)
-    assert catalogue is not None
-    titles = ["", *catalogue.table.header]
-    label_of = url.distinct(titles, lambda title: title or "None")
-    stated = {}
-    for role, label in _ROLES.items():
-        guess = getattr(catalogue.columns, role) or ""
-        own_key = f"{role}.{key}.{options.sheet}.{guess}"
-        chosen = row.selectbox(f"{label} column", titles, titles.index(guess), label_of, own_key)
-        if chosen != guess:
-            stated[role] = chosen
+    with above:
+        catalogue, encoding = encodings.read_asking(
+            lambda named: _read(ctx, name, batch, replace(options, encoding=named)),
+            lambda read: read.table.doubt,
+            key,
+        )
+    options = replace(options, encoding=encoding)
+    key = f"{key}.{options.sheet}.{encoding}"
+    with row:
+        stated = {role: _role_box(catalogue, role, key) for role in ("id", "file", "view")}
+    with st.container(horizontal=True):
+        stated["date"] = _role_box(catalogue, "date", key)
+        if stated["date"] is not None:  # other years may go with it
+            catalogue = _read(ctx, name, batch, replace(options, columns=Columns(**stated)))
+        for role in ("first_year", "last_year", "approximate"):
+            stated[role] = _role_box(catalogue, role, key)
     return replace(options, columns=Columns(**stated))
+
+
+def _ask_about_the_date(planned: plan.Plan, options: Options, turn: int) -> Options:
+    """Offer the better columns that a catalogue has for a stored collection's dates."""
+    found = date_notes.proposal(planned)
+    if found is None or planned.catalogue is None:
+        return options
+    titles = {field: title for title, field in planned.catalogue.fields.items()}
+    if found.better.date not in titles:
+        return options
+    key = f"redate.{turn}.{planned.listing.collection.key}.{planned.source_name}"
+    with st.container(border=True):
+        st.markdown(plain(found.sentence))
+        if not st.checkbox(plain(f"Read the date from {found.better.date_in_words}"), key=key):
+            return options
+    return replace(options, columns=replace(options.columns, date=titles[found.better.date]))
 
 
 def _ask_for_other_scales(planned: plan.Plan, options: Options, turn: int) -> Options:
@@ -141,4 +197,5 @@ def ask_what_is_open(planned: plan.Plan, turn: int) -> Options:
     options = _ask_for_other_scales(planned, planned.options, turn)
     options = _ask_which_scale_holds(planned, options, turn)
     options = _ask_about_records(planned, options, turn)
+    options = _ask_about_the_date(planned, options, turn)
     return _ask_about_edits(planned, options, turn)

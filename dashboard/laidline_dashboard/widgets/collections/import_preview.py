@@ -7,10 +7,12 @@ from typing import NamedTuple
 import streamlit as st
 
 from laidline.domain import measurable
-from laidline.domain.text import counted
-from laidline.domain.years import is_unreadable, reading
+from laidline.domain.record_dates import ends_in, reading_of, years_in
+from laidline.domain.text import counted, in_a_list
+from laidline.domain.years import years
 from laidline.tables.merging import Effect
-from laidline.workflows.collections.adding import remarks
+from laidline.workflows.collections import redating
+from laidline.workflows.collections.adding import date_notes, remarks
 from laidline.workflows.collections.adding.plan import Plan
 from laidline_dashboard import remedies
 from laidline_dashboard.widgets.common.messages import plain
@@ -40,23 +42,31 @@ def _size(count: int) -> str:
 
 def _dates(plan: Plan) -> list[tuple[str, str, str]]:
     """Return each way in which a date is typed, with its reading. The doubtful ones come first."""
-    catalogue = plan.catalogue
-    if catalogue is None or not catalogue.columns.date:
-        return []
-    columns = catalogue.columns
-    counts = Counter(
-        (cells[catalogue.columns.date], cells.get(columns.approximate or "", ""))
-        for _, cells in catalogue.table.rows
-    )
-    typed = [(text, mark) for text, mark in counts if text]
-    typed.sort(key=lambda date: (not is_unreadable(date[0]), date[0].isdecimal()))
-    return [(text, reading(text, mark), f"{counts[text, mark]:,}") for text, mark in typed]
+    columns = plan.reading_columns
+    parts = [*columns.of_the_date, *filter(None, [columns.approximate])]
+    rows = (cells for _, cells in date_notes.dated_rows(plan))
+    counts: Counter[tuple[bool, str, str]] = Counter()
+    for typed, count in Counter(tuple(row.get(part, "") for part in parts) for row in rows).items():
+        cells = dict(zip(parts, typed, strict=True))
+        words = cells.get(columns.words, "")
+        years_typed = " – ".join(filter(None, ends_in(cells, columns)))
+        text = words if years(words) else " · ".join(filter(None, (words, years_typed)))
+        if text:
+            is_sure = bool(years(words) or (years_in(cells, columns) and not words))
+            counts[is_sure, text, reading_of(cells, columns)] += count
+    ordered = sorted(counts, key=lambda date: (date[0], date[1].isdecimal()))
+    return [(date[1], date[2], f"{counts[date]:,}") for date in ordered]
 
 
 def _new_fields(plan: Plan) -> list[tuple[str, str]]:
     """Return each field that the collection does not have yet, with how it will be read."""
     rows = [record.fields for record in plan.changed_records[:ROWS_SAMPLED]]
-    roles = {plan.columns.date: "The paper's date", plan.columns.approximate: "Marks a rough date"}
+    roles = {
+        plan.columns.date: "The paper's date",
+        plan.columns.first_year: "The paper's first year",
+        plan.columns.last_year: "The paper's last year",
+        plan.columns.approximate: "Marks a rough date",
+    }
     fields = []
     for name in plan.fields[len(plan.listing.collection.fields) :][:SHOWN_ROWS]:
         kind = measurable.guessed(name, [row.get(name, "") for row in rows])
@@ -83,6 +93,7 @@ def _lists(plan: Plan) -> list[_List]:
     return [
         _List("Problems", ["File", "Cause"], problems),
         _List("Images that move", ["File", "Leaves", "Joins"], records.moves),
+        _List("Dates that change", redating.HEADER, date_notes.changes(plan)),
         _List("Notes", ["Note"], notes),
         _List("Changes", ["Id", "Field", "Now", source, "Outcome"], _changes(plan)),
         _List("Ids that change", ["Now", "Afterwards"], new_ids),
@@ -122,8 +133,12 @@ def _facts(plan: Plan) -> str:
 
 def preview(plan: Plan, key: str, *, is_named: bool, label: str = "Add to the collection") -> bool:
     """Show a plan, and return whether the user has chosen to go ahead with it."""
+    rivals = plan.catalogue.rivals if plan.catalogue else ()
+    if rivals:
+        titles = in_a_list([f'"{title}"' for title in rivals])
+        st.warning(plain(f"{titles} could each be the papers' date. Choose the date column."))
     with st.container(horizontal=True, vertical_alignment="center"):
-        is_ready = is_named and not plan.is_empty
+        is_ready = is_named and not plan.is_empty and not rivals
         pressed = st.button(label, key, type="primary", disabled=not is_ready)
         st.markdown(_facts(plan), width="stretch")
     if plan.bytes_needed > plan.free_bytes:

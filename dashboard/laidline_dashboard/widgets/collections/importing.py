@@ -11,7 +11,6 @@ from laidline.domain.collection import Collection
 from laidline.domain.listing import Listing
 from laidline.errors import LaidlineError
 from laidline.jobs import control
-from laidline.tables import grid
 from laidline.workflows.admin.packs.unpacking import is_pack
 from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import plan, request
@@ -75,9 +74,7 @@ def _choose(ctx: Context, turn: int) -> _Choice | None:
             key=f"images.{way}.{turn}",
             label_visibility="collapsed",
         )
-    table = st.file_uploader(
-        "Catalogue or measurements, now or later", [*grid.SUFFIXES, ".txt"], key=f"table.{turn}"
-    )
+    table = st.file_uploader("Catalogue or measurements, now or later", key=f"table.{turn}")
     if not (uploads or path or table):
         return None
     catalogue = request.Incoming(table.name, table.getvalue()) if table else None
@@ -87,7 +84,7 @@ def _choose(ctx: Context, turn: int) -> _Choice | None:
 def _offer_tables(choice: _Choice, batch: request.Batch, turn: int) -> _Choice:
     """Let the user take a spreadsheet that lies among the images as their catalogue."""
     tables = {table.name: table for table in batch.unread_tables}
-    if not tables:
+    if not tables or choice.catalogue:
         return choice
     names = ["", *list(tables)[:TABLES_OFFERED]]
     name = st.radio(

@@ -11,7 +11,7 @@ from laidline.workflows.collections import deleting, manage
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.collections import better_method
+from laidline_dashboard.widgets.collections import better_method, date_fields
 from laidline_dashboard.widgets.common import kinds, url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.scale import scale_input
@@ -35,20 +35,6 @@ def _kind(ctx: Context, listing: Listing) -> None:
         done(f"{collection.name} now holds {'prints' if of_prints else 'references'}.")
 
 
-def _field_choice(listing: Listing, label: str, role: str) -> str:
-    collection = listing.collection
-    current = getattr(collection.columns, role)
-    options = ["", *collection.fields]
-    return st.selectbox(
-        label,
-        options,
-        options.index(current) if current in options else 0,
-        format_func=url.distinct(options, lambda name: listing.label(name) or "None"),
-        key=f"role.{role}.{collection.key}.{current}",
-        width=190,
-    )
-
-
 def _roles(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     columns = collection.columns
@@ -63,17 +49,7 @@ def _roles(ctx: Context, listing: Listing) -> None:
     if not collection.fields:
         st.caption("Add a catalogue to give the papers dates.")
         return
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        date = _field_choice(listing, "Date of the paper", "date")
-        approximate = _field_choice(listing, "Marks it as approximate", "approximate")
-        is_changed = (date, approximate) != (columns.date or "", columns.approximate or "")
-        is_pressed = st.button("Change", f"roles.{collection.key}", disabled=not is_changed)
-    if is_changed:
-        source = f'read from "{listing.label(date)}"' if date else "unknown"
-        st.caption(plain(f"Filters, claims and reports will take the papers' dates as {source}."))
-    if is_pressed:
-        manage.set_date_columns(ctx, collection.name, date, approximate)
-        done("The roles are changed.")
+    date_fields.show(ctx, listing)
 
 
 def _scale_in_words(listing: Listing, frame: Frame) -> str:

@@ -1,17 +1,27 @@
-"""After an upgrade, start reading the images again, and name those that could not be."""
+"""After an upgrade, start reading the images again, and name what is left to mend."""
 
 import streamlit as st
 
+from laidline.errors import Remedy
 from laidline.jobs import control
+from laidline.workflows.collections import redating
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import upgrading
+from laidline_dashboard import remedies
 from laidline_dashboard.widgets.common import jobs
+from laidline_dashboard.widgets.common.messages import plain
 
 AT_ONCE = 50
 """As many images as a page reads again while the user waits."""
 
 _TITLE = "Reading the images again after the upgrade"
 _PAGES_THAT_WARN = ("home", "search", "collections")
+
+
+def _warn_of_dates(ctx: Context) -> None:
+    for name, proposal in redating.proposals(ctx).items():
+        text = remedies.worded(f"{name}: {proposal.sentence}", Remedy.REVIEW_DATES)
+        st.warning(plain(text), icon=":material/warning:")
 
 
 def notice(ctx: Context, page: str) -> None:
@@ -22,6 +32,8 @@ def notice(ctx: Context, page: str) -> None:
             jobs.await_job(ctx, "reread", _TITLE, work)
             return
         upgrading.catch_up(ctx)
+        if page in _PAGES_THAT_WARN:
+            _warn_of_dates(ctx)
         warning = upgrading.unread_warning(ctx)
         if not warning or page not in _PAGES_THAT_WARN:
             return

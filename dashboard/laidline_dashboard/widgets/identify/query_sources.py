@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from laidline.domain.capture import Capture
-from laidline.domain.filenames import IMAGE_SUFFIXES
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
@@ -66,7 +65,6 @@ def from_uploads(label: str | None = None) -> list[Source]:
 
     in_the_box = st.file_uploader(
         label or "Raking-light images",
-        IMAGE_SUFFIXES,
         accept_multiple_files=True,
         key="query",
         on_change=remember,

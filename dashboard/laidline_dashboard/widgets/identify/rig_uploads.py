@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from laidline.domain.capture import Capture
-from laidline.domain.filenames import IMAGE_SUFFIXES
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.workflows.measuring.captures import capture
@@ -22,7 +21,7 @@ def captures(
     listing: Listing, label: str, key: str, most: int
 ) -> tuple[Sequence[Capture], set[Scale]]:
     """Draw the box, and return the uploads' windows and what has been said of their scale."""
-    files = st.file_uploader(label, IMAGE_SUFFIXES, accept_multiple_files=True, key=key)
+    files = st.file_uploader(label, accept_multiple_files=True, key=key)
     if len(files) > most:
         st.error(f"Upload at most {most} captures at a time.")
         return [], set()

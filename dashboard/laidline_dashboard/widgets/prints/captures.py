@@ -3,7 +3,6 @@
 import streamlit as st
 
 from laidline.domain.actors import Role
-from laidline.domain.filenames import IMAGE_SUFFIXES
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Item, Listing
 from laidline.domain.records import Record
@@ -19,7 +18,7 @@ _CARD_PX = 132
 
 
 def _add(ctx: Context, prints: Listing, record: Record, key: str) -> None:
-    file = st.file_uploader("A raking-light image of this print", IMAGE_SUFFIXES, key=key)
+    file = st.file_uploader("A raking-light image of this print", key=key)
     if file is None:
         return
     with st.expander("If its size is not that of the other captures"):

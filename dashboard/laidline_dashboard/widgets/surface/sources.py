@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from laidline.domain.filenames import IMAGE_SUFFIXES
 from laidline.domain.geometry import Scale
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
@@ -30,9 +29,7 @@ class Chosen:
 
 
 def _uploaded(label: str, name: str) -> Chosen | None:
-    file = st.file_uploader(
-        label, IMAGE_SUFFIXES, key=f"upload.{name}", label_visibility="collapsed"
-    )
+    file = st.file_uploader(label, key=f"upload.{name}", label_visibility="collapsed")
     key = f"uploaded.{name}"
     if file is None:
         st.session_state.pop(key, None)

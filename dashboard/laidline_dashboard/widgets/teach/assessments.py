@@ -12,7 +12,7 @@ from laidline.errors import Remedy, TableError
 from laidline.tables.grid import read_grids
 from laidline.workflows.teach import judgements
 from laidline_dashboard import state
-from laidline_dashboard.widgets.common import url
+from laidline_dashboard.widgets.common import encodings, url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 
 _FORMS = {
@@ -27,10 +27,12 @@ _FORMS = {
 _LISTED_PROBLEMS = 200
 
 
-def _read(listing: Listing, file: str, data: bytes, form: str, judge: str) -> judgements.Reading:
+def _read(
+    listing: Listing, file: str, data: bytes, form: str, judge: str, encoding: str | None
+) -> judgements.Reading:
     """Read the file. If it is a workbook with several sheets that would do, ask which."""
     kind, scores = _FORMS[form]
-    read = partial(judgements.read, listing, file, data, kind, judge, scores)
+    read = partial(judgements.read, listing, file, data, kind, judge, scores, encoding=encoding)
     try:
         return read()
     except TableError as error:
@@ -50,7 +52,8 @@ def import_dialog(collection: str) -> None:
         if not (file and form and name.strip()):
             return
         name = checked_name(name, "judgements")
-        reading = _read(ctx.listing(collection), file.name, file.getvalue(), form, judge=name)
+        read = partial(_read, ctx.listing(collection), file.name, file.getvalue(), form, name)
+        reading, _ = encodings.read_asking(read, lambda read: read.doubt, file.file_id)
         st.markdown(
             f"{counted(len(reading.judgements), 'judgement')} of "
             f"{counted(len(reading.labels), 'sample')}, of which {reading.matched:,} are in this "

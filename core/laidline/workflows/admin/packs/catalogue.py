@@ -10,9 +10,9 @@ from laidline.domain.collection import Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
+from laidline.domain.record_dates import date_in, years_in
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import unused
-from laidline.domain.years import years
 from laidline.identify import papers
 from laidline.identify.papers import Bond
 from laidline.workflows.collections.adding.editions.description import (
@@ -53,10 +53,9 @@ def _packed_ids(listing: Listing) -> dict[str, str]:
 
 def _columns(listing: Listing, names: Sequence[str]) -> Columns:
     """Keep the roles of the columns that are packed. Those of ids and files are only titles."""
-    columns = listing.collection.columns
-    date = columns.date if columns.date in names else ""
+    columns = listing.collection.columns.among(names)
     approximate = columns.approximate if columns.approximate in names else ""
-    return replace(columns, date=date, approximate=approximate)
+    return replace(columns, date=columns.date or "", approximate=approximate)
 
 
 def _numbered(listing: Listing, groups: Positions, least: int) -> dict[str, str]:
@@ -75,12 +74,14 @@ def _is_intact(listing: Listing, field: str, names: Sequence[str]) -> bool:
     return field in names and not any(map(_FOLDERS.search, listing.column(field).labels))
 
 
-def _cells(listing: Listing, record: Record, names: Iterable[str], date: str) -> dict[str, str]:
+def _cells(
+    listing: Listing, record: Record, names: Iterable[str], columns: Columns
+) -> dict[str, str]:
     """A date stays approximate even where the column that says so is left out."""
     cells = {name: _without_folders(record.fields[name]) for name in names if name in record.fields}
-    approximate = cells.get(listing.collection.columns.approximate or "", "")
-    if date in cells and years(cells[date], approximate) != listing.years_of(record):
-        cells[date] = f"c. {cells[date]}"
+    marked = replace(columns, approximate=listing.collection.columns.approximate)
+    if columns.date and years_in(record.fields, columns) != years_in(record.fields, marked):
+        cells[columns.date] = date_in(record.fields, marked)
     return cells
 
 
@@ -143,7 +144,7 @@ def catalogue_of(
     ids = _packed_ids(listing)
     records = []
     for record in listing.records.values():
-        cells = _cells(listing, record, names, columns.date or "")
+        cells = _cells(listing, record, names, columns)
         cells |= {name: own[record.id] for name, own in stand_ins.items() if record.id in own}
         samples = listing.samples_of.get(record.id, [])
         images = [

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from laidline.domain.geometry import Box, Frame
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
+from laidline.domain.text import first_few
 from laidline.errors import ImageError
 from laidline.imaging import scales, window
 from laidline.imaging.decode import Photograph
@@ -65,7 +66,10 @@ def _header(incoming: Incoming) -> Header | ImageError:
     except ImageError as error:
         return error
     return Header(
-        width=photograph.width, height=photograph.height, stated_scale=photograph.stated_scale
+        width=photograph.width,
+        height=photograph.height,
+        stated_scale=photograph.stated_scale,
+        has_display_copy=photograph.has_display_copy,
     )
 
 
@@ -136,11 +140,18 @@ def plan_images(
     for file, header, name in readable:
         if scaler.needs_a_scale(header, name):
             of_other_size[header.size_name].append(file)
+    notes = scaler.notes if images else []
+    copied = [name.file for _, header, name in readable if header.has_display_copy]
+    if copied:
+        notes.append(
+            f"{first_few(copied)}: the page of 8 bits is taken for a copy for display, and the "
+            "deeper one is used."
+        )
     return ImagePlan(
         frame=scaler.frame,
         scale_source=scaler.scale_source,
         images=images,
         refused=refused,
-        notes=scaler.notes if images else [],
+        notes=notes,
         of_other_size=of_other_size,
     )

@@ -4,36 +4,24 @@ A later spreadsheet often calls that day plainly `Date`, so its title says nothi
 they are days of this century, in a collection whose papers have no such dates.
 """
 
-import re
 from dataclasses import replace
 
 from laidline.domain.column_names import maker_field
+from laidline.domain.date_columns import NONE
 from laidline.domain.listing import Listing
-from laidline.domain.years import years
+from laidline.domain.record_dates import is_recent_day
 from laidline.tables.catalogue import Catalogue
-
-FIRST_LAB_YEAR = 2000
-_DAY_WITH_SHORT_YEAR = re.compile(r"\d\d?[./-]\d\d?[./-][0-3]\d")
-
-
-def _is_recent_day(text: str) -> bool:
-    """Return whether a date is of this century, and names more than the year."""
-    read = years(text)
-    if read is None:
-        return bool(_DAY_WITH_SHORT_YEAR.fullmatch(text))
-    is_recent = read.first == read.last and (read.first or 0) >= FIRST_LAB_YEAR
-    return is_recent and not text.isdecimal()
 
 
 def _is_the_labs(catalogue: Catalogue, title: str, listing: Listing) -> bool:
     typed = {cells[title] for _, cells in catalogue.table.rows if cells[title]}
-    if not typed or not all(map(_is_recent_day, typed)):
+    if not typed or not all(map(is_recent_day, typed)):
         return False
     if len(catalogue.table.header) == 2:  # it has nothing else to say, so it corrects the dates
         return False
     field = listing.collection.columns.date or ""
     dates = {id: record.fields.get(field, "") for id, record in listing.records.items()}
-    if any(map(_is_recent_day, set(dates.values()))):
+    if any(map(is_recent_day, set(dates.values()))):
         return False
     describes_papers = maker_field(catalogue.table.header) is not None
     return not describes_papers or any(dates.get(row.id) for row in catalogue.rows)
@@ -48,4 +36,4 @@ def set_aside(catalogue: Catalogue, listing: Listing) -> Catalogue:
     title = titles.get(date_field) or catalogue.columns.date
     if not title or not _is_the_labs(catalogue, title, listing):
         return catalogue
-    return replace(catalogue, columns=replace(catalogue.columns, date=""), lab_date=title)
+    return replace(catalogue, columns=catalogue.columns.dated_by(NONE), lab_date=title)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from laidline.domain.actors import Role
-from laidline.domain.collection import Collection, Columns
+from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.listing import Listing
 from laidline.domain.records import Record
 from laidline.errors import LaidlineError, Remedy, TableError
@@ -127,23 +127,45 @@ class Plan:
         if self.edition:
             return self.edition.settings.columns
         old = self.listing.collection.columns
-        if self.catalogue is None or not self.records.spoken_of:
+        return self.reading_columns if self.records.spoken_of else old
+
+    @cached_property
+    def reading_columns(self) -> Columns:
+        """The roles that the catalogue's rows are read by, even if all of them are left out."""
+        old = self.listing.collection.columns
+        if self.catalogue is None:
             return old
         found = self.catalogue.columns
         stated = self.options.columns
         roles = dict(vars(old))
-        for role in ("date", "approximate"):
-            title = getattr(found, role)
-            if title in self.catalogue.fields:
-                roles[role] = self.catalogue.fields[title]
-            elif getattr(stated, role) == "" and roles[role] is None:
-                roles[role] = ""
+        if found.approximate in self.catalogue.fields:
+            roles["approximate"] = self.catalogue.fields[found.approximate]
+        elif stated.approximate == "" and old.approximate is None:
+            roles["approximate"] = ""
         if self.changed_records:
             if self.records.gives_ids and (stated.id or not old.id):
                 roles["id"] = found.id
             roles["file"] = old.file or found.file or None
             roles["view"] = old.view or found.view or None
-        return Columns(**roles)
+        return _dated(Columns(**roles), self.catalogue, stated)
+
+
+def _dated(old: Columns, catalogue: Catalogue, stated: Columns) -> Columns:
+    """Return a collection's roles with the catalogue's date, if that is its first or is stated."""
+    found = Columns(**{r: catalogue.fields.get(getattr(catalogue.columns, r)) for r in DATE_ROLES})
+    if all(getattr(stated, role) is None for role in DATE_ROLES):
+        is_first = old.date is None and found.date
+        return replace(old, **{r: getattr(found, r) for r in DATE_ROLES}) if is_first else old
+    if not found.date:
+        return old if old.date else old.dated_by(found)
+    # The parts of the present date that this spreadsheet lacks are not for it to take away.
+    lacking = set(old.of_the_date) - set(catalogue.fields.values())
+    if stated.date is None and old.words in lacking:
+        found = replace(found, date=old.words)
+    for role in DATE_ROLES[1:]:
+        if found.date == old.date and not getattr(found, role) and getattr(old, role) in lacking:
+            found = replace(found, **{role: getattr(old, role)})
+    return old.dated_by(found)
 
 
 def _listing(ctx: Context, name: str) -> Listing:
@@ -172,6 +194,7 @@ def catalogue_of(ctx: Context, name: str, batch: Batch, options: Options) -> Cat
         collection.columns,
         options.sheet,
         collection.fields,
+        options.encoding,
     )
     if options.columns.id is None:
         catalogue = identities.with_the_records_ids(catalogue, listing)

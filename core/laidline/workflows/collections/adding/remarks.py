@@ -3,19 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from laidline.domain.column_names import named, other_dates
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, first_few
 from laidline.errors import Remedy
 from laidline.tables.merging import Change, Effect
-from laidline.workflows.collections.adding import odd_cells
+from laidline.workflows.collections.adding import date_notes, odd_cells
 from laidline.workflows.collections.adding.outcome import Note
 from laidline.workflows.collections.adding.plan import Plan
 from laidline.workflows.context import Context
 
+FILES_NAMED = 20
+
 
 def _changes(plan: Plan, effect: Effect) -> list[Change]:
     return [change for change in plan.records.changes if change.effect is effect]
+
+
+def _about_cells(plan: Plan) -> Iterator[Note]:
+    catalogue = plan.catalogue
+    if catalogue is None:
+        return
+    if doubt := catalogue.table.doubt:
+        yield Note(doubt.sentence, None if plan.options.encoding else Remedy.NAME_ENCODING)
+    yield from map(Note, catalogue.table.notes)
+    yield from date_notes.about_rows(plan)
+    yield from map(Note, odd_cells.notes(catalogue, plan.listing))
 
 
 def _about_values(plan: Plan) -> Iterator[Note]:
@@ -61,28 +73,6 @@ def _about_records(plan: Plan) -> Iterator[Note]:
         yield Note(f"No record or image was known for {first_few(unknown)}: new, without an image.")
 
 
-def _about_the_date(plan: Plan) -> Iterator[Note]:
-    collection = plan.listing.collection
-    old = collection.columns.date
-    new = plan.columns.date
-    added = list(plan.fields[len(collection.fields) :])
-    if plan.catalogue and plan.catalogue.lab_date:
-        title = plan.catalogue.lab_date
-        yield Note(
-            f'"{title}" holds recent days, as of measuring, so it is kept as the field '
-            f'"{plan.catalogue.fields[title]}" and is not the papers\' date.',
-            Remedy.CHOOSE_DATE_COLUMN,
-        )
-    elif old and new != old:
-        yield Note(f'The papers\' date is now read from "{new}", and no longer from "{old}".')
-    elif new != old and new and collection.fields:
-        yield Note(f'The papers\' date is read from "{new}".')
-    elif collection.fields and plan.catalogue:
-        for name in dict.fromkeys(named("date", added) + other_dates(added)):
-            text = f'"{name}" is kept as a field, and is not the papers\' date.'
-            yield Note(text, Remedy.CHOOSE_DATE_COLUMN)
-
-
 def _about_files(plan: Plan) -> Iterator[Note]:
     for image in plan.images.images:
         if image.previous is None and image.file != image.incoming.name:
@@ -92,22 +82,26 @@ def _about_files(plan: Plan) -> Iterator[Note]:
         elif image.previous and not image.same_content:
             yield Note(f"{image.file} has changed. Its earlier version goes to the bin.")
     yield from map(Note, plan.images.notes)
-    for table in plan.batch.unread_tables:
-        text = f"{table.name} was not read. It may be a catalogue of these images."
+    if tables := [table.name for table in plan.batch.unread_tables]:
+        verbs = "were not read. One" if tables[1:] else "was not read. It"
+        text = f"{first_few(tables, FILES_NAMED)} {verbs} may be a catalogue of these images."
         yield Note(text, Remedy.CHOOSE_CATALOGUE)
+    if documents := [document.name for document in plan.batch.documents]:
+        yield Note(
+            f"Left out, as neither an image nor a spreadsheet: {first_few(documents, FILES_NAMED)}."
+            " To add what one of these holds, export it as TIFF or CSV."
+        )
     for pack in plan.batch.unread_packs:
         yield Note(f"{pack.name} holds a whole collection, and was not read. Add it by itself.")
 
 
 def on_plan(plan: Plan) -> list[Note]:
     """Return all that can be said before anything is written."""
-    catalogue = plan.catalogue
-    about_cells = [*catalogue.notes, *odd_cells.notes(catalogue, plan.listing)] if catalogue else []
     return [
-        *map(Note, about_cells),
+        *_about_cells(plan),
         *_about_values(plan),
         *_about_records(plan),
-        *_about_the_date(plan),
+        *date_notes.about_columns(plan),
         *_about_files(plan),
     ]
 

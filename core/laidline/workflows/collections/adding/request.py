@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 from laidline.domain.actors import Role
 from laidline.domain.collection import Columns
-from laidline.domain.filenames import has_image_suffix
 from laidline.domain.geometry import Scale
 from laidline.errors import LaidlineError, Remedy
 from laidline.store.files import path_text
@@ -16,12 +15,11 @@ from laidline.store.location import long_path
 from laidline.tables import grid
 from laidline.workflows.collections.adding.editions.description import Arrival
 from laidline.workflows.collections.adding.outcome import Refusal
+from laidline.workflows.collections.adding.sorting import Kind, is_litter, kind_of, way_out
 from laidline.workflows.context import Context
 
 _CATALOGUE_STEMS = ("catalogue", "catalog")
 _FIRST_CHOICE_SUFFIXES = (".csv", ".tsv", ".xlsx")
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin")
-_UNREADABLE_PICTURES = (".gif", ".psd", ".dng", ".cr2", ".cr3", ".nef", ".arw")
 
 
 @dataclass(frozen=True)
@@ -62,6 +60,7 @@ class Options:
 
     columns: Columns = field(default_factory=Columns)
     sheet: str | None = None
+    encoding: str | None = None
     scale: Scale = field(default_factory=Scale)
     um_per_px_by_size: Mapping[str, float] = field(default_factory=dict)
     """The scale of the new images of each size that is not the collection's, by `size_name`."""
@@ -89,6 +88,8 @@ class Batch:
     """Other spreadsheets that lie among the images. Any of them may be a catalogue."""
     unread_packs: Sequence[Incoming] = ()
     """Whole collections that lie among the images. Each is added by itself."""
+    documents: Sequence[Incoming] = ()
+    """Notes, sidecars and the like, which are only mentioned."""
     edition: Arrival | None = None
     """Another lab's pack, which comes with nothing else."""
 
@@ -99,38 +100,44 @@ def _printable(name: str) -> str:
     return unicodedata.normalize("NFC", valid)
 
 
-def _is_litter(part: str) -> bool:
-    return part.startswith((".", "~$")) or part.casefold() in _LITTER
-
-
-def _is_picture(name: str) -> bool:
-    """Unreadable kinds count, so that they are refused by name and not passed over."""
-    return has_image_suffix(name) or name.lower().endswith(_UNREADABLE_PICTURES)
-
-
-def _is_table(name: str) -> bool:
-    return name.lower().endswith(grid.SUFFIXES)
+def _of_kind(kind: Kind, files: Sequence[Incoming]) -> list[Incoming]:
+    return [file for file in files if kind_of(file.name) is kind]
 
 
 def _only_one(tables: Sequence[Incoming]) -> Incoming | None:
+    """Return the spreadsheet. Beside any other kind, a `.txt` is more likely someone's notes."""
+    tables = [table for table in tables if not table.name.lower().endswith(".txt")] or tables
     if len(tables) > 1:
         names = " and ".join(table.name for table in tables)
         raise LaidlineError(f"{names} could each be the catalogue.", Remedy.CHOOSE_CATALOGUE)
     return next(iter(tables), None)
 
 
+def _is_the_same(table: Incoming, catalogue: Incoming | None) -> bool:
+    """A catalogue that was uploaded has no path to know it by."""
+    if catalogue is None or catalogue.source:
+        return catalogue is not None and table.source == catalogue.source
+    is_namesake = PurePosixPath(table.name).name == PurePosixPath(catalogue.name).name
+    return is_namesake and table.size == catalogue.size
+
+
 def _batch(files: Sequence[Incoming], given: Incoming | None, folder: str = "") -> Batch:
     """Sort a folder's files. Its catalogue is the one so named, or a spreadsheet that is alone."""
-    images = [file for file in files if _is_picture(file.name)]
-    packs = [file for file in files if file.name.lower().endswith(".laidline")]
-    if given:
-        return Batch(images, given, unread_packs=packs)
-    tables = [file for file in files if _is_table(file.name)]
+    images = _of_kind(Kind.IMAGE, files)
+    tables = _of_kind(Kind.TABLE, files)
     named = [t for t in tables if t.name.rpartition(".")[0].casefold() in _CATALOGUE_STEMS]
     first_choice = [table for table in named if table.name.lower().endswith(_FIRST_CHOICE_SUFFIXES)]
-    catalogue = _only_one(first_choice or named or ([] if images else tables))
-    unread = [table for table in tables if table is not catalogue]
-    return Batch(images, catalogue, folder, unread_tables=unread, unread_packs=packs)
+    catalogue = given or _only_one(first_choice or named or ([] if images else tables))
+    unreadable = _of_kind(Kind.UNREADABLE, files)
+    return Batch(
+        images,
+        catalogue,
+        "" if given else folder,
+        refused=[Refusal(file.name, way_out(file.name)) for file in unreadable],
+        unread_tables=[t for t in tables if t is not catalogue and not _is_the_same(t, given)],
+        unread_packs=_of_kind(Kind.PACK, files),
+        documents=_of_kind(Kind.DOCUMENT, files),
+    )
 
 
 def _file(path: Path, name: str, folder: Path) -> Incoming:
@@ -150,9 +157,9 @@ def _walk(root: Path, workspace: Path, refused: list[Refusal]) -> Iterator[Incom
             folders.clear()
             continue
         seen.add(real)
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_litter(name))
         for name in sorted(files):
-            if not _is_litter(name):
+            if not is_litter(name):
                 path = Path(folder, name)
                 yield _file(path, path.relative_to(root).as_posix(), root)
 
@@ -170,10 +177,8 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
     """Return one batch for each folder that has a catalogue of its own, and one for the rest."""
     ctx.require(Role.OWNER, "read a path on the server")
     batches = []
-    images: list[Incoming] = []
+    rest: list[Batch] = []
     tables: list[Incoming] = []
-    unread: list[Incoming] = []
-    packs: list[Incoming] = []
     refused: list[Refusal] = []
     for given in paths:
         path = long_path(given.expanduser().resolve())
@@ -183,23 +188,27 @@ def from_paths(ctx: Context, paths: Sequence[Path], catalogue: Incoming | None) 
             if catalogue is None and batch.catalogue:
                 batches.append(batch)
                 continue
-            images += batch.images
-            unread += batch.unread_tables
-            packs += batch.unread_packs
+            rest.append(batch)
             if not batch.images:
                 refused.append(Refusal(_printable(str(given)), "the folder holds no images."))
         elif not path.is_file():
             refused.append(Refusal(_printable(str(given)), "there is no such file or folder."))
-        elif _is_table(path.name):
+        elif kind_of(path.name) is Kind.TABLE:
             tables.append(_file(path, given.name, path.parent))
-        elif not _is_litter(given.name):
-            images.append(_file(path, given.name, path.parent))
+        elif not is_litter(given.name):  # named by the user, so it is tried whatever its suffix
+            rest.append(Batch([_file(path, given.name, path.parent)]))
     catalogue = catalogue or _only_one(tables)
-    unread += tables
-    unread = [table for table in unread if not catalogue or table.source != catalogue.source]
-    if images or catalogue or refused:
+    tables = [*(table for batch in rest for table in batch.unread_tables), *tables]
+    if rest or catalogue or refused or not batches:
         batches.append(
-            Batch(images, catalogue, refused=refused, unread_tables=unread, unread_packs=packs)
+            Batch(
+                [image for batch in rest for image in batch.images],
+                catalogue,
+                refused=[*refused, *(refusal for batch in rest for refusal in batch.refused)],
+                unread_tables=[table for table in tables if not _is_the_same(table, catalogue)],
+                unread_packs=[pack for batch in rest for pack in batch.unread_packs],
+                documents=[document for batch in rest for document in batch.documents],
+            )
         )
     return batches
 
@@ -211,7 +220,7 @@ def from_uploads(files: Sequence[tuple[str, Path | bytes]], catalogue: Incoming 
     is_one_folder = len(tops) == 1 and all(len(parts) > 1 for parts in paths)
     uploads = []
     for parts, (_, content) in zip(paths, files, strict=True):
-        if any(_is_litter(part) and part != ".." for part in parts):
+        if any(is_litter(part) and part != ".." for part in parts):
             continue
         if is_one_folder:
             uploads.append(Incoming("/".join(parts[1:]), content, folder=parts[0]))

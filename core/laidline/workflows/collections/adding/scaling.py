@@ -20,6 +20,7 @@ class Header:
     width: int
     height: int
     stated_scale: StatedScale | None
+    has_display_copy: bool = False
 
     @property
     def size(self) -> tuple[int, int]:

@@ -173,7 +173,7 @@ class Description(_Part):
         _check_unique([key for each in self.records for key in each.keys], "records have one key")
         _check_unique([image.file for image in self.images], "images have one name")
         used = {name for record in self.records for name in record.fields}
-        used |= {name for name in (self.columns.date, self.columns.approximate) if name}
+        used |= {name for name in (*self.columns.of_the_date, self.columns.approximate) if name}
         if not used <= set(names):
             raise ValueError("a field is used that is not listed")
         return self

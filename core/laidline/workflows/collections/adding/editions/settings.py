@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from laidline.domain.collection import Collection, Columns
+from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.records import Record
 from laidline.domain.text import find, first_few, folded
@@ -90,7 +90,15 @@ def _columns(here: Collection, old: Collection, new: Collection) -> Columns:
         earlier, later = getattr(old.columns, role), getattr(new.columns, role)
         is_left_out = not later and title in here.fields and title not in new.fields
         roles[role] = title if is_left_out else followed(title, earlier, later)
-    return Columns(**roles)
+    return replace(Columns(**roles), **_date_roles(here, old, new))
+
+
+def _date_roles(here: Collection, old: Collection, new: Collection) -> dict[str, str | None]:
+    """The parts of the date go together, since one lab's words may not suit another's years."""
+    mine, earlier, later = (each.columns.of_the_date for each in (here, old, new))
+    is_left_out = any(name not in new.fields for name in mine) and set(later) <= set(mine)
+    chosen = here if is_left_out or mine != earlier else new
+    return {role: getattr(chosen.columns, role) for role in DATE_ROLES}
 
 
 def _field_setting(name: str, here: Collection, old: Collection, new: Collection) -> FieldSetting:
