@@ -1,13 +1,37 @@
 import json
+import os
 import subprocess
 import sys
 import sysconfig
 import venv
+import zipfile
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 from serving import running, titles, upload
 from support import ROOT, need, paper, write_files
+
+
+def test_an_editable_install_starts_from_a_path_that_the_locale_cannot_spell(tmp_path):
+    """Python 3.11 reads a .pth file in the locale's encoding, which on Windows is not UTF-8."""
+    building = ("pyproject.toml", "README.md", "scripts/editable.py")
+    files = {name: (ROOT / name).read_bytes() for name in building}
+    packages = ("core/laidline/__init__.py", "dashboard/laidline_dashboard/__init__.py")
+    clone = write_files(tmp_path / "Müller Łódź", files | dict.fromkeys(packages, ""))
+    (wheel,) = WheelBuilder(str(clone)).build(directory=str(tmp_path), versions=["editable"])
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+    script = (
+        "import site, sys; site.addsitedir(sys.argv[1]);"
+        "import laidline, laidline_dashboard; print(ascii(laidline.__file__))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-X", "utf8", "-c", script, tmp_path / "site"],
+        env=os.environ | {"LC_ALL": "C"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout.strip() == ascii(str(clone / packages[0])), done.stderr
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
