@@ -3,6 +3,8 @@ rem Double-click to set Laidline up, the first time, and to open it.
 rem This checks the computer and finds uv, which brings Python. scripts\start.py does the rest.
 setlocal
 set "UV_VERSION=0.14.0"
+rem A folder that OneDrive syncs refuses the hard links that uv would make.
+set "UV_LINK_MODE=copy"
 
 rem A 32-bit program that starts this sees the real processor only in the second variable.
 if /i not "%PROCESSOR_ARCHITECTURE%"=="AMD64" if /i not "%PROCESSOR_ARCHITEW6432%"=="AMD64" goto unsupported
@@ -17,6 +19,8 @@ if exist "%LAIDLINE_UV%" goto run
 echo Fetching uv, which installs what Laidline needs.
 rem Into this folder only: nothing else on the computer is changed.
 set "UV_UNMANAGED_INSTALL=%CD%\.uv"
+rem Windows PowerShell cannot load its own modules from the path that PowerShell 7 hands down.
+set "PSModulePath="
 powershell -NoProfile -ExecutionPolicy Bypass -Command "irm https://astral.sh/uv/%UV_VERSION%/install.ps1 | iex"
 if not exist "%LAIDLINE_UV%" goto offline
 

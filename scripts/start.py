@@ -7,10 +7,13 @@
 It uses the standard library alone, since nothing else is installed yet.
 """
 
+import csv
 import os
+import secrets
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,11 +23,16 @@ PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/pytho
 STAMP = VENV / "installed.txt"
 """Written last, so that a set-up that was cut short is never taken for a whole one."""
 
+_PACKAGES = "Lib/site-packages" if sys.platform == "win32" else "lib/python*/site-packages"
+_CODE = (".py", ".pth", ".pyd", ".dll", ".so", ".dylib")
+_LONGEST_FOLDER_ON_WINDOWS = 120
+"""Windows opens no path of 260 characters, and the packages' own folders take the rest."""
+_DISCARDED = ".venv-discarded-"
 _IS_SUPPORTED = "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 14))"
-_HAS_PACKAGES = (
-    "import sys; from importlib.util import find_spec; "
-    "sys.exit(not all(map(find_spec, ['laidline', 'streamlit', 'torch'])))"
-)
+
+
+class SetUpError(Exception):
+    """Laidline cannot be set up. The message tells the user what to do."""
 
 
 def _succeeds(*command: str | Path, quietly: bool = False) -> bool:
@@ -34,59 +42,102 @@ def _succeeds(*command: str | Path, quietly: bool = False) -> bool:
         return False
 
 
+def _packages() -> list[Path]:
+    """Return the folder that describes each installed package."""
+    return sorted(VENV.glob(f"{_PACKAGES}/*.dist-info"))
+
+
 def _wanted_stamp() -> bytes:
-    """Return what a set-up depends on. The installation points to this very folder."""
-    return os.fsencode(ROOT) + b"\n" + LOCK.read_bytes()
+    """Return what a set-up depends on, and what it left. The installation points to this folder."""
+    names = " ".join(package.name.partition("-")[0] for package in _packages())
+    return os.fsencode(f"{ROOT}\n{names}\n") + LOCK.read_bytes()
 
 
-def _remove_venv() -> None:
-    if VENV.is_dir() and not VENV.is_symlink():
-        shutil.rmtree(VENV, ignore_errors=True)
-    else:
+def _is_whole(package: Path) -> bool:
+    """Tell whether all of a package's code is there. uv takes that on trust.
+
+    Folders are listed, since asking for each file by name takes seconds on Windows.
+    """
+    names_by_folder = defaultdict(set)
+    try:
+        with (package / "RECORD").open(encoding="utf-8", newline="") as record:
+            for path, *_ in filter(None, csv.reader(record)):
+                folder, _slash, name = path.rpartition("/")
+                if name.endswith(_CODE):
+                    names_by_folder[folder].add(name)
+        return all(
+            names <= {entry.name for entry in os.scandir(package.parent / folder)}
+            for folder, names in names_by_folder.items()
+        )
+    except (OSError, ValueError):
+        return False
+
+
+def _is_sound() -> bool:
+    """Tell whether `.venv` has a Python that will do, and no package that is only half there."""
+    return (
+        (VENV / "pyvenv.cfg").is_file()
+        and _succeeds(PYTHON, "-c", _IS_SUPPORTED, quietly=True)
+        and all(map(_is_whole, _packages()))
+    )
+
+
+def _remove_discarded() -> None:
+    for folder in ROOT.glob(f"{_DISCARDED}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _discard_venv() -> None:
+    """Move `.venv` aside in one step, so that a file that cannot be removed is in nobody's way."""
+    if VENV.is_symlink() or not VENV.is_dir():
         VENV.unlink(missing_ok=True)
+        return
+    try:
+        VENV.rename(ROOT / f"{_DISCARDED}{secrets.token_hex(4)}")
+    except OSError as error:
+        raise SetUpError(
+            f"Laidline must make {VENV} anew, but cannot remove it ({error.strerror}). Close any "
+            "other Laidline window, or restart the computer, and start it again."
+        ) from error
+    _remove_discarded()
 
 
-def _is_broken() -> bool:
-    """Tell whether `.venv` lacks a Python that will do, or has lost what was installed in it."""
-    if not _succeeds(PYTHON, "-c", _IS_SUPPORTED, quietly=True):
-        return True
-    return _is_up_to_date() and not _succeeds(PYTHON, "-c", _HAS_PACKAGES, quietly=True)
-
-
-def _is_up_to_date() -> bool:
-    return STAMP.is_file() and STAMP.read_bytes() == _wanted_stamp()
-
-
-def set_up(uv: str) -> bool:
-    """Make or update `.venv` if it needs it, and return whether it is now ready."""
-    is_new = _is_broken()
-    if not is_new and _is_up_to_date():
-        return True
+def set_up(uv: str) -> None:
+    """Make or update `.venv`, if it needs it."""
+    if sys.platform == "win32" and len(str(ROOT)) > _LONGEST_FOLDER_ON_WINDOWS:
+        raise SetUpError(
+            f"The path of Laidline's folder is too long for Windows. Move {ROOT} to a place with "
+            f"a shorter one, such as {Path.home()}, and start it from there."
+        )
+    _remove_discarded()
+    is_new = not _is_sound()
+    if not is_new and STAMP.is_file() and STAMP.read_bytes() == _wanted_stamp():
+        return
     print("Setting Laidline up. This takes some minutes, and happens only once.", flush=True)
     if is_new:
-        _remove_venv()
+        _discard_venv()
     has_python = not is_new or _succeeds(uv, "venv", "--seed", "--python", sys.executable, VENV)
     if has_python and _succeeds(
         uv, "pip", "install", "--python", PYTHON, "-r", LOCK.name, "-e", "."
     ):
         STAMP.write_bytes(_wanted_stamp())
-        return True
+        return
     if is_new:
-        _remove_venv()
-    return False
+        _discard_venv()
+    raise SetUpError(
+        "Laidline could not be set up. Check the internet connection and the free space on the "
+        "disk, and start it again."
+    )
 
 
 def main() -> int:
     """Set Laidline up, run it until the user stops it, and return the exit status."""
-    uv = os.environ.get("UV", "uv")  # uv tells what it runs where it is
     try:
-        if not set_up(uv):
-            print(
-                "Laidline could not be set up. Check the internet connection and the free space "
-                "on the disk, and start it again."
-            )
-            return 1
+        set_up(os.environ.get("UV", "uv"))  # uv tells what it runs where it is
         return subprocess.call([PYTHON, "-m", "streamlit", "run", "dashboard/Home.py"], cwd=ROOT)
+    except SetUpError as error:
+        print(error, file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return 0
 

@@ -1,15 +1,17 @@
 """The launchers, with stand-ins for uv, for the download of uv, and for other computers."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from support import ROOT
+from support import ROOT, write_files
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
 
@@ -25,11 +27,17 @@ STAND_INS = {
     "any-uv": """echo "uv $1" >> "$LOG"
         case "$1" in
             run) UV="$0" exec "$REAL_PYTHON" -S "$5" ;;
-            venv) mkdir -p "$5/bin" && cp "$STAND_INS/any-python" "$5/bin/python" ;;
-            pip) [ -z "$OFFLINE" ] && [ -f "$6" ] ;;
+            venv) mkdir "$5" "$5/bin" && : > "$5/pyvenv.cfg" &&
+                cp "$STAND_INS/any-python" "$5/bin/python" ;;
+            pip) [ -z "$OFFLINE" ] && [ -f "$6" ] && cp -R "$STAND_INS/lib" .venv ;;
         esac
     """,
     "any-python": '[ "$1" = -c ] || echo "python $*" >> "$LOG"',
+}
+PACKAGES = "lib/python3.11/site-packages"
+INSTALLED = {
+    f"{PACKAGES}/a-1.dist-info/RECORD": "a/b.py,sha256=x,1\r\na/__pycache__/b.pyc,,\r\n",
+    f"{PACKAGES}/a/b.py": "",
 }
 STARTED = "python -m streamlit run dashboard/Home.py"
 SET_UP = ["uv run", "uv venv", "uv pip", STARTED]
@@ -45,7 +53,7 @@ class Computer:
     """A Mac with Apple silicon, and with no Python, make or uv, to which Laidline is unpacked."""
 
     def __init__(self, root):
-        self.folder = root / "My Downloads" / "laidline (1)"
+        self.folder = root / "Müller's Downloads" / "laidline (1)"
         self.tools = root / "tools"
         self.log = root / "log"
         shutil.copytree(ROOT / "scripts", self.folder / "scripts")
@@ -53,6 +61,7 @@ class Computer:
             shutil.copy(ROOT / name, self.folder)
         for name, body in STAND_INS.items():
             write_script(self.tools / name, body)
+        write_files(self.tools, INSTALLED)
         for name in ("sh", "dirname", "mkdir", "cp"):
             (self.tools / name).symlink_to(shutil.which(name))
 
@@ -136,6 +145,50 @@ def test_a_broken_venv_is_made_again(computer, python):
     assert not (computer.folder / ".venv" / "leftover").exists()
 
 
+@pytest.mark.parametrize("lost", ["pyvenv.cfg", *INSTALLED])
+def test_a_half_removed_venv_is_made_again(computer, lost):
+    computer.launch()
+    (computer.folder / ".venv" / lost).unlink()
+    assert computer.launch()[2] == SET_UP
+    assert computer.launch()[2] == ["uv run", STARTED]
+
+
+def test_a_package_that_is_wholly_gone_is_installed_again(computer):
+    computer.launch()
+    shutil.rmtree(computer.folder / ".venv" / "lib")
+    assert computer.launch()[2] == ["uv run", "uv pip", STARTED]
+
+
+def test_a_venv_that_is_in_use_is_left_whole_and_one_that_resists_removal_is_put_aside(
+    computer, monkeypatch, capsys
+):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    write_files(computer.folder, {".venv/held.dll": ""})
+    start = runpy.run_path(computer.folder / "scripts" / "start.py")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", refuse)
+        assert start["main"]() == 1
+    assert "Close any other Laidline window" in capsys.readouterr().err
+    assert (computer.folder / ".venv" / "held.dll").exists()
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", lambda *_, **__: None)
+        patch.setenv("STAND_INS", str(computer.tools))
+        patch.setenv("LOG", str(computer.log))
+        start["set_up"](computer.tools / "any-uv")
+    assert len(list(computer.folder.glob(".venv*"))) == 2
+    assert computer.launch()[2] == ["curl", "uv run", STARTED]
+    assert len(list(computer.folder.glob(".venv*"))) == 1
+
+
+def test_a_folder_too_deep_for_windows_is_refused_at_once(tmp_path, monkeypatch, capsys):
+    scripts = shutil.copytree(ROOT / "scripts", tmp_path / ("deep" * 30) / "scripts")
+    start = runpy.run_path(scripts / "start.py")
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert start["main"]() == 1 and "too long for Windows" in capsys.readouterr().err
+
+
 def test_a_new_lock_or_a_moved_folder_is_installed_into_the_venv_that_is_there(computer):
     computer.launch()
     with (computer.folder / "requirements.lock").open("a") as lock:
@@ -151,6 +204,8 @@ def test_the_windows_launcher_is_well_formed_and_agrees_with_the_other():
     shell = (ROOT / "Laidline.command").read_text("ascii")
     assert batch.count("\n") == batch.count("\r\n")
     assert set(re.findall(r"goto (\w+)", batch)) == set(re.findall(r"^:(\w+)", batch, re.M))
+    assert batch.index('set "PSModulePath="') < batch.index("powershell -")
+    assert batch.index('set "UV_LINK_MODE=copy"') < batch.index("goto run")
     for version in (r"UV_VERSION=([\d.]+)", r"cpython-([\d.]+)"):
         assert re.findall(version, batch) == re.findall(version, shell) != []
 
