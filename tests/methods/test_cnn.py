@@ -1,7 +1,9 @@
 import hashlib
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
 from apps import press, text
 from laidline.errors import LaidlineError
@@ -70,6 +72,30 @@ def test_a_failed_download_names_its_cause(hub, deliveries, cause):
     hub.deliveries = list(deliveries)
     with pytest.raises(LaidlineError, match=cause):
         download.model_folder(MODEL, None, silent)
+
+
+def test_a_download_s_progress_never_runs_backwards(hub, monkeypatch):
+    def received_and_written(repository, name, revision, force_download, tqdm_class):
+        with XetDownloadProgressReporter(
+            reconstruction_desc="", total=88_000_000, log_level=0, tqdm_class=tqdm_class
+        ) as bars:
+            for received_mb, written_mb in [(30, 0), (60, 10), (70, 65), (95, 88)]:
+                report = SimpleNamespace(
+                    total_bytes=88_000_000,
+                    total_bytes_completed=written_mb * 10**6,
+                    total_transfer_bytes_completed=received_mb * 10**6,
+                    total_bytes_completion_rate=None,
+                    total_transfer_bytes_completion_rate=None,
+                )
+                bars.update_progress(report)
+            bars.transfer_bar.update(-50_000_000)  # as for a retry
+        hub.file.write_bytes(WHOLE)
+        return hub.file
+
+    told = []
+    monkeypatch.setattr(download, "hf_hub_download", received_and_written)
+    download.model_folder(MODEL, None, lambda _, done, total: told.append((done, total)))
+    assert told == [(done, 88) for done in (30, 30, 60, 65, 70, 88, 88, 88)]
 
 
 def test_a_named_folder_is_checked_and_never_written(hub, tmp_path):

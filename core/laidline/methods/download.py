@@ -57,29 +57,39 @@ def _named_folder(model: Pretrained, folder: Path) -> Path:
     return folder
 
 
-def _reporting_bar(model: Pretrained, progress: Progress) -> Any:
-    """Return a class of progress bar that prints nothing, and tells `progress` instead."""
+def _reporting_bar(stage: str, progress: Progress) -> Any:
+    """Return a class of progress bar that prints nothing, and tells `progress` instead.
+
+    For one file the hub keeps a bar of the bytes received and another of those written. It raises
+    their totals as it goes, and winds them back to retry. So only the furthest point is told,
+    against the size that was first given.
+    """
+    furthest_mb = 0
 
     class Bar(tqdm):  # type: ignore[misc]
-        def __init__(self, **settings: Any) -> None:
-            super().__init__(total=settings.get("total"), file=io.StringIO())
+        def __init__(self, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, initial=initial, file=io.StringIO())
+            self._size_mb = (total or 0) // _MEGABYTE
 
         def update(self, n: float | None = 1) -> None:
+            nonlocal furthest_mb
             super().update(n)
-            total = int(self.total or 0) // _MEGABYTE
-            progress(f"Downloading {model.repository}, MB", int(self.n) // _MEGABYTE, total)
+            furthest_mb = max(furthest_mb, min(int(self.n) // _MEGABYTE, self._size_mb))
+            if self._size_mb:  # a tiny file would show as finished before the large one begins
+                progress(stage, furthest_mb, self._size_mb)
 
     return Bar
 
 
 def _download(model: Pretrained, name: str, progress: Progress, *, afresh: bool) -> Path:
+    stage = f"Downloading {model.repository}{' again' if afresh else ''}, MB"
     try:
         path = hf_hub_download(
             model.repository,
             name,
             revision=model.revision,
             force_download=afresh,
-            tqdm_class=_reporting_bar(model, progress),
+            tqdm_class=_reporting_bar(stage, progress),
         )
     except CancelledError:
         raise
