@@ -13,7 +13,7 @@ from laidline.workflows.admin import replacing
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting, pages, state
 from laidline_dashboard.pages import PAGES, Section
-from laidline_dashboard.widgets.admin import restoring
+from laidline_dashboard.widgets.admin import devices, restoring
 from laidline_dashboard.widgets.common import signing_in
 from laidline_dashboard.widgets.common.messages import explained, plain
 
@@ -77,5 +77,6 @@ def main() -> None:
         try:
             with pacing.someone_waiting(ctx.workspace.files):
                 current.run()
+            devices.tell_of_failure()
         finally:
             hosting.first_page_drawn.set()

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from laidline import device
 from laidline.errors import CancelledError, LaidlineError, Remedy
 from laidline.jobs.job import Job, State, must_wait, read, read_every
 from laidline.jobs.pacing import Pacer
@@ -103,7 +104,9 @@ def _work(run: Run, job: Job) -> Sequence[Line]:
 
     if job.task not in ("backup", "check", "reread"):  # these see to an upgrade themselves
         upgrading.catch_up(run.ctx, run.progress)
-    return named(job.task)(run, **job.arguments)
+    lines = named(job.task)(run, **job.arguments)
+    notice = device.notice()
+    return [*lines, notice] if notice else lines
 
 
 def run(root: Path, id: str) -> None:

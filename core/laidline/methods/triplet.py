@@ -1,13 +1,15 @@
 """The triplet network of Lackey, Grootveld and Klein (2020), Figure 4."""
 
+from functools import partial
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from laidline.device import best_device, turn_on
+from laidline.device import best_device
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.tensors import flat_field, in_batches, reduced, tiles
+from laidline.methods.tensors import CPU, flat_field, in_batches, reduced, tiles
 
 
 class Network(nn.Module):
@@ -59,20 +61,23 @@ class Triplet:
 
     def __init__(self, weights: Weights, device: torch.device | None = None) -> None:
         self.weights = weights
-        self.device = device or best_device()
-        with turn_on(self.device):
-            self.network = Network.from_weights(weights).to(self.device).eval()
+        self._device = device
+        self._networks = {CPU: Network.from_weights(weights).eval()}
+        """One for each device used, since a method is kept for longer than a choice of device."""
 
-    def _vectors(self, windows: Windows) -> Tensor:
-        images = reduced(windows, self.device)
+    def _vectors(self, device: torch.device, windows: Windows) -> Tensor:
+        if device not in self._networks:
+            self._networks[device] = Network.from_weights(self.weights).to(device).eval()
+        images = reduced(windows, device)
         if self.weights.settings["flat_fielded"]:
             images = compressed(flat_field(images))
-        embedded: Tensor = self.network(tiles(images).flatten(0, 1))
+        embedded: Tensor = self._networks[device](tiles(images).flatten(0, 1))
         return torch.unflatten(embedded, 0, (len(images), -1)).mean(1) / 2
 
     def describe(self, windows: Windows) -> Vectors:
         """Return half the mean of each window's tile vectors, so that distances run from 0 to 1."""
-        return in_batches(self._vectors, windows, self.device, cpu_batch=4)
+        device = self._device or best_device()
+        return in_batches(partial(self._vectors, device), windows, device, cpu_batch=4)
 
     def distances(self, a: Vectors, b: Vectors) -> Distances:
         """Return Euclidean distances."""

@@ -10,7 +10,7 @@ from laidline.jobs import control
 from laidline.workflows.admin import backups, team
 from laidline.workflows.context import Context
 from laidline_dashboard import hosting
-from laidline_dashboard.widgets.admin import restoring
+from laidline_dashboard.widgets.admin import devices, restoring
 from laidline_dashboard.widgets.common import jobs
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 
@@ -128,3 +128,6 @@ def show(ctx: Context) -> None:
             is_busy = any(job.active for job in control.every(ctx))
             restoring.show(kept.folder, ctx.actor, kept.backup_file, is_busy=is_busy)
     _links(ctx)
+    if kept:
+        st.subheader("This computer")
+        devices.show()
