@@ -2,11 +2,15 @@
 
 import errno
 import os
+import stat
+import sys
+from pathlib import Path
 
 import pytest
 
 import released
 from laidline.errors import LaidlineError
+from laidline.store import files
 from laidline.store.destination import Destination
 
 QUERY = released.QUERY
@@ -58,6 +62,42 @@ def test_writing_again_to_the_same_name_works(cli, full, tmp_path, suffix):
     out = tmp_path / f"OUT{suffix.upper()}"
     assert [cli(*WRITERS[suffix], out)[0] for _ in range(2)] == [0, 0]
     assert {path.name for path in tmp_path.iterdir()} == {"workspace", out.name}
+
+
+def test_a_draft_has_the_permissions_of_anything_else_that_is_made_there(cli, full, tmp_path):
+    """Windows gives a file the permissions of the folder that it was made in, for good."""
+
+    def modes(*paths):
+        return {stat.S_IMODE(path.stat().st_mode) for path in paths}
+
+    (plain := tmp_path / "plain").mkdir()
+    (plain / "file").touch()
+    to = Destination.checked(tmp_path / "a.csv", suffixes=[".csv"], workspace=full.workspace.root)
+    with to.scratch() as folder:
+        assert modes(folder, folder.parent) == modes(plain)
+    assert cli("backup", tmp_path / "b.zip")[0] == cli("export", "--out", to.path)[0] == 0
+    assert modes(tmp_path / "b.zip", to.path) == modes(plain / "file")
+
+
+@pytest.mark.parametrize("name", ["at 12:30.csv", "which?.csv", "AUX.csv", "com1 .x.csv"])
+def test_a_name_that_windows_forbids_is_refused_before_the_work(tmp_path, monkeypatch, name):
+    monkeypatch.setattr(sys, "platform", "win32")
+    with pytest.raises(LaidlineError, match="Windows forbids"):
+        Destination.checked(tmp_path / name, suffixes=[".csv"], workspace=tmp_path / "workspace")
+
+
+def test_removing_a_file_waits_for_its_reader(tmp_path, monkeypatch):
+    refusals, unlink = [PermissionError()] * 2, Path.unlink
+
+    def as_on_windows(path, **options):
+        if refusals:
+            raise refusals.pop()
+        unlink(path, **options)
+
+    (tmp_path / "read").touch()
+    monkeypatch.setattr(Path, "unlink", as_on_windows)
+    files.remove(tmp_path / "read")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_failed_write_names_the_destination_and_leaves_the_old_file(tmp_path, monkeypatch):

@@ -1,10 +1,14 @@
+import io
 import os
 import subprocess
 import sys
 
 import numpy as np
 import pyarrow.parquet as pq
+import pytest
 
+from laidline.cli import output
+from laidline.cli.main import main
 from laidline.workflows.measuring import spaces
 from support import add, contents, paper, write_files
 
@@ -14,6 +18,16 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "search" in done.stdout and not imported & {"torch", "numpy", "duckdb", "streamlit"}
+
+
+def test_a_pipe_in_a_windows_code_page_takes_every_letter(monkeypatch):
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1250")
+    monkeypatch.setattr(sys, "stdout", pipe)
+    monkeypatch.setattr(sys, "argv", ["laidline", "--help"])
+    with pytest.raises(SystemExit):
+        main()
+    output.say("Łódź 和")
+    assert pipe.buffer.getvalue().decode("cp1250").endswith("Łódź \\u548c\n")
 
 
 def test_add_list_search_and_evaluate(cli, six_sheets, tmp_path):

@@ -1,6 +1,7 @@
 """The commands, gathered. Each imports its workflow when it runs, so that `--help` is quick."""
 
 import gc
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -30,6 +31,8 @@ def main() -> None:
     device.share_the_cores()
     from laidline.cli import output
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # the default spends a third of a second on importing PyTorch
     try:
         app()

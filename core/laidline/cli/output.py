@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 def _safe(text: object) -> str:
     """Return text without the control characters by which a name could drive the terminal."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in str(text))
-    encoding = sys.stdout.encoding or "utf-8"
-    return shown.encode(encoding, "backslashreplace").decode(encoding)
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
 
 
 def say(text: str) -> None:

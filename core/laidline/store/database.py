@@ -12,7 +12,7 @@ import duckdb
 
 from laidline.errors import LaidlineError, Remedy
 from laidline.store import schema
-from laidline.store.files import move, path_text, replacing
+from laidline.store.files import move, path_text, remove, replacing
 from laidline.store.location import holds_images, ordinary_text
 from laidline.store.scratch import scratch_folder
 
@@ -102,7 +102,7 @@ def log_of(database: Path) -> Path:
 
 def copy(database: Path, to: Path) -> None:
     """Copy a database and its log. Hold its lock, but no connection: this drops DuckDB's own."""
-    log_of(to).unlink(missing_ok=True)
+    remove(log_of(to))
     for source, target in ((database, to), (log_of(database), log_of(to))):
         if source.exists():
             with source.open("rb") as reader, replacing(target) as writer:

@@ -1,5 +1,7 @@
 """The one way to write a file for the user, which never destroys another."""
 
+import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +12,10 @@ from laidline.errors import LaidlineError
 from laidline.store.files import move, synced
 from laidline.store.location import long_path, ordinary_text
 from laidline.store.scratch import scratch_folder
+
+_FORBIDDEN_ON_WINDOWS = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9]) *\.', re.I)
+"""A colon would hide the content inside another file, and Explorer cannot open or delete the
+names of devices."""
 
 
 class SuffixError(LaidlineError):
@@ -40,6 +46,10 @@ class Destination:
         cls, path: Path, *, suffixes: Sequence[str], workspace: Path, inputs: Iterable[Path] = ()
     ) -> "Destination":
         """Refuse the workspace's files, the inputs, a folder, and a name of another kind."""
+        forbidden = _FORBIDDEN_ON_WINDOWS.search(path.name)
+        if forbidden and sys.platform == "win32":
+            part = forbidden[0].rstrip(" .")
+            raise LaidlineError(f'{path}: Windows forbids "{part}" there. Choose another name.')
         with _naming_failures(path):
             real = long_path(path.expanduser().resolve())
             if any(_is_same(folder, workspace) for folder in (real, *real.parents)):

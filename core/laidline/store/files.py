@@ -52,6 +52,11 @@ def move(source: Path, to: Path) -> None:
     patiently(lambda: source.replace(to))
 
 
+def remove(path: Path) -> None:
+    """Delete a file, if it is there. Windows refuses for as long as someone is reading it."""
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
 @contextmanager
 def synced(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
     """Give a new file, and see that all of it is on the disk when the block ends."""
@@ -73,7 +78,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
             yield file
         move(draft, path)
     finally:
-        draft.unlink(missing_ok=True)
+        remove(draft)
 
 
 def path_text(path: Path) -> str:
@@ -171,7 +176,7 @@ class Files:
     def load_window(self, key: str) -> NDArray[np.uint16]:
         """Return a stored window or area, with 65535 for white."""
         try:
-            packed = pa.py_buffer(self.window(key).read_bytes())
+            packed = pa.py_buffer(patiently(self.window(key).read_bytes))
             with pa.CompressedInputStream(packed, "zstd") as stream:
                 file = io.BytesIO(stream.read())
             with _PARSING:

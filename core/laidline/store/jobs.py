@@ -9,7 +9,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from laidline.store.files import Files, patiently, replacing
+from laidline.store.files import Files, patiently, remove, replacing
 
 
 class JobFolder:
@@ -63,5 +63,5 @@ class JobFolder:
 
     def remove(self) -> None:
         """Forget the job. The order goes first, so that no reader finds half a job."""
-        patiently(lambda: (self.path / "order.json").unlink(missing_ok=True))
+        remove(self.path / "order.json")
         shutil.rmtree(self.path, ignore_errors=True)

@@ -1,7 +1,7 @@
 """Hidden folders for unfinished work. The next run clears away any that a killed one left."""
 
+import secrets
 import shutil
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -31,9 +31,14 @@ def sweep(parent: Path) -> None:
 
 @contextmanager
 def scratch_folder(parent: Path) -> Iterator[Path]:
-    """Give a private, empty folder in `parent`, and remove it afterwards."""
+    """Give an empty folder in `parent`, and remove it afterwards.
+
+    It is made plainly, and not by `tempfile`, whose folders are their owner's alone. On Windows a
+    file takes its permissions from the folder that it is made in, and keeps them when it is moved.
+    """
     sweep(parent)
-    folder = Path(tempfile.mkdtemp(prefix=PREFIX, dir=parent))
+    folder = parent / f"{PREFIX}{secrets.token_hex(8)}"
+    folder.mkdir()
     try:
         with FileLock(folder / "lock"):
             work = folder / "work"

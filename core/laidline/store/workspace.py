@@ -27,6 +27,8 @@ LOCK_WAIT_S = 120
 WAITING = "Waiting for other work on the images"
 _SAY_WAITING_EVERY_S = 0.5
 _DISK_FAILURES = (OSError, duckdb.IOException, duckdb.TransactionException, duckdb.FatalException)
+_DISK_IS_FULL = ("No space left", "not enough space on the disk")
+"""DuckDB passes on only the system's words, and the second are those of Windows."""
 
 
 def now() -> str:
@@ -46,7 +48,8 @@ def explained(root: Path) -> Iterator[None]:
             raise database.damaged(root) from error
         if not isinstance(error, _DISK_FAILURES):
             raise
-        if getattr(error, "errno", None) == errno.ENOSPC or "No space left" in str(error):
+        said_full = any(words in str(error) for words in _DISK_IS_FULL)
+        if getattr(error, "errno", None) == errno.ENOSPC or said_full:
             raise LaidlineError(
                 "The disk is full. All that was already in is safe: free some space and try again."
             ) from error
@@ -138,12 +141,12 @@ class Workspace(Folder):
         parts = [path for path in (self.database, database.log_of(self.database)) if path.exists()]
         state = repr([(part.stat().st_size, part.stat().st_mtime_ns) for part in parts])
         note = self.files.state / "copied-from"
-        if self._in_use.exists() and note.exists() and note.read_text() == state:
+        if self._in_use.exists() and note.exists() and note.read_text("ascii") == state:
             return
         note.unlink(missing_ok=True)
         database.copy(self.database, self._in_use)
         self.renew_stamp()
-        note.write_text(state)
+        note.write_text(state, "ascii")
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

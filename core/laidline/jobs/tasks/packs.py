@@ -17,7 +17,7 @@ def _pack(
     """`collection` and `digest` say what the collection was when the job was started."""
     ctx = run.ctx
     name = manage.with_key(ctx, key).name
-    with explained(ctx.workspace.root), replacing(run.result, private=True) as file:
+    with explained(ctx.workspace.root), replacing(run.result) as file:
         receipt = packing.write(ctx, name, file, choosing.Contents(**contents), run.progress)
     packing.remember(ctx, manage.with_key(ctx, key).name, receipt)
     return [receipt.summary, *receipt.notes]

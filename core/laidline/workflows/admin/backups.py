@@ -15,7 +15,7 @@ from laidline.errors import LaidlineError, Remedy
 from laidline.progress import Progress, silent
 from laidline.store import archive, database, integrity, links, location
 from laidline.store.destination import Destination
-from laidline.store.files import move, path_text, synced
+from laidline.store.files import move, path_text, remove, synced
 from laidline.store.scratch import scratch_folder
 from laidline.store.workspace import LOCK_WAIT_S, Folder, Workspace, explained, now
 from laidline.workflows.admin import inventory
@@ -94,7 +94,7 @@ def _damage_report(found: inventory.Inventory, file: Path, rescued: Path) -> Lai
 
 
 def write_backup(
-    folder: Folder, file: Path, progress: Progress
+    folder: Folder, file: Path, progress: Progress, *, private: bool = False
 ) -> tuple[Path, inventory.Inventory]:
     """Verify a workspace and write it to `file`, or beside that if it is damaged. Return where."""
     destination = destination_for(folder.root, file)
@@ -102,7 +102,7 @@ def write_backup(
         found = inventory.take(folder, scratch, progress)
         _refuse_to_lose_images(found, destination.path)
         draft = scratch / "draft.zip"
-        with synced(draft, private=True) as opened:
+        with synced(draft, private=private) as opened:
             archive.write(opened, found.paths, progress)
         if found.losses:
             mark = f"damaged-{datetime.now():%Y%m%d-%H%M%S}"
@@ -176,7 +176,7 @@ def put_images_in_place(unpacked: Path, folder: Folder) -> None:
 def put_database_in_place(unpacked: Path, folder: Folder) -> None:
     """Make a backup's database the workspace's. Hold the database's lock."""
     folder.renew_stamp()
-    database.log_of(folder.database).unlink(missing_ok=True)
+    remove(database.log_of(folder.database))
     move(unpacked / location.DATABASE, folder.database)
 
 
@@ -207,7 +207,7 @@ def restore_folder(root: Path | None, file: Path, progress: Progress = silent) -
             put_images_in_place(scratch, folder)
             with folder.lock("database"):
                 put_database_in_place(scratch, folder)
-            (folder.files.root / _RESTORING).unlink()
+            remove(folder.files.root / _RESTORING)
     return count
 
 

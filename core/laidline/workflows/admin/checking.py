@@ -18,7 +18,7 @@ from laidline.imaging.window import Window
 from laidline.methods import weights_file
 from laidline.progress import Progress, silent
 from laidline.store import integrity, models
-from laidline.store.files import Files, has_no_original, sha256_of
+from laidline.store.files import Files, has_no_original, remove, sha256_of
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import cutting, upgrading
 from laidline.workflows.measuring.cutting import Cut
@@ -185,7 +185,7 @@ def _check_images(
 def _remove_cut_off_writes(files: Files) -> None:
     for key, path in list(files.stored()):
         if not key:
-            path.unlink()
+            remove(path)
 
 
 def check(ctx: Context, progress: Progress = silent) -> Checkup:

@@ -8,6 +8,7 @@ from laidline.domain.actors import OWNER, Actor, Role
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.progress import Progress, silent
 from laidline.store import archive, links, location
+from laidline.store.files import remove
 from laidline.store.scratch import scratch_folder
 from laidline.store.workspace import LOCK_WAIT_S, Folder, explained
 from laidline.workflows.admin import backups
@@ -36,9 +37,12 @@ def backups_near(file: Path) -> list[Path]:
 
 
 def _set_aside(folder: Folder, progress: Progress) -> Path:
-    """Of a damaged workspace, all that can be saved is set aside, with its damaged database."""
+    """Of a damaged workspace, all that can be saved is set aside, with its damaged database.
+
+    Nobody chose where this copy goes, so it stays as private as the workspace beside it.
+    """
     name = f"{folder.root.name}-set-aside-{datetime.now():%Y-%m-%d-%H%M%S-%f}.zip"
-    return backups.write_backup(folder, folder.root.with_name(name), progress)[0]
+    return backups.write_backup(folder, folder.root.with_name(name), progress, private=True)[0]
 
 
 def _end_links(folder: Folder) -> int:
@@ -55,7 +59,7 @@ def _remove_other_images(folder: Folder, names: set[str]) -> None:
     for _, path in list(folder.files.stored()):
         name = path.relative_to(folder.files.root).as_posix()
         if archive.belongs(name) and name not in names:
-            path.unlink()
+            remove(path)
 
 
 def replace_with(root: Path, file: Path, actor: Actor, progress: Progress = silent) -> Replacement:
@@ -84,5 +88,5 @@ def replace_with(root: Path, file: Path, actor: Actor, progress: Progress = sile
                     backups.put_database_in_place(scratch, folder)
                     _remove_other_images(folder, set(names))
                     return Replacement(set_aside=set_aside, ended_links=ended_links)
-            location.long_path(set_aside).unlink()
+            remove(location.long_path(set_aside))
     raise LaidlineError("Nothing was restored, since somebody keeps changing the workspace.")

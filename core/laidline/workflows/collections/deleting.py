@@ -8,6 +8,7 @@ from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
 from laidline.store import bin, collections, examinations, file_entries, history, judgements, models
+from laidline.store.files import remove
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.collections.adding import write
@@ -136,4 +137,4 @@ def empty_bin(ctx: Context) -> None:
             in_use = bin.empty(db)
         for name, path in list(ctx.workspace.files.stored()):
             if name not in in_use:
-                path.unlink(missing_ok=True)
+                remove(path)
