@@ -21,11 +21,11 @@ ASSETS = Path(__file__).with_name("assets")
 
 
 def _menu(ctx: Context) -> dict[str, list[st.Page]]:
-    """Return every page by its section. Those that the person may not open are not listed."""
+    """Return every page by its section. A sitting is listed by the first step that one may open."""
     sections: dict[str, list[st.Page]] = {section.value: [] for section in Section}
     for name, entry in PAGES.items():
         section = entry.section or Section.TOP
-        sections[section].append(pages.page(name, listed=ctx.may(entry.role)))
+        sections[section].append(pages.page(name, listed=name in pages.steps(ctx, name)[:1]))
     return sections
 
 

@@ -13,9 +13,10 @@ import streamlit as st
 from laidline.domain.actors import Role
 from laidline.domain.collection import Collection
 from laidline.domain.records import Record
+from laidline.workflows.context import Context
 from laidline_dashboard import state
 from laidline_dashboard.widgets.common import upgrading, url
-from laidline_dashboard.widgets.common.messages import explained
+from laidline_dashboard.widgets.common.messages import explained, plain
 
 
 class Section(StrEnum):
@@ -23,7 +24,7 @@ class Section(StrEnum):
 
     TOP = ""
     MORE = "More"
-    ADVANCED = "Advanced"
+    METHODS = "Methods"
     MANAGE = "Manage"
 
 
@@ -32,6 +33,8 @@ class Entry:
     """One page, as the menu and the page's heading show it."""
 
     title: str
+    """Pages with one title are the steps of one sitting, and have one place in the menu."""
+    step: str = ""
     answers: str
     """One line on what the page is for."""
     icon: str
@@ -83,13 +86,6 @@ PAGES = {
         section=Section.MORE,
         related=("map", "compare"),
     ),
-    "compare": Entry(
-        title="Compare",
-        answers="Do different methods find the same closest papers?",
-        icon="compare",
-        section=Section.MORE,
-        related=("map", "heatmaps"),
-    ),
     "pair": Entry(
         title="Side by side",
         answers="Do these two papers look alike, and are they the very same sheet?",
@@ -102,35 +98,46 @@ PAGES = {
         icon="straighten",
         section=Section.MORE,
     ),
+    "compare": Entry(
+        title="Compare methods",
+        answers="Do different methods find the same closest papers?",
+        icon="compare",
+        section=Section.METHODS,
+        related=("map", "heatmaps"),
+    ),
     "evaluate": Entry(
-        title="Evaluate",
+        title="Test and improve",
+        step="1. Test the methods",
         answers="How often does each method find the right paper in your collection?",
         icon="fact_check",
-        section=Section.ADVANCED,
+        section=Section.METHODS,
+    ),
+    "train": Entry(
+        title="Test and improve",
+        step="2. Make a better one",
+        answers="Would a method that has learned from your own papers find them more often?",
+        icon="fact_check",
+        section=Section.METHODS,
+        role=Role.EDITOR,
     ),
     "judge": Entry(
-        title="Judge",
+        title="Judge by eye",
+        step="1. Judge",
         answers="Which papers look alike to you? Your answers test and teach the methods.",
-        icon="how_to_vote",
-        section=Section.ADVANCED,
+        icon="visibility",
+        section=Section.METHODS,
         role=Role.EDITOR,
     ),
     "perception": Entry(
-        title="Perception",
-        answers="Can Laidline learn to see papers as your judges do?",
-        icon="psychology",
-        section=Section.ADVANCED,
-    ),
-    "train": Entry(
-        title="Train",
-        answers="Would a method that has learned from your own papers find them more often?",
-        icon="model_training",
-        section=Section.ADVANCED,
-        role=Role.EDITOR,
+        title="Judge by eye",
+        step="2. Learn from the answers",
+        answers="Do the judges agree, and can Laidline learn to see papers as they do?",
+        icon="visibility",
+        section=Section.METHODS,
     ),
     "collections": Entry(
         title="Collections",
-        answers="Add papers, check how they were captured, and undo changes.",
+        answers="Add papers, describe and check them, and pass them on.",
         icon="inventory_2",
         section=Section.MANAGE,
         role=Role.EDITOR,
@@ -157,21 +164,39 @@ PAGES = {
 }
 
 
-def _heading(entry: Entry) -> None:
-    """Draw the title, the line on what the page answers and the related pages, in one row."""
+def steps(ctx: Context, name: str) -> list[str]:
+    """Return the pages of one sitting that this person may open, in their order."""
+    title = PAGES[name].title
+    return [each for each, entry in PAGES.items() if entry.title == title and ctx.may(entry.role)]
+
+
+def _heading(ctx: Context, name: str) -> None:
+    """Draw the title, the line on what the page answers and the links onward, in one row."""
+    entry = PAGES[name]
     row = st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="heading")
     with row:
         st.html(f"<hgroup><h1>{escape(entry.title)}</h1><p>{escape(entry.answers)}</p></hgroup>")
         same_collection = {"c": url.get("c")} if url.get("c") else {}
-        for name in entry.related:
-            link(name, PAGES[name].title, **same_collection)
+        for other in entry.related:
+            link(other, PAGES[other].title, **same_collection)
+        if len(sitting := steps(ctx, name)) > 1:
+            chosen = st.segmented_control(
+                "Step",
+                sitting,
+                default=name,
+                required=True,
+                format_func=lambda each: plain(PAGES[each].step),
+                label_visibility="collapsed",
+            )
+            if chosen and chosen != name:
+                go(chosen, **as_left(chosen, url.get("c")))
 
 
 def show(name: str) -> None:
     """Draw a page under its heading, if the person may open it."""
     with explained():
         ctx = state.context()
-        _heading(PAGES[name])
+        _heading(ctx, name)
         ctx.require(PAGES[name].role, "open this page")
         state.remember_view(name, url.parameters())
         upgrading.notice(ctx, name)

@@ -2,10 +2,11 @@
 
 from laidline.errors import LaidlineError, Remedy
 
+TO_RESTORE = "To restore it, see Collections → Pass on or take back → Bin."
 WORDS = {
     Remedy.STATE_SCALE: "Say that it has the same scale, or give its scale.",
     Remedy.SET_COLLECTION_SCALE: (
-        "Set the collection's scale under Collections → Settings, or say that both have the "
+        "Set the collection's scale under Collections → Describe, or say that both have the "
         "same scale."
     ),
     Remedy.CHOOSE_SHEET: "Choose one of them.",

@@ -19,6 +19,7 @@ from laidline.workflows.measuring import methods, pictures, spaces
 from laidline.workflows.teach import fitting, judgements, models, perception
 from laidline_dashboard import hosting, state
 from laidline_dashboard.pages import PAGES
+from laidline_dashboard.views.collections import JOBS
 from laidline_dashboard.widgets.common import downloads, url
 from support import add, add_catalogue, paper, write_files
 
@@ -149,6 +150,8 @@ def test_no_page_or_download_names_the_hidden_collection(ctx, guest, page, monke
     quick = {"c": "papers", "ms": ["relief", "hwt"], "s": own[0], "a": own[0], "b": own[1]}
     for name in PAGES:
         walker.walk(name, quick)
+    for parts in JOBS.values():
+        walker.walk("collections", {**quick, "tab": next(iter(parts))})
     for name in ("search", "compare", "sample", "pair"):
         walker.keep(page(name, **{**quick, "s": theirs, "b": theirs, "m": "Blend"}), name)
     for entry in examinations.every(ctx):

@@ -31,7 +31,8 @@ def test_from_an_empty_workspace_to_a_searchable_collection(ctx, site, tab, six_
     settled(page).get_by_role("button", name="Add to the collection").click()
     expect(page.get_by_text("2 records written")).to_be_visible()
     assert ctx.listing("My papers").records["p3-0"].fields["gloss"] == "12"
-    settled(page).get_by_text("History", exact=True).click()
+    settled(page).get_by_role("tab", name="Pass on or take back").click()
+    page.get_by_text("History and undo").click()
     expect(page.get_by_text("2 records written")).to_have_count(0)
     settled(page).get_by_role("button", name="Undo").first.click()
     page.get_by_role("button", name="Undo this import").click()

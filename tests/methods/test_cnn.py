@@ -90,9 +90,14 @@ def test_combined_is_taken_in_one_click_and_stands_a_label(ctx, page, cli, tmp_p
     monkeypatch.setattr(control, "start", run_here)
     app = page("collections", tab="Settings")
     assert "88 MB" in text(app)
-    press(app, "Use combined")
+
+    def use(method):
+        (box,) = [each for each in app.selectbox if each.label == "Search it with"]
+        press(box.set_value(method).run(), "Use it")
+
+    use("combined")
     assert "In 8 trial searches" in text(app)
-    assert "came first 100.0% of the time with combined" in text(app)
+    assert "came first 100.0% of the time with Thorough search (combined)" in text(app)
 
     space = spaces.space(ctx, "papers")
     assert space.choice.name == "combined"
@@ -104,7 +109,7 @@ def test_combined_is_taken_in_one_click_and_stands_a_label(ctx, page, cli, tmp_p
     assert [space.listing.samples[at].file for at in nearest] == ["p1-0.png", "p1-1.png"]
 
     assert cli("evaluate", "--group-by", "sheet", "-m", "cnn")[1][0]["p_at_1"] == 1
-    press(app, "Go back to relief")
+    use("relief")
     assert spaces.space(ctx, "papers").choice.name == "relief"
 
 

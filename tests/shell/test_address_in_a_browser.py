@@ -58,12 +58,12 @@ def test_the_menu_shows_where_you_are(served, tab):
     _, site = served
     page = tab(site + "judge")
     sections = page.get_by_test_id("stTopNavSection")
-    expect(sections.filter(has_text="Advanced")).to_have_css("background-color", CURRENT_PAGE)
+    expect(sections.filter(has_text="Methods")).to_have_css("background-color", CURRENT_PAGE)
     expect(sections.filter(has_text="More")).not_to_have_css("background-color", CURRENT_PAGE)
     browse = page.get_by_test_id("stTopNavLink").filter(has_text="Browse")
     browse.click()
     expect(browse).to_have_attribute("aria-current", "page")
-    expect(sections.filter(has_text="Advanced")).not_to_have_css("background-color", CURRENT_PAGE)
+    expect(sections.filter(has_text="Methods")).not_to_have_css("background-color", CURRENT_PAGE)
 
 
 def test_a_copied_address_restores_a_view_and_a_sample_can_be_changed(served, tab):

@@ -24,9 +24,12 @@ def test_judge_learn_import_and_sort_by_the_learned_attribute(ctx, site, tab, tm
     team_answers.answer(ctx, "papers", earlier)
 
     page = tab(site + "judge")
-    page.get_by_text("Which is more").click()
     settled(page).get_by_label("Your name").fill("Simulated judge")
     page.keyboard.press("Enter")
+    page.get_by_role("button", name="A new pile").click()
+    page.locator('[class*="st-key-open-pile"] img').click(force=True)  # its button lies over it
+    page.get_by_text("Pile 1 (2)").wait_for()
+    page.get_by_text("Which is more").click()
     page.get_by_text("You have given 0").click()
     for count in (1, 2, 3):
         expect(page.locator(".card img")).to_have_count(2)
@@ -36,12 +39,12 @@ def test_judge_learn_import_and_sort_by_the_learned_attribute(ctx, site, tab, tm
         page.get_by_text(f"You have given {count} answer").wait_for()
     settled(page).keyboard.press("u")
     page.get_by_text("Undid calling the").wait_for()
-    given = team_answers.answers(ctx, "papers")[len(earlier) :]
+    given = team_answers.answers(ctx, "papers")[len(earlier) + 2 :]
     of_file = {sample.file: of_key[sample.key] for sample in samples}
     assert [said.value for said in given] == [np.sign(of_file[j.a] - of_file[j.b]) for j in given]
     assert len(given) == 2 and "p0-0" not in page.inner_text("body")
 
-    page.get_by_role("link", name="Agreement and learning").click()
+    page.get_by_text("Learn from the answers").click()
     page.get_by_role("button", name="Learn", exact=True).click()
     expect(page.locator("div.table").first).to_contain_text("bumpy")
 

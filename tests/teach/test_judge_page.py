@@ -42,6 +42,20 @@ def test_a_link_called_ann_goes_on_with_the_piles_of_a_typed_name(page, full, mo
     assert len({each.a for each in said}) == 4 and {each.judge for each in said} == {"Ann"}
 
 
+def test_finished_piles_stay_until_the_judge_asks_for_more(page, full):
+    files = list(full.listing("papers").by_file)[:11]
+    said = [Judgement("Ann", Task.PILE, file, attribute="1", round=1) for file in files]
+    team_answers.answer(full, "papers", said)
+    app = page("judge")
+    press(app.text_input(key="judge").set_value("Ann").run(), "A new pile")
+    assert "you sorted 12 samples into 2 piles" in text(app)
+    shown = cards(app, "pile.1")
+    assert len(shown) == 11 and not any(card["title"] or card["href"] for card in shown)
+    assert "Sample 1 of 12" in press(app, "Sort more").get("progress")[0].text
+    press(press(app, "Undo"), "A new pile")
+    assert "you sorted 12 samples into 2 piles" in text(app)
+
+
 def test_the_bin_asks_whose_answers_before_it_takes_any(page, full):
     said = [Judgement(judge, Task.SIMILARITY, "p0-0.png", "p0-1.png") for judge in ("Ann", "Bo")]
     team_answers.answer(full, "papers", said)

@@ -51,7 +51,7 @@ class SearchSettings:
         """Return the words under which a field is shown."""
         return self.labels.get(name, name)
 
-    def lines(self) -> list[tuple[str, str]]:
+    def lines(self, method_label: str) -> list[tuple[str, str]]:
         """Return each setting under its name, for a report's appendix."""
         collection = f"{self.collection} (simulated)" if self.simulated else self.collection
         window = f"{self.window_px} pixels, reduced {self.reduction}×"
@@ -61,7 +61,7 @@ class SearchSettings:
         always = [
             ("References", f"{collection}, revision {self.revision}: {self.compared}"),
             ("Filters", self.filters or "none"),
-            ("Method", f"{self.method}. {self.about}"),
+            ("Method", f"{method_label}. {self.about}"),
         ]
         if self.method == BY_MEASUREMENTS:
             return [*always, ("Laidline", self.version)]

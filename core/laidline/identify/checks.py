@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.domain.capture import Fault
+from laidline.methods import registry
 from laidline.methods.base import Vectors
 from laidline.methods.capture import Measures
 
@@ -111,7 +112,7 @@ def _marks(own: Measures) -> Fault | None:
         return None
     text = (
         f"A mark, a label or a scale bar covers {max(own.marked, 0.01):.0%} of the window, and "
-        "relief leaves it out. A clear area is better."
+        f"{registry.label(registry.DEFAULT)} leaves it out. A clear area is better."
     )
     return Fault("marks", blocks=bool(own.marked > _MARKED_BLOCKS), text=text)
 

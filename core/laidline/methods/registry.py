@@ -21,6 +21,8 @@ class Kind:
 
     builder: str
     """What makes the method from its weights, as `module:name` under `laidline.methods`."""
+    purpose: str
+    """What it is for, in two or three words that fit a narrow picker."""
     about: str
     shipped: bool = False
     """Comes with weights that were fitted on simulated papers."""
@@ -40,6 +42,7 @@ class Kind:
 KINDS = {
     "relief": Kind(
         builder="relief:from_weights",
+        purpose="Everyday search",
         about="The pattern of the surface's relief, from fine to coarse. The usual choice.",
         shipped=True,
         scaled=True,
@@ -47,34 +50,41 @@ KINDS = {
     ),
     "triplet": Kind(
         builder="triplet:Triplet",
+        purpose="Second opinion",
         about="The neural network of Lackey, Grootveld and Klein (2020).",
         shipped=True,
     ),
     "lri": Kind(
         builder="lri:Lri",
+        purpose="Edge spacing",
         about="How far apart the edges in the texture lie (local radius index).",
         largest=1500,
     ),
     "hwt": Kind(
         builder="hwt:Hwt",
+        purpose="Coarseness",
         about="How coarse the texture is, down and across (hyperbolic wavelets).",
     ),
     "pasfa": Kind(
         builder="pasfa:Pasfa",
+        purpose="Roughness",
         about="How rough the surface is, at eight scales (area-scale analysis).",
     ),
     "gabor": Kind(
         builder="gabor:Gabor",
+        purpose="Stripes and weave",
         about="The strength of stripes of each width and direction (Gabor filters).",
     ),
     "lbp": Kind(
         builder="lbp:Lbp",
+        purpose="Finest grain",
         about="The smallest patterns of light and dark, whichever way the sheet lies (local binary "
         "patterns).",
         largest=5000,
     ),
     "pcanet": Kind(
         builder="pcanet:PcaNet",
+        purpose="Own patterns",
         about="Small patterns that it learns from this collection (PCANet).",
         largest=800,
         slow=True,
@@ -82,6 +92,7 @@ KINDS = {
     ),
     "cnn": Kind(
         builder="cnn:Cnn",
+        purpose="General look",
         about="A general image-recognition network (DINOv2). "
         f"Downloads {DOWNLOAD_MB} MB on first use.",
         largest=4000,
@@ -89,6 +100,7 @@ KINDS = {
     ),
     "combined": Kind(
         builder="combined:Combined",
+        purpose="Thorough search",
         about="Relief and an image-recognition network together. "
         f"Downloads {DOWNLOAD_MB} MB on first use.",
         largest=4000,
@@ -98,9 +110,18 @@ KINDS = {
         ignores_marks=True,
     ),
     "perceived": Kind(
-        builder="perceived:Perceived", about="Learned from judgements.", largest=500, listed=False
+        builder="perceived:Perceived",
+        purpose="As judges see it",
+        about="Learned from judgements.",
+        largest=500,
+        listed=False,
     ),
 }
+
+
+def label(name: str) -> str:
+    """Return a method as people read it: what it is for, then its name. A model has only a name."""
+    return f"{KINDS[name].purpose} ({name})" if name in KINDS else name
 
 
 @cache

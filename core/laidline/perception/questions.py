@@ -52,6 +52,14 @@ def _labels_in(batch: Iterable[Judgement]) -> set[str]:
     return {each.a for each in batch}
 
 
+def piles_of(batch: Iterable[Judgement]) -> dict[str, list[str]]:
+    """Return the labels in each pile of one batch, in the order in which they were placed."""
+    piles = defaultdict(list)
+    for each in batch:
+        piles[each.attribute].append(each.a)
+    return dict(piles)
+
+
 def current_batch(
     labels: Sequence[str], said: Sequence[Judgement], judge: str
 ) -> tuple[list[Judgement], str]:

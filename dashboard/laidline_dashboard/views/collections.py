@@ -1,4 +1,4 @@
-"""Collections: bring papers in, set them up, take them out."""
+"""Collections: add papers, describe them, check them, and pass them on or take them back."""
 
 from collections.abc import Callable
 
@@ -24,30 +24,65 @@ from laidline_dashboard.widgets.common.messages import explained
 from laidline_dashboard.widgets.identify import calibrating
 
 ADD = "Add"
-SETTINGS = "Settings"
 BIN = "Bin"
-SECTIONS: dict[str, Callable[[Context, Listing], None]] = {
+PASS_ON = "Pass on"
+JOBS = {
+    ADD: {ADD: ADD},
+    "Describe": {"Settings": "The collection", "Fields": "Its fields"},
+    "Check": {
+        "Check the rig": "The rig",
+        "Calibrate": "Verdicts and twins",
+        "Check views": "Swapped views",
+    },
+    "Pass on or take back": {PASS_ON: PASS_ON, "History": "History and undo", BIN: BIN},
+}
+"""Each job's parts: the name of each in the address, and its label."""
+
+
+def _pass_on(ctx: Context, listing: Listing) -> None:
+    left, right = st.columns([1.7, 1], gap="large")
+    with left:
+        st.subheader("To another lab")
+        packs.pack_form(ctx, listing.collection.name)
+    with right:
+        st.subheader("As a spreadsheet")
+        exporting.show(ctx, listing)
+
+
+_PARTS: dict[str, Callable[[Context, Listing], None]] = {
     ADD: importing.add_to,
-    SETTINGS: settings.show,
+    "Settings": settings.show,
     "Fields": field_settings.show,
     "Check the rig": rig_check.show,
     "Calibrate": calibrating.calibrate,
     "Check views": view_check.check_views,
-    "Export": exporting.show,
-    "Pass on": lambda ctx, listing: packs.pack_form(ctx, listing.collection.name),
+    PASS_ON: _pass_on,
     "History": history.show,
 }
-"""Each section that is about one collection. The bin is about them all."""
+"""What draws each part that is about one collection. The bin is about them all."""
 
 
-def _choose_collection(ctx: Context, section: str) -> Listing:
+def _choose_job() -> dict[str, str]:
+    """Draw the jobs, and return the parts of the open one. The address holds only the part."""
+    if url.get("tab") == "Export":  # it was a part of its own, and links to it are about
+        url.put("tab", PASS_ON)
+    job = next((job for job, parts in JOBS.items() if url.get("tab") in parts), ADD)
+
+    def open_its_first_part() -> None:
+        url.put("tab", next(iter(JOBS[st.session_state["job"]])))
+
+    st.session_state["job"] = job
+    st.tabs(list(JOBS), key="job", on_change=open_its_first_part)
+    return JOBS[job]
+
+
+def _choose_collection(ctx: Context, part: str) -> Listing:
     importing.note_the_picker()
-    with st.container(width=190, gap="xxsmall"):  # a credit goes under the picker
-        listing = pickers.collection(ctx, width=190)
-    name = listing.collection.name
-    if section == ADD and ctx.actor.collections is None:
+    with st.container(width=220, gap="xxsmall"):  # a credit goes under the picker
+        listing = pickers.collection(ctx, width=220, label_visibility="collapsed")
+    if part == ADD and ctx.actor.collections is None:
         st.button("New collection", icon=":material/add:", on_click=url.put, args=("new", 1))
-    pages.link("browse", "Browse it", c=name)
+    pages.link("browse", "Browse it", c=listing.collection.name)
     pages.link("search", "Search it", **pages.to_search(listing.collection))
     return listing
 
@@ -67,25 +102,27 @@ def _name_new_collection(ctx: Context, *, is_first: bool) -> str:
 
 
 def show(ctx: Context) -> None:
-    """Draw the row of sections, and the one that is chosen."""
-    is_first = all(collection.simulated for collection in ctx.collections())
+    """Draw the row of jobs, and the one part that is open."""
+    parts = _choose_job()
     bar = st.container(horizontal=True, vertical_alignment="bottom")
-    with bar:
-        section = url.segments("Section", "tab", [*SECTIONS, BIN], label_visibility="collapsed")
-    if section == BIN:
+    part = ADD
+    if len(parts) > 1:
+        with bar:
+            part = url.segments(
+                "Part", "tab", list(parts), format_func=parts.get, label_visibility="collapsed"
+            )
+    is_first = all(collection.simulated for collection in ctx.collections())
+    if part == BIN:
         with explained():
             bin.show(ctx)
-    elif section == ADD and (url.get("new") or is_first):
+    elif part == ADD and (url.get("new") or is_first):
         with bar:
             name = _name_new_collection(ctx, is_first=is_first)
         importing.add_to_new(ctx, name)
     else:
         with bar:
-            listing = _choose_collection(ctx, section)
-        name = listing.collection.name
-        if section == SETTINGS:
-            jobs.show_jobs(ctx, "frame", collection=name)
-        if section != ADD:
-            jobs.show_jobs(ctx, "add", done=False, collection=name)
+            listing = _choose_collection(ctx, part)
+        if part != ADD:
+            jobs.show_jobs(ctx, "add", done=False, collection=listing.collection.name)
         with explained():
-            SECTIONS[section](ctx, listing)
+            _PARTS[part](ctx, listing)

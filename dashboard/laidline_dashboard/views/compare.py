@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from laidline.domain.filters import Filters
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
 from laidline.workflows.measuring import captures
@@ -56,11 +57,12 @@ def _row_heading(row: RankingRow, first: RankingRow) -> None:
     about = panel.texture.space.choice.about
     if row is not first:
         shared = len(set(row.top) & set(first.top))
+        leading = registry.label(first.standings.panel.method)
         about = (
-            f"shares {shared} of {len(row.top)} with {first.standings.panel.method}. Arrows show "
+            f"shares {shared} of {len(row.top)} with {leading}. Arrows show "
             "how many places higher or lower it puts each."
         )
-    st.markdown(f"**{plain(panel.method)}** :small[{plain(about)}]")
+    st.markdown(f"**{plain(registry.label(panel.method))}** :small[{plain(about)}]")
 
 
 def _one_query(chosen: scope.Scope, panels: Sequence[Panel], known_by: str | None) -> Table:
@@ -136,8 +138,9 @@ def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> Table:
     if not found:
         st.info("This needs two papers or more. Clear a filter, or add some.")
         return []
+    named = " and ".join(f"**{plain(registry.label(each.method))}**" for each in (one, other))
     st.markdown(
-        f"The papers for which **{plain(one.method)}** and **{plain(other.method)}** share the "
+        f"The papers for which {named} share the "
         f"fewest of their closest, out of {len(found):,} tried. Click one to see both lists."
     )
     cards = [

@@ -1,6 +1,6 @@
 """The Evaluate page shows how often each method finds a paper's known matches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import streamlit as st
@@ -8,6 +8,7 @@ import streamlit as st
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.domain.text import natural
 from laidline.figures import curves
+from laidline.methods import registry
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
@@ -31,20 +32,19 @@ _PUBLISHED_NAMES = ("P@1", "MRR", "MAP")
 class _Line:
     """One method's scores, on all the queries or on those with one value of a field."""
 
-    method: str
+    result: Evaluation
     value: str
     scores: Summary
 
 
-def _name(result: Evaluation) -> str:
-    if result.trained_on_labels:
-        return f"{result.panel.method} (trained on these labels)"
-    return result.panel.method
+def _name(result: Evaluation, label_of: Callable[[str], str] = registry.label) -> str:
+    label = label_of(result.panel.method)
+    return f"{label} (trained on these labels)" if result.trained_on_labels else label
 
 
 def _split_lines(results: Sequence[Evaluation], field: str) -> list[_Line]:
     lines = [
-        _Line(method=_name(result), value=value, scores=scores)
+        _Line(result=result, value=value, scores=scores)
         for result in results
         for value, scores in result.by(field).items()
     ]
@@ -53,7 +53,7 @@ def _split_lines(results: Sequence[Evaluation], field: str) -> list[_Line]:
 
 def _cells(line: _Line) -> list[object]:
     scores = line.scores
-    cells: list[object] = [line.method, line.value, f"{scores.queries:,}"]
+    cells: list[object] = [_name(line.result), line.value, f"{scores.queries:,}"]
     for mean, low, high in zip(scores.means, scores.low, scores.high, strict=True):
         limits = f" ({100 * low:.0f}–{100 * high:.0f})" if scores.groups > 1 else ""
         cells.append(f"{mean:.1%}{limits}")
@@ -67,7 +67,8 @@ def _numbers(lines: Sequence[_Line], split_title: str) -> Rows:
     for line in lines:
         scores = line.scores
         figures = map(float, (*scores.means, *scores.low, *scores.high, *scores.chance))
-        yield [line.method, line.value, scores.queries, scores.groups, *figures]
+        method = _name(line.result, str)
+        yield [method, line.value, scores.queries, scores.groups, *figures]
 
 
 def _answer(results: Sequence[Evaluation], first: Summary, field_label: str) -> None:
@@ -94,14 +95,14 @@ def _scores(wholes: Sequence[_Line], parts: Sequence[_Line], split_title: str) -
 
 def _curves(results: Sequence[Evaluation]) -> None:
     recalls = RECALLS.round(2).tolist()
-    series = {each.panel.method: precision_at_recalls(each.found).tolist() for each in results}
+    series = {_name(each): precision_at_recalls(each.found).tolist() for each in results}
     figure = curves.lines(
         recalls, series, "Reading down until this share is found", "Share of the list that is right"
     )
     figure.update_layout(height=290, xaxis_tickformat=".0%", yaxis_tickformat=".0%")
 
     def numbers() -> Rows:
-        yield ["recall", *series]
+        yield ["recall", *(each.panel.method for each in results)]
         yield from zip(recalls, *series.values(), strict=True)
 
     chart(figure, "precision-recall", numbers, config=ONLY_DOWNLOAD)
@@ -118,7 +119,7 @@ def _places(ranks: Sequence[int]) -> str:
 def _worst(results: Sequence[Evaluation]) -> None:
     by_method = {result.panel.method: result for result in results}
     label = "Hardest papers, and where in the list their known matches came"
-    result = by_method[url.segments(label, "worst", list(by_method), format_func=plain)]
+    result = by_method[url.select(label, "worst", list(by_method), format_func=registry.label)]
     cards = [
         unit_card(result.panel, miss.unit, lines=[_places(miss.ranks)])
         for miss in result.worst(WORST)
@@ -153,11 +154,11 @@ def show(ctx: Context) -> None:
             with explained():
                 panel = chosen.panel(name)
                 if panel is not None:
-                    with st.spinner(f"Scoring {plain(name)}"):
+                    with st.spinner(f"Scoring {plain(registry.label(name))}"):
                         results.append(evaluate.for_a_page(panel, field, chosen.units(panel)))
         if not results:
             return
-        wholes = [_Line(method=_name(each), value=ALL, scores=each.overall()) for each in results]
+        wholes = [_Line(result=each, value=ALL, scores=each.overall()) for each in results]
         parts = _split_lines(results, split_by) if split_by else []
         split_title = listing.label(split_by) if split_by else "Papers"
         _answer(results, wholes[0].scores, listing.label(field))

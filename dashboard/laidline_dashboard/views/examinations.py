@@ -16,6 +16,7 @@ from laidline.tables.write import xlsx_bytes
 from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations, rerun, signing
 from laidline_dashboard import pages
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import charts, jobs, url
 from laidline_dashboard.widgets.common.downloads import download, hand_over
 from laidline_dashboard.widgets.common.messages import done, explained, plain
@@ -86,7 +87,7 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
         if may_bin and st.button("Move to the bin", f"bin.{key}", type="tertiary"):
             examinations.delete(ctx, key)
             url.put("e", None)
-            done(f'Moved "{saved.title}" to the bin. To undo it, see Collections.')
+            done(f'Moved "{saved.title}" to the bin. {TO_RESTORE}')
     if wants_pdf:
         with explained(), st.spinner("Writing the report"):
             hand_over(reporting.file_name(saved, ".pdf"), reporting.document_file(saved, ".pdf"))

@@ -10,6 +10,7 @@ from laidline.domain.actors import Role
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.figures.matrices import Pane, heatmaps
+from laidline.methods import registry
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import experts
@@ -47,7 +48,7 @@ def _order(listing: Listing, by: str, side: expert.Side) -> Order:
 
 
 def _panes(panel: Panel, drawn: Heatmap, side: expert.Side) -> list[Pane]:
-    computed = Pane(f"Computed: {panel.method}", drawn.cells(drawn.distances))
+    computed = Pane(registry.label(panel.method), drawn.cells(drawn.distances))
     if drawn.said is None or drawn.disagreement is None:
         return [computed]
     difference = Pane(

@@ -1,17 +1,15 @@
 """Judge: three quick tasks. No id, field or distance is shown, so that none can sway an answer."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import streamlit as st
 
-from laidline.domain.judgements import TEAM, Judgement, Task
+from laidline.domain.judgements import Judgement, Task
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, folded
 from laidline.perception import questions
 from laidline.workflows.context import Context
 from laidline.workflows.teach import teachable, team_answers
-from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.teach import rating
@@ -20,6 +18,9 @@ PILES = "Sort into piles"
 RATE = "Rate a pair"
 MORE = "Which is more…"
 _PILES_WITH_A_KEY = 9
+_FINISHED_PX = 110
+_GOES_ON = "judge.goes_on"
+"""Holds the last answer of the finished batch that the judge has chosen to leave behind."""
 _MORE_BUTTONS = (("The left", 1.0, "Left"), ("The same", 0.0, "Down"), ("The right", -1.0, "Right"))
 """The label, the value and the key of each."""
 
@@ -33,34 +34,62 @@ def _windows(listing: Listing, files: Sequence[str]) -> None:
     grid.grid(cards, "asked", len(files), selectable=False)
 
 
-def _pile(ctx: Context, listing: Listing, number: int, files: list[str], said: Judgement) -> None:
-    """Show a pile by its latest two samples, with the button that gives the answer `said`."""
+def _thumbnails(listing: Listing, files: Sequence[str]) -> list[grid.Card]:
     samples = [listing.by_file[file] for file in files if file in listing.by_file]
-    cards = [grid.Card(image=grid.thumbnail_url(listing, sample)) for sample in samples[-2:]]
-    with st.container(border=True, gap="xsmall"):
-        grid.grid(cards, f"pile.{number}", 2, selectable=False)
+    return [grid.Card(image=grid.thumbnail_url(listing, sample)) for sample in samples]
+
+
+def _pile(ctx: Context, listing: Listing, number: int, files: list[str], said: Judgement) -> None:
+    """Show a pile by its latest two samples. `page.css` spreads its button over the pictures."""
+    with st.container(border=True, gap="xxsmall", key=f"open-pile-{number}"):
+        grid.grid(_thumbnails(listing, files)[-2:], f"pile.{number}", 2, selectable=False)
         shortcut = str(number) if number <= _PILES_WITH_A_KEY else None
         rating.answer_button(ctx, listing, f"Pile {number} ({len(files)})", said, shortcut)
 
 
+def _finished_piles(ctx: Context, listing: Listing, own: Sequence[Judgement]) -> None:
+    """Show the whole of a judge's last batch, until they ask for another."""
+    batch = [each for each in own if each.round == own[-1].round]
+    piles = questions.piles_of(batch)
+    st.success(
+        f"Done: you sorted {counted(len(batch), 'sample')} into {counted(len(piles), 'pile')}, "
+        "and they are saved. You can stop here, or go on with new piles."
+    )
+    with st.container(horizontal=True):
+        if st.button("Sort more", type="primary", shortcut="M"):
+            st.session_state[_GOES_ON] = own[-1]
+            st.rerun()
+        rating.undo_button(ctx, listing, own, "U")
+    with st.container(horizontal=True):
+        for number, files in enumerate(piles.values(), 1):
+            with st.container(border=True, gap="xxsmall", width=_FINISHED_PX * (len(files) + 1)):
+                st.caption(f"Pile {number}")
+                cards = _thumbnails(listing, files)
+                grid.grid(cards, f"pile.{number}", len(files), selectable=False)
+
+
 def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[Judgement]) -> None:
+    own = [each for each in said if each.judge == judge]
     placed, file = questions.current_batch(list(listing.by_file), said, judge)
+    if placed:
+        st.session_state.pop(_GOES_ON, None)
+    elif own and st.session_state.get(_GOES_ON) != own[-1]:
+        _finished_piles(ctx, listing, own)
+        return
     batch = placed[0].round if placed else team_answers.new_round()
-    piles = defaultdict(list)
-    for each in placed:
-        piles[each.attribute].append(each.a)
+    piles = questions.piles_of(placed)
     size = min(questions.BATCH, len(listing.samples))
     new_pile = next(str(number) for number in range(1, size + 1) if str(number) not in piles)
     answer = Judgement(judge, Task.PILE, file, attribute=new_pile, round=batch)
 
-    left, right = st.columns([1, 1.7], gap="large")
+    left, right = st.columns([1, 2], gap="medium")
     with left:
-        question = f"Sample {len(placed) + 1} of {size}. Which pile does it belong in?"
+        question = f"Sample {len(placed) + 1} of {size}. Click the pile that it belongs in."
         st.progress(len(placed) / size, question)
         _windows(listing, [file])
         with st.container(horizontal=True):
             rating.answer_button(ctx, listing, "A new pile", answer, "N")
-            rating.undo_button(ctx, listing, [each for each in said if each.judge == judge], "U")
+            rating.undo_button(ctx, listing, own, "U")
     with right:
         if not piles:
             st.info("Put papers that look alike in one pile. Make as many piles as you need.")
@@ -138,9 +167,8 @@ def show(ctx: Context) -> None:
         said = team_answers.answers(ctx, name)
         with side:
             attribute = _choose_attribute(said) if task == MORE else ""
-            pages.link("perception", "Agreement and learning", c=name, assessment=TEAM)
         if not judge:
-            st.info("Type your name, on the left, to begin. Each answer is saved under it at once.")
+            st.info("Type your name to begin. Each answer is saved under it at once.")
         elif task == PILES:
             _sort_into_piles(ctx, listing, judge, [each for each in said if each.task == Task.PILE])
         else:

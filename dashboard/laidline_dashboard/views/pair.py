@@ -73,7 +73,7 @@ def _show_surfaces(ctx: Context, pair: Pair, turn: int) -> list[list[Segment]] |
     except UnknownScaleError:
         st.info(
             "The two cannot be compared until both collections have a scale. "
-            "Set it under Collections → Settings."
+            "Set it under Collections → Describe."
         )
         return None
     except LaidlineError as error:

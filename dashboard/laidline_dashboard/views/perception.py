@@ -9,6 +9,7 @@ from laidline.domain.actors import Role
 from laidline.domain.judgements import TEAM, Assessment, Judgement
 from laidline.domain.listing import Listing
 from laidline.jobs import control
+from laidline.methods import registry
 from laidline.perception import forest, similarity
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
@@ -23,7 +24,8 @@ from laidline_dashboard.widgets.teach.perception_scores import show_scores
 
 SCORES = "Scores"
 ATTRIBUTES = "Attributes"
-ANSWERS = "Judgements"
+_TABS = {"Judgements": "Who agrees", SCORES: "What was learned", ATTRIBUTES: "Least to most"}
+"""The name of each in the address, and its label."""
 PAPERS_FEATURES = ("gabor", "lbp", "pcanet", "cnn")
 _FORMS = {forest.SYMMETRIC: "By differences", forest.CONCATENATED: "Side by side"}
 _LISTED_VALUES = 200
@@ -66,6 +68,7 @@ def _learn(ctx: Context, listing: Listing, source: Assessment, said: Sequence[Ju
         "Methods to build on",
         usable,
         [default] if default in usable else [],
+        format_func=registry.label,
         wrap=True,
         select_all=False,
         help="A method measures each image. Laidline learns what the judges make of that.",
@@ -101,8 +104,9 @@ def _choose_source(ctx: Context, listing: Listing) -> Assessment | None:
 def _results(ctx: Context, listing: Listing, source: Assessment, said: Sequence[Judgement]) -> None:
     collection = listing.collection.name
     with st.container(horizontal=True, vertical_alignment="center"):
-        tabs = [SCORES, ATTRIBUTES, ANSWERS]
-        tab = url.segments("Show", "tab", tabs, label_visibility="collapsed")
+        tab = url.segments(
+            "Show", "tab", list(_TABS), SCORES, format_func=_TABS.get, label_visibility="collapsed"
+        )
         if source.simulated:
             st.markdown(":orange-badge[Simulated judgements: no person made them]")
     jobs.show_jobs(ctx, "perception", done=False, collection=collection)

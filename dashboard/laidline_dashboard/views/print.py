@@ -11,6 +11,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.prints import work
 from laidline_dashboard import pages
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.collections import fields
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import explained, plain
@@ -58,7 +59,7 @@ def _delete(ctx: Context, prints: Listing, record: Record) -> None:
     label = "Move the print to the bin"
     if st.button(label, f"delete.{record.key}", icon=":material/delete:", type="tertiary"):
         deleting.delete(ctx, name, ids=[record.id])
-        st.toast("Moved to the bin, with its file. You can restore it under Collections.")
+        st.toast(f"Moved to the bin, with its file. {TO_RESTORE}")
         pages.go("browse", **pages.as_left("browse", name))
 
 

@@ -11,6 +11,7 @@ from laidline.workflows.collections import deleting
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, derived_fields, ranking
 from laidline_dashboard import pages
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.collections import fields, sample_image
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import explained, plain
@@ -75,7 +76,7 @@ def _delete(ctx: Context, listing: Listing, record: Record, sample: Sample | Non
             deleting.delete(ctx, name, sample_keys=[sample.key])
         else:
             deleting.delete(ctx, name, ids=[record.id])
-        st.toast("Moved to the bin. You can restore it under Collections.")
+        st.toast(f"Moved to the bin. {TO_RESTORE}")
         pages.go("browse", **pages.as_left("browse", name))
 
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 from laidline.domain.listing import Listing
 from laidline.jobs import control
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods, model_cards, self_fitting
 from laidline.workflows.teach import models, train
@@ -33,7 +34,7 @@ def _start(ctx: Context, task: str, listing: Listing, name: str, **more: Any) ->
 
 def _adapt(ctx: Context, listing: Listing) -> None:
     st.caption(
-        "The usual method, relief, comes tuned on simulated papers. This tunes it on yours, in "
+        f"{registry.label('relief')} comes tuned on simulated papers. This tunes it on yours, in "
         "seconds, from the images alone. Try it first."
     )
     name = _name(ctx, listing, "relief")
@@ -56,7 +57,9 @@ def _network(ctx: Context, listing: Listing) -> None:
     with st.expander("Settings"), st.container(horizontal=True):
         recipe = st.selectbox("Recipe", train.RECIPES, format_func=_RECIPES.__getitem__)
         networks = [each.name for each in methods.choices(ctx).values() if each.kind == "triplet"]
-        start_from = st.selectbox("Start from", networks, index=None, placeholder="Nothing")
+        start_from = st.selectbox(
+            "Start from", networks, None, registry.label, placeholder="Nothing"
+        )
         seed = st.number_input(
             "Seed", min_value=0, max_value=2**31, help="Another number gives another random start."
         )
@@ -74,7 +77,8 @@ def _combine(ctx: Context, listing: Listing) -> None:
         "weak one does harm. If you name known groups, the better methods get more say."
     )
     name = _name(ctx, listing, "combined")
-    parts = st.multiselect("Methods", list(methods.choices(ctx)), self_fitting.DEFAULT_PARTS)
+    offered = list(methods.choices(ctx))
+    parts = st.multiselect("Methods", offered, self_fitting.DEFAULT_PARTS, registry.label)
     group_by = known.group_field(listing, optional=True)
     if st.button("Combine", type="primary", disabled=len(parts) < 2):
         _start(ctx, "combine", listing, name, parts=parts, group_by=group_by)

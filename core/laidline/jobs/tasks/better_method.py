@@ -1,6 +1,7 @@
 """The job that gets `combined` ready for a collection."""
 
 from laidline.jobs.tasks import Run, task
+from laidline.methods import registry
 from laidline.workflows.admin.better_method import BETTER
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import methods, spaces
@@ -15,5 +16,5 @@ def _better_method(run: Run, collection: str, other: str, as_default: bool) -> l
             calibration.prepare(run.ctx, space, run.progress)
     if as_default:
         methods.set_default(run.ctx, collection, BETTER)
-        return [f"{BETTER} is now the default."]
-    return [f"{BETTER} is ready."]
+        return [f"{registry.label(BETTER)} is now the default."]
+    return [f"{registry.label(BETTER)} is ready."]

@@ -6,6 +6,7 @@ from laidline.domain.examination import Examination
 from laidline.domain.finding import CREDITS, LIMITS, Finding, Neighbour
 from laidline.domain.measurements import with_unit
 from laidline.domain.search_settings import SearchSettings
+from laidline.methods import registry
 from laidline.reports.disclosure import EXPLANATION
 from laidline.reports.document import Block, Style, Table, facts, paragraphs, titled
 from laidline.reports.sections.interpretation import rates, thresholds_sentence
@@ -112,7 +113,7 @@ def appendix(examination: Examination) -> list[Block]:
             for finding in examination.findings
             if finding.searched.collection_key == searched.collection_key
         ]
-        own = facts(searched.lines())
+        own = facts(searched.lines(registry.label(searched.method)))
         if not examination.is_of_one_sheet:
             own += _trials(findings)
         own += [*_queries(findings), *_references(searched, findings)]

@@ -10,6 +10,7 @@ from laidline.cache import derived
 from laidline.domain.positions import Positions
 from laidline.domain.text import natural
 from laidline.errors import LaidlineError, Remedy
+from laidline.methods import registry
 from laidline.methods.base import Distances
 from laidline.workflows.measuring import known_groups, methods
 from laidline.workflows.measuring.panels import Panel
@@ -136,7 +137,8 @@ def for_a_page(panel: Panel, field: str, units: Positions) -> Evaluation:
     """Return what `evaluate` does, remembered, or refuse where the wait would be long."""
     if len(units) > panel.ruler.largest:
         raise LaidlineError(
-            f"{panel.method} is too slow to score more than {panel.ruler.largest:,} items here.",
+            f"{registry.label(panel.method)} is too slow to score more than "
+            f"{panel.ruler.largest:,} items here.",
             Remedy.SCORE_FEWER,
         )
     return evaluate(panel, field, units)

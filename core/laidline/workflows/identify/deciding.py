@@ -8,6 +8,7 @@ from laidline.domain.capture import Capture
 from laidline.domain.verdict import ERROR, Calibration, NoVerdict
 from laidline.identify import checks, rigs, rule
 from laidline.identify.rule import Decision, Reason
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration
 from laidline.workflows.identify.calibration import Case
@@ -98,7 +99,7 @@ def decide(
     (closest,) = nearest
     space = ranked.space
     faults = [fault for check in found for fault in check.faults]
-    sees_marks = "" if space.choice.ignores_marks else space.choice.name
+    sees_marks = "" if space.choice.ignores_marks else registry.label(space.choice.name)
     decision = rule.decide(
         space.references,
         ranked.score,

@@ -114,9 +114,9 @@ def _combination_of(
         for name, length, weight, logs in zip(parts, lengths, weights, standardised, strict=True)
         if weight > _LEAST_WEIGHT
     ]
-    about = ", ".join(f"{share.name} {share.weight:.0%}" for share in shares) + "." + scores
+    about = ", ".join(f"{registry.label(each.name)} {each.weight:.0%}" for each in shares)
     model = combined.combine([parts[share.name] for share in shares], shares)
-    return model, model_cards.data_card(listing, about) | card
+    return model, model_cards.data_card(listing, f"{about}.{scores}") | card
 
 
 def combination(

@@ -13,6 +13,7 @@ from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Mask, Positions
 from laidline.errors import LaidlineError
+from laidline.methods import registry
 from laidline.methods.base import Vectors, nested
 from laidline.perception import forest, ranksvm, similarity
 from laidline.perception.splits import IMAGES, PAIRS, Holdout, Pairs
@@ -89,7 +90,7 @@ def _card(
     answers = "ratings" if wanted.from_ratings else "judgements"
     if source.simulated:
         answers = f"simulated {answers}"
-    about = f'Learned from the {answers} "{source.name}", over {chosen.name}.'
+    about = f'Learned from the {answers} "{source.name}", over {registry.label(chosen.name)}.'
     judged = {methods.image_mark(listing.samples[at]) for at in wanted.positions}
     return {
         **model_cards.data_card(listing, about),

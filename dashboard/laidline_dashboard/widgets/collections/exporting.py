@@ -12,7 +12,7 @@ from laidline_dashboard.widgets.common.downloads import download, download_csv
 
 def _vectors(ctx: Context, listing: Listing) -> None:
     st.markdown("The numbers that describe each image's texture, one row an image.")
-    space = pickers.space(ctx, listing, pickers.method(ctx, listing, width=220).name)
+    space = pickers.space(ctx, listing, pickers.method(ctx, listing, width=260).name)
     if space:
         file = f"{listing.collection.name}-{space.choice.name}.parquet"
         download("Parquet", file, lambda: export.vectors_parquet(space))
@@ -21,12 +21,14 @@ def _vectors(ctx: Context, listing: Listing) -> None:
 def show(ctx: Context, listing: Listing) -> None:
     """Offer the catalogue as CSV and Excel, and the vectors as Parquet."""
     name = listing.collection.name
-    st.markdown(
-        "**The catalogue**, with your edits and any saved groups. It can be changed in a "
-        "spreadsheet and added again."
+    st.caption(
+        "The catalogue, with your edits and any saved groups. It can be changed and added again."
     )
     with st.container(horizontal=True):
         download_csv("CSV", name, lambda: export.whole_catalogue(ctx, listing))
         download("Excel", f"{name}.xlsx", lambda: xlsx_bytes(export.whole_catalogue(ctx, listing)))
-    with st.expander("For your own analysis"):
-        _vectors(ctx, listing)
+    if listing.samples:
+        more = st.expander("For your own analysis", key="vectors", on_change="rerun")
+        if more.open:
+            with more:
+                _vectors(ctx, listing)

@@ -127,7 +127,7 @@ def record_fields(ctx: Context, listing: Listing, item: Item) -> None:
     if lines:
         st.html(f'<dl class="fields">{"".join(lines)}</dl>')
     elif ctx.may(Role.EDITOR):
-        st.caption("No fields yet. Add a catalogue on the Collections page, or type them here.")
+        st.caption("No fields yet. Add a catalogue under Collections → Add, or type them here.")
     with st.container(horizontal=True):
         if ctx.may(Role.EDITOR) and st.button(
             "Edit fields", icon=":material/edit:", type="tertiary"

@@ -19,7 +19,6 @@ from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify import queries, rig_uploads, second_rig
 
-CHECK = "Check a rig"
 REGISTER = "Register a second rig"
 _STATES = {True: "✓\N{NBSP}Good", False: "✗\N{NBSP}Change", None: "Unknown"}
 _READING_HEADER = ("Capture", "Evenness", "Fine detail", "Tone", "Clipped", "Light axis", "Scale")
@@ -83,12 +82,13 @@ def _check(ctx: Context, space: Space) -> None:
 
 
 def show(ctx: Context, listing: Listing) -> None:
-    """Draw the section of the Collections page that checks and registers rigs."""
+    """Draw the part of the Collections page that checks and registers rigs."""
     space = pickers.space(ctx, listing)
     if space is None:
         return
-    task = url.segments("Task", "rig_task", [CHECK, REGISTER], label_visibility="collapsed")
-    if task == REGISTER:
+    if url.get("rig_task") == REGISTER:
         second_rig.show(ctx, listing)
+        st.button("Back to checking a rig", on_click=url.put, args=("rig_task", None))
     else:
         _check(ctx, space)
+        st.button(REGISTER, on_click=url.put, args=("rig_task", REGISTER))

@@ -9,10 +9,9 @@ from laidline.imaging.window import window_choices
 from laidline.jobs import control
 from laidline.workflows.collections import deleting, manage
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.collections import better_method
-from laidline_dashboard.widgets.common import kinds, url
+from laidline_dashboard.widgets.collections import default_method
+from laidline_dashboard.widgets.common import jobs, kinds, url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.scale import scale_input
 
@@ -110,18 +109,6 @@ def _frame(ctx: Context, listing: Listing) -> None:
     pages.link("sample", "Or mark a known length on an image", c=collection.name, s=first)
 
 
-def _method(ctx: Context, listing: Listing) -> None:
-    collection = listing.collection
-    known = list(methods.choices(ctx))
-    default = methods.choice(ctx, None, collection).name
-    key = f"default.{collection.key}.{default}"
-    with st.expander("How papers are compared"):
-        method = st.selectbox("Default method", known, known.index(default), key=key, width=220)
-    if method != default:
-        methods.set_default(ctx, collection.name, method)
-        done(f"{method} is now the default for {collection.name}.")
-
-
 def _delete(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     key = f"delete.{collection.key}"
@@ -134,6 +121,7 @@ def _delete(ctx: Context, listing: Listing) -> None:
 
 def show(ctx: Context, listing: Listing) -> None:
     """Draw the settings. Each widget's key holds the collection's, so none acts on another."""
+    jobs.show_jobs(ctx, "frame", collection=listing.collection.name)
     left, right = st.columns(2, gap="large")
     layout = (
         (left, _name),
@@ -141,8 +129,7 @@ def show(ctx: Context, listing: Listing) -> None:
         (left, _roles),
         (left, _delete),
         (right, _frame),
-        (right, better_method.show),
-        (right, _method),
+        (right, default_method.show),
     )
     for column, draw in layout:
         with column, explained():

@@ -13,6 +13,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.errors import LaidlineError
 from laidline.jobs import control
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
 from laidline.workflows.identify.standing import Standing, standing
@@ -118,7 +119,7 @@ def show_distances(ctx: Context, pair: Pair, distances: PairDistances) -> None:
     """Show a row for each method, and offer to measure with those that are missing."""
     rows = [
         [
-            each.method,
+            registry.label(each.method),
             distance_text(each.forward.distance),
             _place_text(each.forward),
             _place_text(each.back),

@@ -9,6 +9,7 @@ from laidline.domain.collection import Collection
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import derived_fields, methods, spaces
@@ -119,7 +120,9 @@ def method(ctx: Context, listing: Listing, **more: Any) -> methods.Choice:
     """Draw the choice of a method, which starts on the collection's default, and return it."""
     known = methods.choices(ctx)
     default = methods.choice(ctx, None, listing.collection).name
-    return known[url.select("Method", "m", list(known), default, **more)]
+    return known[
+        url.select("Method", "m", list(known), default, format_func=registry.label, **more)
+    ]
 
 
 def space(
@@ -135,7 +138,7 @@ def space(
         measured = spaces.space(ctx, collection, name, fitted_to=fitted_to)
         if calibration.is_ready(ctx, measured):
             return measured
-    title = f"Measuring {collection} with {name}, once"
+    title = f"Measuring {collection} with {registry.label(name)}, once"
     await_job(
         ctx, "vectors", title, {"collection": collection, "method": name, "fitted_to": fitted_to}
     )

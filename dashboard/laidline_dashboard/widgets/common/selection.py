@@ -14,6 +14,7 @@ from laidline.domain.text import counted
 from laidline.workflows.collections import deleting, edit, selections
 from laidline.workflows.context import Context
 from laidline_dashboard import pages, state
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 
@@ -105,7 +106,7 @@ def _bin_buttons(ctx: Context, listing: Listing, selected: ByCollection) -> None
             with explained():
                 deleting.delete(ctx, collection, keys)
                 state.select(state.selection() - set(keys))
-                done("Moved to the bin. To undo it, see Collections.")
+                done(f"Moved to the bin. {TO_RESTORE}")
 
 
 def _forget_button(ctx: Context, collection: str) -> None:

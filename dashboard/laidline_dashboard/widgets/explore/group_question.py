@@ -14,6 +14,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.grouping import GroupQuestion
 from laidline.domain.listing import Listing
 from laidline.identify.limits import MIN_PAPERS
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import saved
 from laidline.workflows.measuring import methods
@@ -169,7 +170,7 @@ def _same_scale(references: Collection, left: GroupQuestion | None) -> bool:
     if not is_on:
         st.caption(
             "The images differ in size, so the references are not used until you switch this "
-            "on, or give both collections their scale under Collections."
+            "on, or give both collections their scale under Collections → Describe."
         )
     return is_on
 
@@ -184,7 +185,13 @@ def _method(ctx: Context, leading: Collection, left: GroupQuestion | None) -> st
     offered = list(methods.choices(ctx))
     with st.expander("Method"):
         return url.select(
-            "Method", "m", offered, default, _other_distances, label_visibility="collapsed"
+            "Method",
+            "m",
+            offered,
+            default,
+            _other_distances,
+            format_func=registry.label,
+            label_visibility="collapsed",
         )
 
 

@@ -9,6 +9,7 @@ import streamlit as st
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import panels
 from laidline.workflows.measuring.panels import Panel
@@ -105,10 +106,10 @@ def scope(ctx: Context) -> Scope:
 
 def one_method(offered: Sequence[str]) -> str:
     """Draw the choice of a method, which starts on the first."""
-    return url.select("Method", "m", offered)
+    return url.select("Method", "m", offered, format_func=registry.label)
 
 
 def several_methods(offered: Sequence[str]) -> list[str]:
     """Draw the choice of methods, which starts on the first and a second opinion."""
     defaults = [name for name in offered if name in (offered[0], SECOND_OPINION)]
-    return url.several("Methods", "ms", offered, defaults, wrap=True)
+    return url.several("Methods", "ms", offered, defaults, format_func=registry.label, wrap=True)

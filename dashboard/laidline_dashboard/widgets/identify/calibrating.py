@@ -9,6 +9,7 @@ from laidline.domain.verdict import ERROR
 from laidline.identify import papers
 from laidline.identify.limits import MIN_PAPERS
 from laidline.identify.papers import Bond
+from laidline.methods import registry
 from laidline.reports import sentences
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, deciding
@@ -29,8 +30,9 @@ def _present_state(ctx: Context, space: Space) -> None:
         return
     if limits.has_repeats:
         level = listing.label(listing.collection.level or "")
+        method = registry.label(space.choice.name)
         state = (
-            f'Calibrated on {limits.repeated} groups by "{level}", with {space.choice.name}. '
+            f'Calibrated on {limits.repeated} groups by "{level}", with {method}. '
             'Search can say "match", "possible match" or "no match".'
         )
     else:
@@ -88,7 +90,7 @@ def _choose_level(ctx: Context, listing: Listing) -> None:
 
 
 def calibrate(ctx: Context, listing: Listing) -> None:
-    """Draw the Calibrate section of the Collections page."""
+    """Draw the part of the Collections page that is about verdicts and twins."""
     if (space := pickers.space(ctx, listing)) is not None:
         if split := deciding.unnamed_split(ctx, space):
             st.warning(plain(f"{split} {sentences.NAME_THE_RIGS}"))

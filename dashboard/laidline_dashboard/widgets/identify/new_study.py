@@ -8,6 +8,7 @@ import streamlit as st
 from laidline.domain.collection import Collection
 from laidline.domain.examination import Particulars
 from laidline.jobs import control
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.measuring import methods
@@ -65,7 +66,11 @@ def _form(ctx: Context, collections: Sequence[Collection]) -> None:
         starting = st.button("Search every sheet", type="primary", disabled=not references)
         with st.expander("Method and scale"):
             method = st.selectbox(
-                "Method", list(methods.choices(ctx)), None, placeholder="Each collection's default"
+                "Method",
+                list(methods.choices(ctx)),
+                None,
+                registry.label,
+                placeholder="Each collection's default",
             )
             same_scale = st.checkbox("The prints' scale is not stated, but is the references'")
     if starting:

@@ -47,7 +47,7 @@ def _offer_views(space: Space, query: Capture, key: str) -> None:
 def _offer_scale(listing: Listing, query: Capture, key: str) -> None:
     with st.popover("Give its scale"):
         if frame_of(listing).um_per_px is None:
-            st.markdown("The references need a scale first, under Collections → Settings.")
+            st.markdown("The references need a scale first, under Collections → Describe.")
             return
         um_per_px = scale_input(f"own.scale.{key}", max(query.width, query.height))
         if um_per_px and st.button("Search at this scale", f"rescale.{key}"):

@@ -10,6 +10,7 @@ from laidline.domain.records import Record
 from laidline.workflows.context import Context
 from laidline.workflows.prints import entries
 from laidline.workflows.prints.entries import FileEntry
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import grid
 from laidline_dashboard.widgets.common.downloads import download
 from laidline_dashboard.widgets.common.messages import by_line, done, explained, plain
@@ -22,7 +23,7 @@ def _remove_button(ctx: Context, record: Record, entry: FileEntry) -> None:
         "", f"remove.{entry.key}", "Move it to the bin", icon=":material/close:", type="tertiary"
     ):
         entries.delete(ctx, entry.key, record.id)
-        done("Moved to the bin. You can restore it under Collections.")
+        done(f"Moved to the bin. {TO_RESTORE}")
 
 
 def comments(ctx: Context, prints: Listing, record: Record) -> None:

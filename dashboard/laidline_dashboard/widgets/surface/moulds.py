@@ -34,7 +34,7 @@ def _row(sheet: Sheet) -> list[str]:
 def _offer_to_measure(ctx: Context, listing: Listing) -> None:
     name = listing.collection.name
     if listing.window_mm is None:
-        st.caption("This collection has no scale. Set it under Collections → Settings.")
+        st.caption("This collection has no scale. Set it under Collections → Describe.")
     if lacking := len(kept_lines.unmeasured(ctx, listing)):
         images = counted(lacking, "image")
         if not ctx.may(Role.EDITOR):

@@ -12,6 +12,7 @@ from laidline.tables.judgement_rows import rows_of
 from laidline.workflows.context import Context
 from laidline.workflows.teach import judgements, perception, pooling
 from laidline_dashboard import pages
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import done, explained, plain
@@ -87,14 +88,11 @@ def _bin(ctx: Context, collection: str, source: Assessment, said: Sequence[Judge
                 judge = judges[place]
         going = [each for each in said if judge is None or each.judge == judge]
         whose = judge or counted(len(judges), "judge")
-        st.markdown(
-            plain(f"{counted(len(going), 'judgement')} by {whose} will go to the bin. ")
-            + " You can restore them under Collections."
-        )
+        st.markdown(plain(f"{counted(len(going), 'judgement')} by {whose} will go to the bin."))
         if st.button("Move them to the bin", type="primary", key=f"bin.{source.key}.confirm"):
             with explained():
                 judgements.delete(ctx, collection, source.name, judge)
-                done("Moved to the bin. To undo it, see Collections.")
+                done(f"Moved to the bin. {TO_RESTORE}")
 
 
 def show_answers(

@@ -81,8 +81,8 @@ def attribute_search(ctx: Context, listing: Listing, source: Assessment) -> None
     }
     if not learned:
         st.info(
-            'No attribute has been learned from these judgements yet. Answer "Which is more…" on '
-            "the Judge page, or import ratings, and then press Learn."
+            'No attribute has been learned from these judgements yet. Answer "Which is more…" in '
+            "step 1, or import ratings, and then press Learn."
         )
         return
     collection = listing.collection.name

@@ -6,10 +6,12 @@ import streamlit as st
 
 from laidline.domain.collection import Collection
 from laidline.figures import curves
+from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
 from laidline.workflows.teach import models, train
 from laidline_dashboard import pages, state
+from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.charts import chart
 from laidline_dashboard.widgets.common.downloads import download
@@ -38,16 +40,16 @@ def _rename(ctx: Context, name: str) -> None:
 
 def _bin(ctx: Context, name: str) -> None:
     with st.popover("Bin", icon=":material/delete:", key=f"bin.{name}"), explained():
-        sentences = [f'"{name}" will go to the bin. You can restore it under Collections.']
+        sentences = [f'"{name}" will go to the bin.']
         users = [each.name for each in ctx.collections() if each.default_method == name]
         if users:
-            fallback = methods.choice(ctx, None).name
+            fallback = registry.label(registry.DEFAULT)
             sentences.append(f"Until then, {', '.join(users)} will be searched with {fallback}.")
         st.markdown(plain(" ".join(sentences)))
         if st.button("Move it to the bin", type="primary", key=f"bin.{name}.confirm"):
             models.delete(ctx, name)
             url.put("model", None)
-            done(f"{name} is in the bin.")
+            done(f"Moved {name} to the bin. {TO_RESTORE}")
 
 
 def model_panel(ctx: Context, collection: Collection) -> None:

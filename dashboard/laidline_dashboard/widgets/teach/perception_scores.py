@@ -8,6 +8,7 @@ import streamlit as st
 from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Listing
 from laidline.figures import curves
+from laidline.methods import registry
 from laidline.perception.splits import IMAGES, PAIRS
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import attributes
@@ -35,6 +36,10 @@ def _two_places(value: float | None) -> str:
     return "–" if value is None else f"{value:.2f}"
 
 
+def _built_on(card: Card) -> str:
+    return registry.label(card["method"])
+
+
 def _in_words(cards: Sequence[Card]) -> None:
     rows = []
     for card in cards:
@@ -43,7 +48,7 @@ def _in_words(cards: Sequence[Card]) -> None:
             learned.insert(0, ("Likeness", card[SIMILARITY]))
         for name, by_split in learned:
             spearman = by_split[IMAGES]["spearman"]
-            rows.append([name, card["method"], perception.grade(spearman), _two_places(spearman)])
+            rows.append([name, _built_on(card), perception.grade(spearman), _two_places(spearman)])
     st.markdown(
         "**How well it follows the judges** "
         ":small[on papers that were kept out of the learning. 1 is perfect, and 0 is guessing.]"
@@ -56,7 +61,10 @@ def _learned_likeness(ctx: Context, listing: Listing, cards: Sequence[Card]) -> 
     by_method = {card["method"]: card for card in cards}
     card = cards[0]
     if len(cards) > 1:
-        card = by_method[url.segments("Built on", "features", list(by_method), format_func=plain)]
+        chosen = url.select(
+            "Built on", "features", list(by_method), format_func=registry.label, width=260
+        )
+        card = by_method[chosen]
     scores = card[SIMILARITY][IMAGES]
     sentence = perception.summary(scores["spearman"], scores["raw_spearman"])
     model = perception.model_of(ctx, card)
@@ -76,7 +84,7 @@ def _residual_variance(card: Card) -> None:
     residual = card["residual"]
     kept = range(1, len(residual) + 1)
     figure = curves.lines(
-        kept, {card["method"]: residual}, "Dimensions kept by PCA", "Residual variance"
+        kept, {_built_on(card): residual}, "Dimensions kept by PCA", "Residual variance"
     )
     rows = list(zip(kept, residual, strict=True))
     chart(figure, "residual-variance", lambda: [["dimensions", "residual variance"], *rows])
@@ -94,7 +102,9 @@ def _in_full(source: Assessment, cards: Sequence[Card]) -> None:
         for row in perception.score_rows(card):
             scores = [row.get(name) for name in _SCORES]
             split = row["split"]
-            shown.append([row["target"], card["method"], _SPLITS[split], *map(_two_places, scores)])
+            shown.append(
+                [row["target"], _built_on(card), _SPLITS[split], *map(_two_places, scores)]
+            )
             exact.append([source.name, card["method"], row["target"], split, *scores])
     table(["Learned", "Features", "Tested on", *_SCORES.values()], shown, max_rows=12)
     header = ["judgements", "features", "target", "split", *_SCORES]
@@ -105,7 +115,7 @@ def show_scores(ctx: Context, listing: Listing, source: Assessment) -> None:
     """Show how well all that has been learned from one set of judgements follows it."""
     cards = [fit.card for fit in attributes.fits(ctx, source)]
     if not cards:
-        st.info("Nothing has been learned from these judgements yet. Press Learn, on the left.")
+        st.info("Nothing has been learned from these judgements yet. Press Learn.")
         return
     if any(card["assessment_revision"] != source.revision for card in cards):
         st.warning("The judgements have changed since this was learned. Learn again to use them.")
