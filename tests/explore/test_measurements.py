@@ -5,8 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from apps import tables, text
+from apps import cards, press, tables, text
 from catalogues import as_csv
+from laidline.analysis import retrieval
 from laidline.errors import LaidlineError
 from laidline.workflows.collections import edit
 from laidline.workflows.explore import evaluate
@@ -36,6 +37,25 @@ def test_the_panel_has_the_distances_of_a_search_by_measurements(measured_only):
     assert panel.block(np.array([4]))[0] == pytest.approx(searched[1:])
     with pytest.raises(LaidlineError, match="one of the measurements"):
         evaluate.evaluate(panel, "gloss")
+
+
+def test_a_paper_without_an_image_shows_what_a_search_with_it_lists(page, measured_only):
+    own, *closest = cards(page("sample", c="papers", r="r5"), "neighbours")
+    assert own["title"] == "r5" and {card["title"] for card in closest[:2]} == {"r4", "r6"}
+    listed = cards(page("search", source="Sample", home="papers", r="r5"), "matches.0")
+    assert (closest[0]["title"], closest[0]["figure"]) == (listed[0]["title"], listed[0]["figure"])
+
+
+def test_scoring_reports_its_progress_and_stays_cancelled(page, measured_only, monkeypatch):
+    monkeypatch.setattr(retrieval, "BLOCK_CELLS", 60)
+    steps = []
+    panel = panels.panel(measured_only, ["papers"])
+    evaluate.evaluate(panel, "package", progress=lambda _, *step: steps.append(step))
+    assert steps == [(0, 12), (5, 12), (10, 12)]
+    app = page("evaluate")
+    app.session_state["evaluate.cancelled"] = {"c": ["papers"]}
+    assert not tables(app.run())
+    assert tables(press(app, "Score them after all"))
 
 
 def test_a_changed_measurement_changes_only_that_records_identity(measured_only):

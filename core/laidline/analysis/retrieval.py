@@ -8,6 +8,8 @@ import numpy as np
 import scipy  # it loads sparse on first use
 from numpy.typing import NDArray
 
+from laidline.progress import Progress, silent
+
 BLOCK_CELLS = 2_000_000
 """This many distances are held in memory at a time."""
 
@@ -75,7 +77,10 @@ def _ranks_among(matches: NDArray[np.float64], rivals: NDArray[np.float64]) -> N
 
 
 def retrieve(
-    rows: DistanceRows, groups: NDArray[np.intp], records: NDArray[np.intp] | None = None
+    rows: DistanceRows,
+    groups: NDArray[np.intp],
+    records: NDArray[np.intp] | None = None,
+    progress: Progress = silent,
 ) -> Retrieval:
     """Rank every item against all those of other records, a block of rows at a time.
 
@@ -89,6 +94,7 @@ def retrieve(
     ranks = []
     candidates = []
     for start in range(0, len(grouped), block):
+        progress("Searching for each paper", start, len(grouped))
         items = grouped[start : start + block]
         for item, distances in zip(items, rows(items), strict=True):
             is_candidate = (records != records[item]) & ~np.isnan(distances)

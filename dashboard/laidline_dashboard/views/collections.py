@@ -37,6 +37,7 @@ JOBS = {
     "Pass on or take back": {PASS_ON: PASS_ON, "History": "History and undo", BIN: BIN},
 }
 """Each job's parts: the name of each in the address, and its label."""
+_PICKER_PX = 220
 
 
 def _pass_on(ctx: Context, listing: Listing) -> None:
@@ -62,34 +63,25 @@ _PARTS: dict[str, Callable[[Context, Listing], None]] = {
 """What draws each part that is about one collection. The bin is about them all."""
 
 
-def _choose_job() -> dict[str, str]:
-    """Draw the jobs, and return the parts of the open one. The address holds only the part."""
-    if url.get("tab") == "Export":  # it was a part of its own, and links to it are about
-        url.put("tab", PASS_ON)
-    job = next((job for job, parts in JOBS.items() if url.get("tab") in parts), ADD)
-
-    def open_its_first_part() -> None:
-        url.put("tab", next(iter(JOBS[st.session_state["job"]])))
-
-    st.session_state["job"] = job
-    st.tabs(list(JOBS), key="job", on_change=open_its_first_part)
-    return JOBS[job]
-
-
 def _choose_collection(ctx: Context, part: str) -> Listing:
     importing.note_the_picker()
-    with st.container(width=220, gap="xxsmall"):  # a credit goes under the picker
-        listing = pickers.collection(ctx, width=220, label_visibility="collapsed")
-    if part == ADD and ctx.actor.collections is None:
-        st.button("New collection", icon=":material/add:", on_click=url.put, args=("new", 1))
-    pages.link("browse", "Browse it", c=listing.collection.name)
-    pages.link("search", "Search it", **pages.to_search(listing.collection))
+    with st.container(width=_PICKER_PX, gap="xxsmall"):  # a credit goes under the picker
+        listing = pickers.collection(ctx, width=_PICKER_PX, label_visibility="collapsed")
+    if part == ADD:
+        if ctx.actor.collections is None:
+            st.button("New collection", icon=":material/add:", on_click=url.put, args=("new", 1))
+        pages.link("browse", "Browse it", c=listing.collection.name)
+        pages.link("search", "Search it", **pages.to_search(listing.collection))
     return listing
 
 
 def _name_new_collection(ctx: Context, *, is_first: bool) -> str:
     suggestion = manage.FIRST_NAME if is_first else ""
-    name = st.text_input("Name of the new collection", suggestion, width=220, live=True)
+    label = "Name of the new collection"
+    st.markdown(label)
+    name = st.text_input(
+        label, suggestion, width=_PICKER_PX, live=True, label_visibility="collapsed"
+    )
     is_free = bool(name.strip()) and ctx.find(name) is None
     if st.button("Make it empty", disabled=not is_free, type="tertiary"):
         with explained():
@@ -101,10 +93,9 @@ def _name_new_collection(ctx: Context, *, is_first: bool) -> str:
     return name
 
 
-def show(ctx: Context) -> None:
-    """Draw the row of jobs, and the one part that is open."""
-    parts = _choose_job()
-    bar = st.container(horizontal=True, vertical_alignment="bottom")
+def _job(ctx: Context, parts: dict[str, str]) -> None:
+    bar = st.container(horizontal=True, vertical_alignment="center")
+    which = bar.container(horizontal=True, vertical_alignment="center", width="content")
     part = ADD
     if len(parts) > 1:
         with bar:
@@ -113,16 +104,32 @@ def show(ctx: Context) -> None:
             )
     is_first = all(collection.simulated for collection in ctx.collections())
     if part == BIN:
-        with explained():
-            bin.show(ctx)
+        which.selectbox(
+            BIN, ["All collections"], disabled=True, label_visibility="collapsed", width=_PICKER_PX
+        )
+        bin.show(ctx)
     elif part == ADD and (url.get("new") or is_first):
-        with bar:
+        with which:
             name = _name_new_collection(ctx, is_first=is_first)
         importing.add_to_new(ctx, name)
     else:
-        with bar:
+        with which:
             listing = _choose_collection(ctx, part)
         if part != ADD:
             jobs.show_jobs(ctx, "add", done=False, collection=listing.collection.name)
-        with explained():
-            _PARTS[part](ctx, listing)
+        _PARTS[part](ctx, listing)
+
+
+def _open_first_part() -> None:
+    url.put("tab", next(iter(JOBS[st.session_state["job"]])))
+
+
+def show(ctx: Context) -> None:
+    """Draw the row of jobs, and the one part that is open. The address holds only the part."""
+    if url.get("tab") == "Export":  # it is now on one screen with the pack
+        url.put("tab", PASS_ON)
+    job = next((job for job, parts in JOBS.items() if url.get("tab") in parts), ADD)
+    st.session_state["job"] = job
+    tabs = st.tabs(list(JOBS), key="job", on_change=_open_first_part)
+    with tabs[list(JOBS).index(job)]:
+        _job(ctx, JOBS[job])

@@ -1,9 +1,11 @@
-"""The Evaluate page shows how often each method finds a paper's known matches."""
+"""Test the methods: how often each finds a paper's known matches."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.domain.text import natural
@@ -24,6 +26,7 @@ from laidline_dashboard.widgets.explore.choices import one_or_none
 
 ALL = "all"
 WORST = 10
+_CANCELLED = "evaluate.cancelled"
 _TITLES = ("Closest is right", "A match comes early", "All matches come early")
 _PUBLISHED_NAMES = ("P@1", "MRR", "MAP")
 
@@ -119,7 +122,11 @@ def _places(ranks: Sequence[int]) -> str:
 def _worst(results: Sequence[Evaluation]) -> None:
     by_method = {result.panel.method: result for result in results}
     label = "Hardest papers, and where in the list their known matches came"
-    result = by_method[url.select(label, "worst", list(by_method), format_func=registry.label)]
+    result = results[0]
+    if len(results) > 1:
+        result = by_method[url.select(label, "worst", list(by_method), format_func=registry.label)]
+    else:
+        st.caption(label)
     cards = [
         unit_card(result.panel, miss.unit, lines=[_places(miss.ranks)])
         for miss in result.worst(WORST)
@@ -130,9 +137,39 @@ def _worst(results: Sequence[Evaluation]) -> None:
         st.caption("None: every paper has all its matches at the top of its list.")
 
 
+def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evaluation]:
+    """Score each method that is ready. Streamlit ends this at the next step after any click."""
+    view = url.parameters()
+    if st.session_state.get(_CANCELLED) == view:
+        st.info("Cancelled. Filters make it quicker.")
+        st.button("Score them after all", on_click=st.session_state.pop, args=(_CANCELLED, None))
+        return []
+    waiting = st.empty()
+
+    @cache
+    def bar() -> DeltaGenerator:
+        row = waiting.container(horizontal=True, vertical_alignment="center")
+        drawn = row.progress(0.0)
+        row.button("Cancel", on_click=st.session_state.update, kwargs={_CANCELLED: view})
+        return drawn
+
+    def progress(stage: str, done: int, total: int) -> None:
+        if done:  # a small collection is scored in one step, and needs no bar
+            bar().progress(done / total, f"{stage}: {done:,} of {total:,}")
+
+    results = []
+    for name in names:
+        with explained():
+            if (panel := chosen.panel(name)) is not None:
+                results.append(evaluate.for_a_page(panel, field, chosen.units(panel), progress))
+    waiting.empty()
+    return results
+
+
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    side, main = st.columns([1, 5.2], gap="medium")
+    controls = side.container(key="controls")
     with controls:
         chosen = scope.scope(ctx)
         listing = chosen.first
@@ -149,13 +186,7 @@ def show(ctx: Context) -> None:
                 "both records the same value in a field such as sheet."
             )
             return
-        results = []
-        for name in names:
-            with explained():
-                panel = chosen.panel(name)
-                if panel is not None:
-                    with st.spinner(f"Scoring {plain(registry.label(name))}"):
-                        results.append(evaluate.for_a_page(panel, field, chosen.units(panel)))
+        results = _scored(chosen, names, field)
         if not results:
             return
         wholes = [_Line(result=each, value=ALL, scores=each.overall()) for each in results]

@@ -18,7 +18,8 @@ PILES = "Sort into piles"
 RATE = "Rate a pair"
 MORE = "Which is more…"
 _PILES_WITH_A_KEY = 9
-_FINISHED_PX = 110
+_FINISHED_PX = 130
+_BORDERS_PX = 20
 _GOES_ON = "judge.goes_on"
 """Holds the last answer of the finished batch that the judge has chosen to leave behind."""
 _MORE_BUTTONS = (("The left", 1.0, "Left"), ("The same", 0.0, "Down"), ("The right", -1.0, "Right"))
@@ -62,7 +63,8 @@ def _finished_piles(ctx: Context, listing: Listing, own: Sequence[Judgement]) ->
         rating.undo_button(ctx, listing, own, "U")
     with st.container(horizontal=True):
         for number, files in enumerate(piles.values(), 1):
-            with st.container(border=True, gap="xxsmall", width=_FINISHED_PX * (len(files) + 1)):
+            width_px = _FINISHED_PX * len(files) + _BORDERS_PX
+            with st.container(border=True, gap="xxsmall", width=width_px):
                 st.caption(f"Pile {number}")
                 cards = _thumbnails(listing, files)
                 grid.grid(cards, f"pile.{number}", len(files), selectable=False)

@@ -9,7 +9,7 @@ from laidline.domain.records import Record, Sample
 from laidline.errors import NotFoundError
 from laidline.workflows.collections import deleting
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import captures, derived_fields, ranking
+from laidline.workflows.measuring import captures, derived_fields, measurements, ranking
 from laidline_dashboard import pages
 from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.collections import fields, sample_image
@@ -43,6 +43,26 @@ def _heading(listing: Listing, record: Record) -> None:
         pages.link("browse", f"Back to {plain(name)}", **pages.as_left("browse", name))
 
 
+def _closest_heading(listing: Listing, **own: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("**Closest papers** :gray[A lower number is more alike.]", width="stretch")
+        where = {"home": listing.collection.name, "source": "Sample", **own}
+        pages.link("search", "Search with this", **where | pages.to_search(listing.collection))
+
+
+def _by_measurements(listing: Listing, record: Record) -> None:
+    """Show a record that has no image by its glyph, among those of its closest papers."""
+    if glyph := measurements.glyph(listing, record):
+        _closest_heading(listing, r=record.id)
+        cards = [grid.Card(glyph=glyph, title=record.id, lines=["this paper"])]
+        for other, distance in measurements.closest(listing, record, NEIGHBOURS - 1):
+            item = Item(other, next(iter(listing.samples_of.get(other.id, ())), None))
+            cards.append(grid.card(listing, item, figure=distance_text(distance)))
+        grid.grid(cards, "neighbours", 4)
+        st.caption(grid.GLYPH_KEY)
+    st.info("This record has no image yet. Add one under Collections → Add, named after its id.")
+
+
 def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
     space = pickers.space(ctx, listing)
     if space is None:
@@ -52,11 +72,7 @@ def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
     if not matches:
         st.caption("Add more papers to this collection to see the closest ones here.")
         return
-    name = listing.collection.name
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**Closest papers** :gray[A lower number is more alike.]", width="stretch")
-        where = {"home": name, "source": "Sample", **pages.to_search(listing.collection)}
-        pages.link("search", "Search with this", **where, s=str(sample.key))
+    _closest_heading(listing, s=str(sample.key))
     cards = [
         grid.card(
             listing, Item(match.record, match.sample), 1, figure=distance_text(match.distance)
@@ -94,7 +110,7 @@ def show(ctx: Context) -> None:
     listing = derived_fields.listing(ctx, url.get("c"))
     record, sample = _item(listing)
     left, right = st.columns([1.25, 1], gap="medium")
-    with right:
+    with right.container(key=None if sample else "all-fields"):
         _heading(listing, record)
         pickers.credit(listing.collection)
         fields.record_fields(ctx, listing, Item(record, sample))
@@ -110,4 +126,4 @@ def show(ctx: Context) -> None:
                 pages.link("lines", "Laid and chain lines", s=str(sample.key))
             _other_views(listing, record, sample)
         else:
-            st.info("This record has no image yet. Add one under Collections, named after its id.")
+            _by_measurements(listing, record)

@@ -12,6 +12,7 @@ from laidline.domain.text import natural
 from laidline.errors import LaidlineError, Remedy
 from laidline.methods import registry
 from laidline.methods.base import Distances
+from laidline.progress import Progress, silent
 from laidline.workflows.measuring import known_groups, methods
 from laidline.workflows.measuring.panels import Panel
 from laidline.workflows.measuring.rulers import MeasurementRuler, TextureRuler
@@ -97,7 +98,9 @@ def _images_of(unit: Unit) -> object:
     return tuple((sample.sha256, sample.box) for sample in unit.samples) or None
 
 
-def evaluate(panel: Panel, field: str, units: Positions | None = None) -> Evaluation:
+def evaluate(
+    panel: Panel, field: str, units: Positions | None = None, progress: Progress = silent
+) -> Evaluation:
     """Rank each unit, or each of `units`, against the rest. Equal values of `field` are matches.
 
     Neither a query's own record nor a copy of its image ever counts as a match. The catalogue's
@@ -123,7 +126,7 @@ def evaluate(panel: Panel, field: str, units: Positions | None = None) -> Evalua
         distances[images[positions, None] == images] = np.nan
         return distances
 
-    found = retrieve(rows, groups, panel.records[chosen])
+    found = retrieve(rows, groups, panel.records[chosen], progress)
     if not len(found.queries):
         raise LaidlineError(
             f'No two records that can be compared have the same "{panel.label(name)}", so there '
@@ -133,7 +136,9 @@ def evaluate(panel: Panel, field: str, units: Positions | None = None) -> Evalua
 
 
 @derived
-def for_a_page(panel: Panel, field: str, units: Positions) -> Evaluation:
+def for_a_page(
+    panel: Panel, field: str, units: Positions, progress: Progress = silent
+) -> Evaluation:
     """Return what `evaluate` does, remembered, or refuse where the wait would be long."""
     if len(units) > panel.ruler.largest:
         raise LaidlineError(
@@ -141,4 +146,4 @@ def for_a_page(panel: Panel, field: str, units: Positions) -> Evaluation:
             f"{panel.ruler.largest:,} items here.",
             Remedy.SCORE_FEWER,
         )
-    return evaluate(panel, field, units)
+    return evaluate(panel, field, units, progress)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.analysis import measurements as mathematics
+from laidline.analysis import neighbours
 from laidline.analysis.measurements import Floats
 from laidline.cache import derived
 from laidline.domain.filters import Filters
@@ -22,6 +23,7 @@ from laidline.workflows.measuring.properties import (
     measured_fields,
     property_of,
     record_positions,
+    records_in_order,
 )
 from laidline.workflows.measuring.query_values import read_query, stored_values, unrecorded_notes
 
@@ -30,6 +32,7 @@ __all__ = [
     "agreements",
     "allowed_records",
     "by_record",
+    "closest",
     "distances",
     "glyph",
     "measured",
@@ -139,6 +142,14 @@ def distances(
     else:
         found = np.full(len(listing.records), np.nan)
     return found if allowed is None else np.where(allowed, found, np.nan)
+
+
+def closest(listing: Listing, record: Record, count: int) -> list[tuple[Record, float]]:
+    """Return the other records that a search by this one's measurements lists first."""
+    found = distances(listing, read_query(listing, stored_values(listing, listing, record)))
+    found[record_positions(listing)[record.id]] = np.nan
+    records = records_in_order(listing)
+    return [(records[at], float(found[at])) for at in neighbours.nearest(found, count)]
 
 
 def _outcome(tolerances: float) -> Outcome:

@@ -42,13 +42,13 @@ def fit_on_windows(ctx: Context, listing: Listing, kind: str, progress: Progress
     method = registry.build(Weights(kind))
     if isinstance(method, Downloaded):
         method.fetch(progress)
-    progress(f"Fitting {kind}", 0, 1)
+    progress(f"Fitting {registry.label(kind)}", 0, 1)
     drawn = vectors.fair_draw(listing, _MOST_WINDOWS[kind])
     assert isinstance(method, Fittable)
     weights = method.fit(
         cutting.load(ctx.workspace.files, vectors.frame_of(listing), drawn)
     ).weights
-    progress(f"Fitting {kind}", 1, 1)
+    progress(f"Fitting {registry.label(kind)}", 1, 1)
     return weights
 
 

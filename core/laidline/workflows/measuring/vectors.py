@@ -81,7 +81,7 @@ def _stored(workspace: Workspace, wanted: _Wanted, method: Method) -> Vectors:
 def _compute(ctx: Context, wanted: _Wanted, method: Method, progress: Progress) -> None:
     """Measure the samples that have no vector, saving them a few at a time."""
     name = fingerprint(method)
-    stage = f"Measuring with {method.weights.kind}"
+    stage = "Measuring the images"
     by_key = dict(zip(wanted.keys(method), wanted.samples, strict=True))
     if isinstance(method, Downloaded) and vectors.missing(ctx.workspace, name, list(by_key)):
         method.fetch(progress)

@@ -85,6 +85,7 @@ def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Content
         format_func=url.distinct(usual.packable, listing.label),
         key=f"{key}.fields.{usual.packable}.{usual.fields}",
         placeholder="None but the ids",
+        wrap=True,
     )
     left_out = choosing.notes(usual, chosen)
     if left_out:

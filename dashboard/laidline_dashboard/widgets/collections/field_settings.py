@@ -100,6 +100,6 @@ def show(ctx: Context, listing: Listing) -> None:
     overview, change = st.columns([1.15, 1], gap="medium")
     with overview:
         rows = [_row(listing, field) for field in fields]
-        table(["Field", "Shown as", "Used as", "Unit", "Tolerance"], rows, "fields", max_rows=9)
+        table(["Field", "Shown as", "Used as", "Unit", "Tolerance"], rows, "fields", max_rows=14)
     with change:
         _form(ctx, listing, url.select("Field to change", "field", fields, width=220))

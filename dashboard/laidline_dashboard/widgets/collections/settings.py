@@ -19,7 +19,7 @@ from laidline_dashboard.widgets.common.scale import scale_input
 def _name(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.text_input("Name", collection.name, key=f"name.{collection.key}", width=300)
+        name = st.text_input("Name", collection.name, key=f"name.{collection.key}", width=240)
         is_pressed = st.button("Rename", f"rename.{collection.key}")
     if is_pressed and name != collection.name:
         url.put("c", manage.rename(ctx, collection.name, name).name)

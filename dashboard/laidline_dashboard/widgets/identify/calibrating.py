@@ -42,8 +42,7 @@ def _present_state(ctx: Context, space: Space) -> None:
             f'{100 * ERROR:.0f} in 100 papers that are not here would be called a "match".'
         )
     st.markdown(plain(state))
-    with st.container(width=700):
-        table(["In trials on this collection", "Share (likely range)"], limits.rates(), "rates")
+    table(["In trials on this collection", "Share (likely range)"], limits.rates(), "rates")
     if not limits.can_say_match:
         st.warning(
             "These papers are too alike for confident verdicts: the most that Search "
@@ -94,6 +93,10 @@ def calibrate(ctx: Context, listing: Listing) -> None:
     if (space := pickers.space(ctx, listing)) is not None:
         if split := deciding.unnamed_split(ctx, space):
             st.warning(plain(f"{split} {sentences.NAME_THE_RIGS}"))
-        _present_state(ctx, space)
-        _choose_level(ctx, listing)
-        twins.of_collection(ctx, space)
+        left, right = st.columns(2, gap="large")
+        with left:
+            st.subheader("Verdicts")
+            _present_state(ctx, space)
+            _choose_level(ctx, listing)
+        with right:
+            twins.of_collection(ctx, space)
