@@ -1,13 +1,16 @@
-"""The Evaluate page shows how often each method finds a paper's known matches."""
+"""Test the methods: how often each finds a paper's known matches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.domain.text import natural
 from laidline.figures import curves
+from laidline.methods import registry
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
@@ -23,6 +26,7 @@ from laidline_dashboard.widgets.explore.choices import one_or_none
 
 ALL = "all"
 WORST = 10
+_CANCELLED = "evaluate.cancelled"
 _TITLES = ("Closest is right", "A match comes early", "All matches come early")
 _PUBLISHED_NAMES = ("P@1", "MRR", "MAP")
 
@@ -31,20 +35,19 @@ _PUBLISHED_NAMES = ("P@1", "MRR", "MAP")
 class _Line:
     """One method's scores, on all the queries or on those with one value of a field."""
 
-    method: str
+    result: Evaluation
     value: str
     scores: Summary
 
 
-def _name(result: Evaluation) -> str:
-    if result.trained_on_labels:
-        return f"{result.panel.method} (trained on these labels)"
-    return result.panel.method
+def _name(result: Evaluation, label_of: Callable[[str], str] = registry.label) -> str:
+    label = label_of(result.panel.method)
+    return f"{label} (trained on these labels)" if result.trained_on_labels else label
 
 
 def _split_lines(results: Sequence[Evaluation], field: str) -> list[_Line]:
     lines = [
-        _Line(method=_name(result), value=value, scores=scores)
+        _Line(result=result, value=value, scores=scores)
         for result in results
         for value, scores in result.by(field).items()
     ]
@@ -53,7 +56,7 @@ def _split_lines(results: Sequence[Evaluation], field: str) -> list[_Line]:
 
 def _cells(line: _Line) -> list[object]:
     scores = line.scores
-    cells: list[object] = [line.method, line.value, f"{scores.queries:,}"]
+    cells: list[object] = [_name(line.result), line.value, f"{scores.queries:,}"]
     for mean, low, high in zip(scores.means, scores.low, scores.high, strict=True):
         limits = f" ({100 * low:.0f}–{100 * high:.0f})" if scores.groups > 1 else ""
         cells.append(f"{mean:.1%}{limits}")
@@ -67,7 +70,8 @@ def _numbers(lines: Sequence[_Line], split_title: str) -> Rows:
     for line in lines:
         scores = line.scores
         figures = map(float, (*scores.means, *scores.low, *scores.high, *scores.chance))
-        yield [line.method, line.value, scores.queries, scores.groups, *figures]
+        method = _name(line.result, str)
+        yield [method, line.value, scores.queries, scores.groups, *figures]
 
 
 def _answer(results: Sequence[Evaluation], first: Summary, field_label: str) -> None:
@@ -94,14 +98,14 @@ def _scores(wholes: Sequence[_Line], parts: Sequence[_Line], split_title: str) -
 
 def _curves(results: Sequence[Evaluation]) -> None:
     recalls = RECALLS.round(2).tolist()
-    series = {each.panel.method: precision_at_recalls(each.found).tolist() for each in results}
+    series = {_name(each): precision_at_recalls(each.found).tolist() for each in results}
     figure = curves.lines(
         recalls, series, "Reading down until this share is found", "Share of the list that is right"
     )
     figure.update_layout(height=290, xaxis_tickformat=".0%", yaxis_tickformat=".0%")
 
     def numbers() -> Rows:
-        yield ["recall", *series]
+        yield ["recall", *(each.panel.method for each in results)]
         yield from zip(recalls, *series.values(), strict=True)
 
     chart(figure, "precision-recall", numbers, config=ONLY_DOWNLOAD)
@@ -118,7 +122,11 @@ def _places(ranks: Sequence[int]) -> str:
 def _worst(results: Sequence[Evaluation]) -> None:
     by_method = {result.panel.method: result for result in results}
     label = "Hardest papers, and where in the list their known matches came"
-    result = by_method[url.segments(label, "worst", list(by_method), format_func=plain)]
+    result = results[0]
+    if len(results) > 1:
+        result = by_method[url.select(label, "worst", list(by_method), format_func=registry.label)]
+    else:
+        st.caption(label)
     cards = [
         unit_card(result.panel, miss.unit, lines=[_places(miss.ranks)])
         for miss in result.worst(WORST)
@@ -129,9 +137,39 @@ def _worst(results: Sequence[Evaluation]) -> None:
         st.caption("None: every paper has all its matches at the top of its list.")
 
 
+def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evaluation]:
+    """Score each method that is ready. Streamlit ends this at the next step after any click."""
+    view = url.parameters()
+    if st.session_state.get(_CANCELLED) == view:
+        st.info("Cancelled. Filters make it quicker.")
+        st.button("Score them after all", on_click=st.session_state.pop, args=(_CANCELLED, None))
+        return []
+    waiting = st.empty()
+
+    @cache
+    def bar() -> DeltaGenerator:
+        row = waiting.container(horizontal=True, vertical_alignment="center")
+        drawn = row.progress(0.0)
+        row.button("Cancel", on_click=st.session_state.update, kwargs={_CANCELLED: view})
+        return drawn
+
+    def progress(stage: str, done: int, total: int) -> None:
+        if done:  # a small collection is scored in one step, and needs no bar
+            bar().progress(done / total, f"{stage}: {done:,} of {total:,}")
+
+    results = []
+    for name in names:
+        with explained():
+            if (panel := chosen.panel(name)) is not None:
+                results.append(evaluate.for_a_page(panel, field, chosen.units(panel), progress))
+    waiting.empty()
+    return results
+
+
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    side, main = st.columns([1, 5.2], gap="medium")
+    controls = side.container(key="controls")
     with controls:
         chosen = scope.scope(ctx)
         listing = chosen.first
@@ -148,16 +186,10 @@ def show(ctx: Context) -> None:
                 "both records the same value in a field such as sheet."
             )
             return
-        results = []
-        for name in names:
-            with explained():
-                panel = chosen.panel(name)
-                if panel is not None:
-                    with st.spinner(f"Scoring {plain(name)}"):
-                        results.append(evaluate.for_a_page(panel, field, chosen.units(panel)))
+        results = _scored(chosen, names, field)
         if not results:
             return
-        wholes = [_Line(method=_name(each), value=ALL, scores=each.overall()) for each in results]
+        wholes = [_Line(result=each, value=ALL, scores=each.overall()) for each in results]
         parts = _split_lines(results, split_by) if split_by else []
         split_title = listing.label(split_by) if split_by else "Papers"
         _answer(results, wholes[0].scores, listing.label(field))

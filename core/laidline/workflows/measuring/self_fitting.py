@@ -42,13 +42,13 @@ def fit_on_windows(ctx: Context, listing: Listing, kind: str, progress: Progress
     method = registry.build(Weights(kind))
     if isinstance(method, Downloaded):
         method.fetch(progress)
-    progress(f"Fitting {kind}", 0, 1)
+    progress(f"Fitting {registry.label(kind)}", 0, 1)
     drawn = vectors.fair_draw(listing, _MOST_WINDOWS[kind])
     assert isinstance(method, Fittable)
     weights = method.fit(
         cutting.load(ctx.workspace.files, vectors.frame_of(listing), drawn)
     ).weights
-    progress(f"Fitting {kind}", 1, 1)
+    progress(f"Fitting {registry.label(kind)}", 1, 1)
     return weights
 
 
@@ -114,9 +114,9 @@ def _combination_of(
         for name, length, weight, logs in zip(parts, lengths, weights, standardised, strict=True)
         if weight > _LEAST_WEIGHT
     ]
-    about = ", ".join(f"{share.name} {share.weight:.0%}" for share in shares) + "." + scores
+    about = ", ".join(f"{registry.label(each.name)} {each.weight:.0%}" for each in shares)
     model = combined.combine([parts[share.name] for share in shares], shares)
-    return model, model_cards.data_card(listing, about) | card
+    return model, model_cards.data_card(listing, f"{about}.{scores}") | card
 
 
 def combination(
