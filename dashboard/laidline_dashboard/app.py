@@ -43,7 +43,8 @@ def _style_of_open_section(ctx: Context, name: str) -> str:
 
 def _run_scripts() -> None:
     """Start what works unseen in the browser: its history, its typing, the watch on its link."""
-    script = "\n".join((ASSETS / name).read_text("utf-8") for name in ("history.js", "typing.js"))
+    names = ("history.js", "typing.js", "paging.js")
+    script = "\n".join((ASSETS / name).read_text("utf-8") for name in names)
     with st.container(key="scripts"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         signing_in.attend()

@@ -5,11 +5,6 @@ from playwright.sync_api import expect
 from serving import choose, settled, titles, upload
 from support import paper, write_files
 
-SCREEN_PLACE = """([x, y]) => {
-  const plot = document.querySelector('.js-plotly-plot'), box = plot.getBoundingClientRect();
-  const {xaxis, yaxis} = plot._fullLayout;
-  return [box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)];
-}"""
 TRACES = (
     "document.querySelector('.js-plotly-plot')._fullData.map(t => [t.name, [...t.x], [...t.y]])"
 )
@@ -57,9 +52,11 @@ def lasso_after_a_filter(site, tab, tmp_path):
 
 def click_on_a_cell(site, tab):
     page = tab(site + "heatmaps")
-    page.locator(".js-plotly-plot .hm").first.wait_for()
-    page.mouse.move(*settled(page).evaluate(SCREEN_PLACE, [10.2, 4.2]), steps=3)
-    expect(page.locator(".hovertext")).to_contain_text("p1-1p3-1")
+    matrix = page.locator(".matrix").first
+    cell_px = matrix.bounding_box()["width"] / 18
+    settled(page)
+    matrix.hover(position={"x": 10.5 * cell_px, "y": 4.5 * cell_px})
+    expect(matrix.locator(".tip")).to_contain_text("p1-1\np3-1")
     page.mouse.down()
     page.mouse.up()
     page.wait_for_url(re.compile("pair"))

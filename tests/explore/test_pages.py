@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from apps import cards, tables, text
+from apps import cards, press, tables, text
 from laidline.figures.scatter import MapFigure
 from laidline.jobs import control
 from laidline.workflows.collections import edit
@@ -27,8 +27,13 @@ def mapped_units(app):
     return sorted(unit for trace in figure_of(app)["data"] for unit in trace.get("customdata", ()))
 
 
+def heatmap_of(app):
+    (shown,) = [each for each in app.get("bidi_component") if "-heatmap." in each.proto.id]
+    return json.loads(shown.proto.json)
+
+
 def heatmap_rows(app):
-    return figure_of(app)["layout"]["yaxis"]["ticktext"]
+    return heatmap_of(app)["labels"]
 
 
 @pytest.mark.parametrize("count", [1, 2, 5])
@@ -72,8 +77,8 @@ def test_a_filter_that_nothing_passes_says_so_on_every_page(page, measured):
 def test_compare_marks_known_matches_and_links_to_the_pair(page, measured):
     app = page("compare", ms=["relief", "lbp"])
     for row in (0, 1):
-        marked = [card["marked"] for card in cards(app, f"ranking.{row}")[:4]]
-        assert marked == [False, True, True, False]
+        marks = [card["mark"] for card in cards(app, f"ranking.{row}")[:4]]
+        assert marks == ["this one", "= known", "= known", None]
     third = cards(app, "ranking.1")[3]
     listing = measured.listing("papers")
     keys = {"a": str(listing.samples[0].key), "b": str(listing.samples_of[third["title"]][0].key)}
@@ -87,6 +92,12 @@ def test_compare_several_queries_and_disagreements(page, measured):
     keys = [str(sample.key) for sample in measured.listing("papers").samples[3:7:3]]
     app = page("compare", mode="Several queries", queries=keys)
     assert [cards(app, f"ranking.{n}")[1]["title"][:2] for n in (0, 1)] == ["p1", "p2"]
+    app.session_state["selection"] = frozenset(map(int, keys[:1]))
+    assert (
+        app.multiselect(key="url.queries").set_value([]).run().multiselect(key="url.queries").value
+        == []
+    )
+    assert press(app, "Use the selection").multiselect(key="url.queries").value == [int(keys[0])]
     app = page("compare", mode="Where methods disagree", ms=["relief", "lbp"])
     shared = [int(card["badge"].split()[0]) for card in cards(app, "disputes")]
     assert len(shared) == 18
@@ -95,13 +106,18 @@ def test_compare_several_queries_and_disagreements(page, measured):
 
 def test_heatmaps_take_judgements_and_can_show_only_what_was_judged(page, full):
     app = page("heatmaps")
-    assert "Catalogue fields: sheet" in json.dumps(figure_of(app))
+    said, computed, _ = heatmap_of(app)["panes"]
+    assert said["title"] == "Catalogue fields: sheet"
+    assert said["key"]["words"] == ["same sheet", "different"]
+    assert computed["tree"] is None  # the catalogue lists each sheet's captures together
     assert "agrees with the catalogue on all 153 pairs" in text(app)
     piles = b"id,pile\np0-0,1\np0-1,1\np1-0,2"
     reading = judgements.read(full.listing("papers"), "p.csv", piles, "groups", "The specialist")
     judgements.keep(full, "papers", "The specialist", reading)
     app = page("heatmaps")
-    assert "Judgements: The specialist" in json.dumps(figure_of(app))
+    said = heatmap_of(app)["panes"][0]
+    assert said["title"] == "Judgements: The specialist"
+    assert said["key"]["words"] == ["100 alike", "50", "0 unlike"]
     assert "agrees with the judgements on all 3 pairs" in text(app)
     assert len(heatmap_rows(app)) == 18
     assert heatmap_rows(page("heatmaps", judged="1")) == ["p0-0", "p0-1", "p1-0"]
@@ -128,6 +144,7 @@ def test_an_open_block_keeps_its_papers_under_another_method(page, measured):
     row = next(at for at in range(1, 18) if by_relief[at] != by_lbp[at])
     step = f"0-{row}.18.relief"
     assert set(rows(open=step, m="lbp")) == {by_relief[0], by_relief[row]}
+    assert set(rows(open="2_4-9.18.relief")) == {*by_relief[2:5], by_relief[9]}
     assert len(rows(open=step, **{"f.is.maker": "Maker A"})) == 9
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from apps import cards
 from boxes import ASKED, TRUTH, find, ids_of
 from laidline.domain.actors import Actor, Role
 from laidline.domain.collection import Columns
@@ -229,3 +230,11 @@ def test_a_field_that_an_earlier_release_saved_stays_and_never_passes_for_known_
     assert not known_groups.candidate_fields(ctx.listing("prints"))
     with pytest.raises(LaidlineError, match="was computed"):
         evaluate.evaluate(panels.panel(ctx, ["prints"]), "Sheet")
+
+
+def test_browse_can_show_one_saved_group(ctx, page):
+    name(ctx, "b1", "The letters")
+    number = find(left(ctx), "b1")[0].number
+    app = page("browse", c="prints", only=f"group:{number}")
+    assert app.selectbox(key="url.only").options == ["Everything", "Group 1 (3)", "The letters (2)"]
+    assert [card["title"] for card in cards(app, "browse")] == ["b1", "b2"]

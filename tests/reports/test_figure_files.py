@@ -6,14 +6,17 @@ import pytest
 from PIL import Image
 
 from laidline.figures import style
+from laidline.figures.matrices import Key, Pane, Stretch
 from laidline.figures.plates import Picture, annotated, bar_length_mm
 from laidline.figures.still.charts import chart_file
+from laidline.figures.still.matrices import heatmap_file
 from laidline.figures.still.plates import plate_file
 from support import encoded
 
 RED = (255, 0, 0)
 GREEN = (0, 255, 0)
 BLUE = (0, 0, 255)
+BEIGE = (227, 220, 200)
 GREY_JPEG = encoded(np.full((256, 256), 128, np.uint8), "JPEG")
 
 
@@ -37,16 +40,22 @@ def test_each_trace_is_drawn_where_plotly_draws_it():
     assert green == pytest.approx((red + blue) / 2, abs=3)
 
 
-def test_a_heatmap_has_its_first_row_where_the_axis_puts_it_and_leaves_gaps_clear():
-    chart = style.figure(300, yaxis={"range": [1.5, -0.5]})
-    chart.add_shape(type="rect", x0=-0.5, x1=1.5, y0=-0.5, y1=1.5, fillcolor="lime", layer="below")
-    scale = [[0, "red"], [1, "blue"]]
-    chart.add_heatmap(z=[[0, np.nan], [1, 1]], colorscale=scale, showscale=False)
-    pixels = pixels_of(chart_file(chart, "png"))
-    red, green, blue = (middle_of(pixels, colour) for colour in (RED, GREEN, BLUE))
-    assert red[0] == pytest.approx(green[0], abs=3)
+def test_a_heatmap_has_its_first_row_on_top_its_gaps_beige_and_its_names_and_key():
+    key = Key(meaning="Unlikeness", ends=(0, 1), words=["near", "far"], colours=["red", "blue"])
+    panes = [Pane("$a <b>", np.array([[0, np.nan], [1, 1]]), key)]
+    names = [Stretch(0, 1, "Agfa"), Stretch(1, 2, "Ilford")]
+    assert panes[0].pixels().tolist() == [[[*RED], [*BEIGE]], [[*BLUE], [*BLUE]]]
+    pixels = pixels_of(heatmap_file(panes, names, "png"))[::8, ::8]
+    red, beige, blue = (middle_of(pixels, colour) for colour in (RED, BEIGE, BLUE))
+    assert red[0] == pytest.approx(beige[0], abs=3)
     assert red[0] < blue[0]
-    assert red[1] < blue[1] < green[1]
+    assert red[1] < blue[1] < beige[1]
+    svg = heatmap_file(panes, names, "svg").decode()
+    assert [svg.count(f"<!-- {words} -->") for words in ("Agfa", "far", "$a &lt;b&gt;")] == [
+        2,
+        1,
+        1,
+    ]
 
 
 @pytest.mark.filterwarnings("error::UserWarning")  # Matplotlib warns of a letter that no font has

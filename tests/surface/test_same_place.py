@@ -31,7 +31,7 @@ def test_a_search_says_where_it_is_the_same_place_and_where_a_copy(cli, captures
 def test_the_report_holds_the_proof(cli, captures):
     assert cli("report", captures / "again.png", "--out", captures / "report.docx")[0] == 0
     words = " ".join(each.text for each in Document(captures / "report.docx").paragraphs)
-    assert PHRASE in words and "Orange is where it does not" in words
+    assert PHRASE in words and "Purple is where it does not" in words
 
 
 def test_side_by_side_compares_stored_captures(ctx, page, captures):

@@ -115,8 +115,8 @@ def test_a_retouched_spot_stands_out_in_the_map():
     second[30:70, 120:160] = second[100:140, 10:50]
     proof = lay_over(FIRST, second, pictured=True).proof
     tints = np.array(Image.open(io.BytesIO(proof.agreement)).resize(FRAME[::-1]), int)
-    is_orange = tints[..., 0] > tints[..., 2] + 30
-    assert is_orange[38:62, 128:152].mean() > 0.9 and is_orange[85:].mean() < 0.01
+    is_purple = tints[..., 2] > tints[..., 1] + 30
+    assert is_purple[38:62, 128:152].mean() > 0.9 and is_purple[85:].mean() < 0.01
 
 
 def test_the_command_takes_any_zoom_where_both_scales_are_known(cli, tmp_path):

@@ -34,8 +34,9 @@ def test_labels_hidden_fields_glyphs_and_the_credit(page, ctx):
     key = ctx.collection("papers").key
     with ctx.workspace.writing() as db:
         collections.update(db, key, edition=Edition(credit="A *lab*"))
-    app = page("browse", **{"f.range.gloss": ["0", "1"]})
+    app = page("browse", sort="resin", **{"f.range.gloss": ["0", "1"]})
     shown = cards(app, "browse")
+    assert [card["badge"] for card in shown] == ["0"] * 10 + ["1"] * 2
     assert len(shown) == 12 and "A *lab*" in text(app)
     assert app.multiselect(key="url.f").options == ["date", "Caliper", "fluorescence", "resin"]
     assert [slider.label for slider in app.slider][1] == r"Caliper \(mm\)"

@@ -88,3 +88,19 @@ def test_typed_values_stand_over_stored_ones_until_they_are_cleared(measured):
         ["r0", "✗\xa00.102", "✓\xa00"],
     ]
     assert tables(press(app, "Clear"))[0][1] == ["This paper", "0.25", "30"]
+
+
+def test_a_few_boxes_show_with_their_range_and_one_with_a_value_never_hides(page, ctx):
+    cells = history(60)
+    add_catalogue(ctx, as_csv({f"noise {n}": cells["gloss"] + n for n in range(5)} | cells))
+
+    def boxes(app):
+        return [each.key[6:] for each in app.text_input if each.key.startswith("url.m.")]
+
+    app = page("search")
+    assert boxes(app)[0] == "thickness" and "gloss" not in boxes(app)
+    assert f"{cells['thickness'].min()} to {cells['thickness'].max()}" in text(app)
+    app.toggle(key="url.all_fields").set_value(True).run()
+    assert len(boxes(app)) == 8
+    app.query_params["m.gloss"] = "not yet a number"
+    assert boxes(app.toggle(key="url.all_fields").set_value(False).run())[-1] == "gloss"

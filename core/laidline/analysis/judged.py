@@ -20,12 +20,19 @@ _LEAST_STEP = 0.05
 """Isomap's step between two items that everyone put together. A step of 0 would mean none."""
 
 
+def ends_of_scale(values: Floats, task: Task) -> tuple[float, float]:
+    """Return the scores that mean wholly alike and wholly unlike. Few scales pass 0 or 1."""
+    low, high = 0.0, 1.0
+    if values.min() < 0 or values.max() > 1:
+        low = float(min(values.min(), 0) if task == Task.DISTANCE else values.min())
+        high = low + float(values.max() - low or 1)
+    return (low, high) if task == Task.DISTANCE else (high, low)
+
+
 def _as_similarities(values: Floats, task: Task) -> Floats:
     """Return scores as similarities from 0 to 1. A wider scale is fitted into that."""
-    if values.min() < 0 or values.max() > 1:
-        floor = min(values.min(), 0) if task == Task.DISTANCE else values.min()
-        values = (values - floor) / (values.max() - floor or 1)
-    return 1 - values if task == Task.DISTANCE else values
+    alike, unlike = ends_of_scale(values, task)
+    return (values - unlike) / (alike - unlike)
 
 
 def mean_where_counted(total: Floats, count: Floats) -> Floats:

@@ -39,6 +39,23 @@ def cut(tree: Floats, height: float) -> Positions:
     return np.asarray(hierarchy.fcluster(tree, height, "distance") - 1, np.intp)
 
 
+def families(tree: Floats, weights: Positions, most: float) -> Positions:
+    """Return where, among the `leaves`, the largest branches that weigh at most `most` begin.
+
+    `weights` are those of the leaves, from left to right.
+    """
+    totals = np.concatenate([[0], weights.cumsum()])
+    starts = []
+    waiting = [(hierarchy.to_tree(tree), 0)]
+    while waiting:
+        node, start = waiting.pop()
+        if node.is_leaf() or totals[start + node.count] - totals[start] <= most:
+            starts.append(start)
+        else:
+            waiting += [(node.right, start + node.left.count), (node.left, start)]
+    return np.array(starts, np.intp)
+
+
 def branches(tree: Floats) -> Floats:
     """Return (joins, 4, 2): the corners of each bracket of the tree, as place and height."""
     tips = [(float(place), 0.0) for place in np.argsort(leaves(tree))]

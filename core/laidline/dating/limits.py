@@ -43,6 +43,11 @@ def beats_chance(trials: Floats, truths: Positions, packages: Positions) -> bool
     scores = np.log(trials + _LEAST_SUPPORT)
     usual = np.bincount(truths, minlength=trials.shape[1]) / len(truths)
     gains = scores[np.arange(len(scores)), truths] - scores @ usual
+    return is_clear_gain(gains, packages)
+
+
+def is_clear_gain(gains: Floats, packages: Positions) -> bool:
+    """Say whether the trials' gains are above 0 by more than chance, each package counting once."""
     _, numbers, sizes = np.unique(packages, return_inverse=True, return_counts=True)
     by_package = np.bincount(numbers, gains) / sizes
     return bool(by_package.mean() > _CLEAR_GAIN * by_package.std() / np.sqrt(len(sizes)))

@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from laidline.domain.column_names import maker_field
 from laidline.domain.fields import FieldSetting
 from laidline.domain.filenames import FileIndex
 from laidline.domain.filters import Filters
+from laidline.domain.labels import readable
 from laidline.domain.positions import Mask, Positions
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import find, folded, natural
@@ -189,7 +190,14 @@ class Listing:
 
     def label(self, name: str) -> str:
         """Return the words under which a field is shown."""
-        return self.setting(name).label or name
+        return self.setting(name).label or self._readable_titles.get(name, name)
+
+    @cached_property
+    def _readable_titles(self) -> dict[str, str]:
+        """Each title in words, unless that would give two fields one label."""
+        titles = {name: readable(name) for name in self.collection.fields}
+        uses = Counter(folded(self.setting(name).label or titles[name]) for name in titles)
+        return {name: title for name, title in titles.items() if uses[folded(title)] == 1}
 
     def field(self, name: str) -> str:
         """Return a field's own spelling, or refuse with the fields that there are."""

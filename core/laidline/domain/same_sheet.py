@@ -9,7 +9,7 @@ from enum import StrEnum, auto
 
 SAME_PLACE = "the same place on the same sheet"
 MAP_CAPTION = (
-    "Blue is where the fine detail agrees. Orange is where it does not: a retouched or damaged "
+    "Orange is where the fine detail agrees. Purple is where it does not: a retouched or damaged "
     "spot, dust, or a part that is out of focus."
 )
 PATTERN_CAUTION = (
@@ -75,7 +75,7 @@ class Proof:
     first: bytes
     second: bytes
     agreement: bytes
-    """The first, tinted blue where the two agree and orange where they do not."""
+    """The first, tinted orange where the two agree and purple where they do not."""
     width_mm: float | None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from plotly import graph_objects as go
 
-from laidline.figures.style import BLUE, ORANGE, figure, literal
+from laidline.figures.style import BLUE, GREY, figure, literal
 
 
 def training(curve: Sequence[Sequence[float]]) -> go.Figure:
@@ -28,7 +28,7 @@ def training(curve: Sequence[Sequence[float]]) -> go.Figure:
         x=steps,
         y=losses,
         name="Error while learning (lower is better)",
-        line={"color": ORANGE, "dash": "dot"},
+        line={"color": GREY, "dash": "dot"},
     )
     drawn.add_scatter(
         x=steps,
@@ -66,5 +66,5 @@ def predictions(points: Sequence[Sequence[float]]) -> go.Figure:
         mode="markers",
         marker={"size": 4, "opacity": 0.4},
     )
-    drawn.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": ORANGE})
+    drawn.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line={"color": GREY})
     return drawn

@@ -8,8 +8,8 @@ from laidline.figures.style import BLUE, figure, literal
 
 _MARGIN_YEARS = 6
 _LOOKS = {
-    Standing.RULED_OUT: ("Ruled out", "#d55e00"),
-    Standing.UNLIKELY: ("Unlikely", "#f3d9a4"),
+    Standing.RULED_OUT: ("Ruled out", "#882255"),
+    Standing.UNLIKELY: ("Unlikely", "#e3b9d0"),
     Standing.FITS: ("The paper fits", BLUE),
     Standing.OLD_STOCK: ("Only as old stock", "#c5e2f3"),
     Standing.TOO_FEW: ("Too few references to say", "#dcdcdc"),

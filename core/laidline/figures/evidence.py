@@ -8,7 +8,7 @@ from plotly import graph_objects as go
 
 from laidline.domain.verdict import Calibration
 from laidline.domain.years import Years
-from laidline.figures.style import BLUE, GREY, ORANGE, figure, literal
+from laidline.figures.style import BLUE, GREY, ORANGE, PURPLE, figure, literal
 
 OPEN_END_YEARS = 20
 MAX_BARS = 20
@@ -37,8 +37,8 @@ def distributions(limits: Calibration, distance: float) -> go.Figure:
     )
     tallest = 0
     for name, colour, distances in (
-        ("Paper is here", BLUE, limits.present),
-        ("Paper is not here", ORANGE, limits.absent),
+        ("Paper is here", ORANGE, limits.present),
+        ("Paper is not here", GREY, limits.absent),
     ):
         if distances:
             counts = np.histogram(np.minimum(distances, edges[-1]), edges)[0]
@@ -51,8 +51,8 @@ def distributions(limits: Calibration, distance: float) -> go.Figure:
         y0=0,
         y1=1,
         yref="paper",
-        fillcolor=GREY,
-        opacity=0.18,
+        fillcolor=PURPLE,
+        opacity=0.14,
         line_width=0,
         name="Possible",
         showlegend=True,

@@ -6,7 +6,7 @@ from html import escape
 from laidline.domain.measurements import Glyph, Spoke
 from laidline.figures.style import BLUE
 
-QUERY_COLOUR = "#d55e00"
+QUERY_COLOUR = "#1a1a1a"
 
 _SIDE = 120
 _HUB = 9

@@ -1,165 +1,129 @@
-"""Heatmaps side by side, after Figures 5 and 6 of Lackey, Grootveld and Klein."""
+"""Heatmaps side by side, after Figures 5 and 6 of Lackey, Grootveld and Klein.
+
+They are plain data, which the page and `still/matrices.py` both draw.
+"""
 
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from plotly import graph_objects as go
+from PIL import ImageColor
 
-from laidline.figures.style import BLUE, GREY, ORANGE, figure, literal
-from laidline.figures.trees import path_of
+from laidline.figures.style import GREEN, PURPLE
 
 Floats = NDArray[np.float64]
 
 BLANK = "#e3dcc8"
-"""The colour behind a pair that nobody judged, which is neither black nor white."""
-LABELLED_ROWS = 30
-_GREYS = [[0, "#000"], [1, "#fff"]]
-_DIVERGING = [[0, BLUE], [0.5, "#fff"], [1, "#d55e00"]]
-_GAP = 0.025
-_TREE_SHARE = 0.16
+"""The colour of a pair that has no value, which is neither black nor white."""
+MOST_NAMES = 30
+"""So many names can be read along one edge, on a phone too."""
+_GREYS = ("#000000", "#ffffff")
+_DIVERGING = (GREEN, "#ffffff", PURPLE)
+_FAR_PERCENTILE = 98
+"""A few far pairs do not set the end of the colours."""
 
 
-class Pane(NamedTuple):
-    """One square matrix, with the words under it."""
+@dataclass(frozen=True)
+class Stretch:
+    """Some neighbouring rows and their name. Row 0 reaches from 0 to 1."""
+
+    start: float
+    end: float
+    name: str
+
+    @property
+    def middle(self) -> float:
+        """Where the name stands."""
+        return (self.start + self.end) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Key:
+    """What the colours of one matrix mean."""
+
+    meaning: str
+    ends: tuple[float, float]
+    """The values of the first and the last colour."""
+    words: Sequence[str]
+    """They stand at even steps from the first colour to the last."""
+    colours: Sequence[str] = _GREYS
+
+
+@dataclass(frozen=True, eq=False)
+class Pane:
+    """One square matrix, in the numbers of its key."""
 
     title: str
     values: Floats
-    is_difference: bool = False
+    key: Key
+    tree: Floats | None = None
+    """(joins, 4, 2): the brackets of the tree that stands over it, as row and height."""
+
+    @property
+    def has_blanks(self) -> bool:
+        """Whether any pair of two rows has no value."""
+        return bool(np.triu(np.isnan(self.values), 1).any())
+
+    def pixels(self) -> NDArray[np.uint8]:
+        """Return (rows, columns, 3): the colour of each cell."""
+        stops = np.array([ImageColor.getrgb(colour) for colour in self.key.colours])
+        first, last = self.key.ends
+        shares = (self.values - first) / (last - first)
+        places = np.linspace(0, 1, len(stops))
+        found = np.stack([np.interp(shares, places, channel) for channel in stops.T], -1)
+        found[np.isnan(self.values)] = ImageColor.getrgb(BLANK)
+        return np.asarray(found.round(), np.uint8)
 
 
-def _colour_range(pane: Pane) -> tuple[float, float]:
-    """Return the values at the two ends of the colours. A few far pairs do not set them."""
-    known = pane.values[np.isfinite(pane.values)]
-    if pane.is_difference or not len(known):
-        reach = float(np.abs(known).max(initial=0)) or 1.0
-        return -reach, reach
-    high = float(np.percentile(known, 98)) or float(known.max()) or 1.0
-    return float(known.min()), high
+def _number(value: float) -> str:
+    return f"{float(f'{value + 0:.3g}'):g}"
 
 
-def _outlines(borders: Sequence[int], size: int) -> Floats:
-    """Return (points, 2): one line round each group on the diagonal, broken by NaN."""
-    points = []
-    edges = [0, *borders, size] if borders else []
-    for start, end in pairwise(edges):
-        if end - start > 1:
-            low = start - 0.5
-            high = end - 0.5
-            points += [(low, low), (high, low), (high, high), (low, high), (low, low)]
-            points.append((np.nan, np.nan))
-    return np.array(points).reshape(-1, 2)
+def _known(values: Floats) -> Floats:
+    known = values[np.isfinite(values)]
+    return known if len(known) else np.zeros(1)
 
 
-def _axis(letter: str, number: int) -> str:
-    """Return Plotly's name for a pane's axis."""
-    return letter if number == 1 else f"{letter}{number}"
+def _graded_key(meaning: str, alike: float, unlike: float, beyond: str = "") -> Key:
+    middle = _number((alike + unlike) / 2)
+    words = [f"{_number(alike)} alike", middle, f"{_number(unlike)}{beyond} unlike"]
+    return Key(meaning=meaning, ends=(alike, unlike), words=words)
 
 
-def _add_axes(
-    drawn: go.Figure, number: int, title: str, labels: Sequence[str], *, panes: int, top: float
-) -> None:
-    """Lay out one pane, which zooms together with the first."""
-    width = (1 + _GAP) / panes - _GAP
-    left = (number - 1) * (width + _GAP)
-    is_first = number == 1
-    both = {
-        "tickvals": list(range(len(labels))),
-        "ticktext": [literal(label) for label in labels],
-        "ticks": "",
-        "constrain": "domain",
-        "showgrid": False,
-        "zeroline": False,
-    }
-    drawn.layout[f"xaxis{number}"] = {
-        **both,
-        "domain": [left, min(left + width, 1)],
-        "anchor": _axis("y", number),
-        "range": [-0.5, len(labels) - 0.5],
-        "matches": None if is_first else "x",
-        "showticklabels": False,
-        "title": {"text": literal(title), "standoff": 6},
-    }
-    drawn.layout[f"yaxis{number}"] = {
-        **both,
-        "domain": [0, top],
-        "anchor": _axis("x", number),
-        "range": [len(labels) - 0.5, -0.5],
-        "matches": None if is_first else "y",
-        "showticklabels": is_first and len(labels) <= LABELLED_ROWS,
-    }
+def computed_pane(title: str, distances: Floats, tree: Floats | None) -> Pane:
+    """Return the pane of a method's distances."""
+    known = _known(distances)
+    low = float(known.min())
+    ends = (np.percentile(known, _FAR_PERCENTILE), known.max(), low + 1)
+    high = next(float(end) for end in ends if end > low)
+    key = _graded_key("Distance", low, high, "+" if known.max() > high else "")
+    return Pane(title, distances, key, tree)
 
 
-def _add_cells(drawn: go.Figure, number: int, pane: Pane, borders: Sequence[int]) -> None:
-    size = len(pane.values)
-    axes = {"xaxis": _axis("x", number), "yaxis": _axis("y", number)}
-    values = pane.values.astype(np.float32)
-    drawn.add_shape(
-        type="rect",
-        x0=-0.5,
-        y0=-0.5,
-        x1=size - 0.5,
-        y1=size - 0.5,
-        xref=axes["xaxis"],
-        yref=axes["yaxis"],
-        fillcolor=BLANK,
-        line_width=0,
-        layer="below",
+def catalogue_pane(title: str, unlikeness: Floats, labels: Sequence[str]) -> Pane:
+    """Return the pane of some fields, the closest relation first."""
+    words = [*(f"same {label}" for label in labels), "different"]
+    return Pane(title, unlikeness, Key(meaning="In the catalogue", ends=(0, 1), words=words))
+
+
+def judged_pane(title: str, unlikeness: Floats, meaning: str, alike: float, unlike: float) -> Pane:
+    """Return the pane of judgements from 0 to 1, on the judges' scale from `alike` to `unlike`."""
+    known = _known(unlikeness)
+    shown = np.array([known.min(), known.max()] if np.ptp(known) else [0, 1])
+    key = _graded_key(meaning, *(alike + shown * (unlike - alike)).tolist())
+    return Pane(title, alike + unlikeness * (unlike - alike), key)
+
+
+def difference_pane(difference: Floats, span: float | None) -> Pane:
+    """Return the pane of disputes. `span` is the length of the judges' scale, if they have one."""
+    values = difference * (span or 1)
+    reach = float(np.abs(_known(values)).max()) or span or 1.0
+    by = f" by {_number(reach)}" if span else ""
+    key = Key(
+        meaning="The method has the pair",
+        ends=(-reach, reach),
+        words=[f"too close{by}", "agreed", f"too far apart{by}"],
+        colours=_DIVERGING,
     )
-    low, high = _colour_range(pane)
-    colours = _DIVERGING if pane.is_difference else _GREYS
-    drawn.add_heatmap(
-        z=values, zmin=low, zmax=high, colorscale=colours, showscale=False, hoverinfo="skip", **axes
-    )
-    x, y = _outlines(borders, size).T
-    line = {"color": ORANGE, "width": 1.2}
-    drawn.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", **axes)
-
-    # A heatmap reports no clicks, so a clear point lies over each cell and reports them.
-    rows, columns = np.indices((size, size), np.int16).reshape(2, -1)
-    drawn.add_scattergl(
-        x=columns,
-        y=rows,
-        customdata=values.ravel(),
-        mode="markers",
-        marker={"opacity": 0, "size": 3},
-        hovertemplate="%{y}<br>%{x}<br>%{customdata:#.4g}<extra></extra>",
-        **axes,
-    )
-
-
-def _add_tree(drawn: go.Figure, number: int, brackets: Floats) -> None:
-    over = _axis("x", number)
-    drawn.layout["yaxis9"] = {
-        "domain": [1 - _TREE_SHARE + 0.005, 1],
-        "anchor": over,
-        "visible": False,
-        "fixedrange": True,
-    }
-    x, y = path_of(brackets)
-    line = {"color": GREY, "width": 1}
-    drawn.add_scatter(x=x, y=y, xaxis=over, yaxis="y9", mode="lines", line=line, hoverinfo="skip")
-
-
-def heatmaps(
-    panes: Sequence[Pane],
-    labels: Sequence[str],
-    *,
-    borders: Sequence[int],
-    tree: Floats | None,
-    height: int,
-) -> go.Figure:
-    """Draw square matrices in a row, with an outline round each group between `borders`.
-
-    The `tree` goes over the method's pane, which is the second of three or the only one.
-    """
-    drawn = figure(height, showlegend=False, hoverdistance=-1, hovermode="closest", dragmode="zoom")
-    top = 1.0 if tree is None else 1 - _TREE_SHARE
-    for number, pane in enumerate(panes, 1):
-        _add_axes(drawn, number, pane.title, labels, panes=len(panes), top=top)
-        _add_cells(drawn, number, pane, borders)
-    if tree is not None:
-        _add_tree(drawn, min(2, len(panes)), tree)
-    return drawn
+    return Pane("Disputed", values, key)

@@ -9,5 +9,5 @@ def proof_pictures(proof: Proof, first_name: str, second_name: str) -> list[Pict
     return [
         Picture(jpeg=proof.first, caption=first_name, width_mm=proof.width_mm),
         Picture(jpeg=proof.second, caption=f"{second_name}, laid over it"),
-        Picture(jpeg=proof.agreement, caption="Blue: they agree.\nOrange: they do not."),
+        Picture(jpeg=proof.agreement, caption="Orange: they agree.\nPurple: they do not."),
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
-from laidline.figures.style import ORANGE
+from laidline.figures.style import GREEN
 
 LEAST_MARKED_PX = 512
 """A smaller picture is enlarged before it is marked, so that the marks are sharp."""
@@ -31,6 +31,8 @@ class Picture:
     """The left, top and side of each square to outline."""
     lines: Sequence[tuple[float, float, float, float]] = ()
     """The two ends, x and y of each, of lines to draw, such as those of a ruling."""
+    ink: str = GREEN
+    """The colour of the squares and lines."""
     turn: int = 0
     """The quarter turns anticlockwise at which it is shown, with its squares and lines."""
 
@@ -78,9 +80,9 @@ def annotated(picture: Picture) -> bytes:
     stroke_px = image.width // 160
     for left, top, side in picture.squares:
         corners = [image.width * share for share in (left, top, left + side, top + side)]
-        pen.rectangle(corners, outline=ORANGE, width=stroke_px)
+        pen.rectangle(corners, outline=picture.ink, width=stroke_px)
     for ends in picture.lines:
-        pen.line([image.width * share for share in ends], ORANGE, stroke_px)
+        pen.line([image.width * share for share in ends], picture.ink, stroke_px)
     image = image.rotate(90 * picture.turn, expand=True)
     if picture.width_mm:
         _draw_scale_bar(image, picture.width_mm)

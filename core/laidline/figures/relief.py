@@ -2,8 +2,9 @@
 
 from plotly import graph_objects as go
 
+from laidline.domain.labels import abridged
 from laidline.domain.surface import SurfaceComparison
-from laidline.figures.style import BLUE, ORANGE, figure, literal
+from laidline.figures.style import BLUE, GREEN, figure, literal
 
 _BAND_COLOUR = "rgba(140,140,140,0.25)"
 _LONGEST_NAME = 24
@@ -22,10 +23,6 @@ def _log_axis(title: str, values: list[float]) -> dict[str, object]:
     ticks = _round_ticks(min(values, default=1), max(values, default=1))
     labels = [f"{tick:g}" for tick in ticks]
     return {"title": title, "type": "log", "tickvals": ticks, "ticktext": labels}
-
-
-def _short(name: str) -> str:
-    return literal(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
 
 
 def relief_chart(comparison: SurfaceComparison, height: int = 260) -> go.Figure:
@@ -50,15 +47,16 @@ def relief_chart(comparison: SurfaceComparison, height: int = 260) -> go.Figure:
             hoverinfo="skip",
             legendrank=3,
         )
+    names = abridged([comparison.first_name, comparison.second_name], _LONGEST_NAME)
     curves = [
-        (comparison.first_name, first, ORANGE, "circle"),
-        (comparison.second_name, second, BLUE, "square"),
+        (names[0], first, GREEN, "circle"),
+        (names[1], second, BLUE, "square"),
     ]
     for rank, (name, surface, colour, symbol) in enumerate(curves, 1):
         chart.add_scatter(
             x=sizes,
             y=_in_percent(surface.relief),
-            name=_short(name),
+            name=literal(name),
             mode="lines+markers",
             line={"color": colour},
             marker={"color": colour, "symbol": symbol},

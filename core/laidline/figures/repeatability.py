@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from plotly import graph_objects as go
 
-from laidline.figures.style import BLUE, ORANGE, figure
+from laidline.figures.style import BLUE, GREY, figure
 
 CAPTURES = "To one another"
 PAPERS = "To other papers"
@@ -20,7 +20,7 @@ def spread(between_captures: Sequence[float], to_papers: Sequence[float]) -> go.
         yaxis={"tickvals": [0, 1], "ticktext": [PAPERS, CAPTURES], "range": [-0.6, 1.6]},
     )
     rng = np.random.default_rng(0)
-    rows = ((PAPERS, to_papers, ORANGE), (CAPTURES, between_captures, BLUE))
+    rows = ((PAPERS, to_papers, GREY), (CAPTURES, between_captures, BLUE))
     for height, (name, distances, colour) in enumerate(rows):
         drawn.add_scatter(
             x=list(distances),

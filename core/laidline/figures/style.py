@@ -7,11 +7,16 @@ from plotly import graph_objects as go
 
 BLUE = "#0072b2"
 ORANGE = "#e69f00"
+"""Means a match, and nothing else."""
+PURPLE = "#a03ca0"
+"""Means doubt: what is disputed, or was left out."""
+GREEN = "#009e73"
+"""Marks what was measured on a picture, and serves as a second colour."""
 GREY = "#8c8c8c"
 COLOURS = (
     BLUE,
     ORANGE,
-    "#009e73",
+    GREEN,
     "#cc79a7",
     "#56b4e9",
     "#d55e00",
@@ -39,4 +44,4 @@ def figure(height: int, **layout: Any) -> go.Figure:
 
 def warm_up() -> None:
     """Load each kind of trace now, since Plotly does so slowly when one is first drawn."""
-    figure(100).add_scatter().add_scattergl().add_heatmap().add_bar().add_shape().to_json()
+    figure(100).add_scatter().add_scattergl().add_bar().add_shape().to_json()

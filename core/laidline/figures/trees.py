@@ -6,14 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 from plotly import graph_objects as go
 
-from laidline.figures.style import BLUE, GREY, ORANGE, figure, literal
+from laidline.domain.labels import abridged
+from laidline.figures.style import BLUE, GREEN, GREY, figure, literal
 
 Floats = NDArray[np.float64]
 
 LABELLED_LEAVES = 70
+_LONGEST_LABEL = 16
 
 
-def path_of(brackets: Floats) -> tuple[Floats, Floats]:
+def _path_of(brackets: Floats) -> tuple[Floats, Floats]:
     """Return the x and y of one line through (joins, 4, 2) brackets, broken by NaN after each."""
     broken = np.pad(brackets, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2)
     return broken[:, 0], broken[:, 1]
@@ -30,7 +32,7 @@ def cut_tree(brackets: Floats, labels: Sequence[str], cut: float, height: int) -
         margin={"l": 10, "r": 10, "t": 10, "b": 10},
         xaxis={
             "tickvals": list(range(len(labels))),
-            "ticktext": [literal(label) for label in labels],
+            "ticktext": [literal(label) for label in abridged(labels, _LONGEST_LABEL)],
             "showticklabels": len(labels) <= LABELLED_LEAVES,
             "tickfont": {"size": 10},
             "range": [-1, len(labels)],
@@ -41,14 +43,14 @@ def cut_tree(brackets: Floats, labels: Sequence[str], cut: float, height: int) -
     )
     is_joined = brackets[:, 1, 1] <= cut
     for part, colour, width in ((~is_joined, GREY, 1), (is_joined, BLUE, 2)):
-        x, y = path_of(brackets[part])
+        x, y = _path_of(brackets[part])
         line = {"color": colour, "width": width}
         drawn.add_scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")
     drawn.add_scatter(
         x=[-1, len(labels)],
         y=[cut, cut],
         mode="lines",
-        line={"color": ORANGE, "width": 2, "dash": "dash"},
+        line={"color": GREEN, "width": 2, "dash": "dash"},
         hoverinfo="skip",
     )
     return drawn

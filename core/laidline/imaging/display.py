@@ -21,7 +21,7 @@ WHOLE_PX = 2000
 TILE_PX = 1024
 
 _JPEG_QUALITY = 88
-_LEFT_OUT = "#e69f00"
+_LEFT_OUT = "#a03ca0"
 _TINT = 130
 
 
@@ -72,7 +72,7 @@ def brought_back(window: Window, magnification: float) -> Window:
 
 
 def area_picture(area: Window, left_out: NDArray[np.bool_]) -> bytes:
-    """Return a JPEG of a frame's area, tinted orange wherever it was left out."""
+    """Return a JPEG of a frame's area, tinted purple wherever it was left out."""
     grey = area.astype(np.float32)
     picture = _stretched(grey, _levels(grey[~left_out][None])).convert("RGB")
     picture.paste(_LEFT_OUT, mask=Image.fromarray(left_out * np.uint8(_TINT)))

@@ -1,5 +1,6 @@
 """How a search of today differs from the same search as it was saved."""
 
+import re
 from collections.abc import Iterator
 
 from laidline.domain.claims import DATE, MAKER, ClaimResult
@@ -7,10 +8,18 @@ from laidline.domain.finding import Finding, distance_text
 from laidline.domain.grouping import Grouping
 from laidline.domain.verdict import Calibration
 
+_SPACING = re.compile("[ _]")
+
 
 def _change(what: str, before: object, after: object) -> Iterator[str]:
     if before != after:
         yield f'{what} was "{before}" and is now "{after}"'
+
+
+def _change_of_wording(what: str, before: str, after: str) -> Iterator[str]:
+    """A field that was saved as `baseColour` is now written `base colour`, which is no change."""
+    if _SPACING.sub("", before).casefold() != _SPACING.sub("", after).casefold():
+        yield from _change(what, before, after)
 
 
 def _anachronisms(claim: ClaimResult) -> str:
@@ -31,13 +40,15 @@ def _conclusion_changes(old: Finding, new: Finding) -> Iterator[str]:
     for subject in (DATE, MAKER):
         was, now = (_claim(finding, subject) for finding in (old, new))
         yield from _change("the test of a claim", was.headline, now.headline)
-        yield from _change("what is too late for the claim", _anachronisms(was), _anachronisms(now))
+        yield from _change_of_wording(
+            "what is too late for the claim", _anachronisms(was), _anachronisms(now)
+        )
     if old.dating:
         today_dating = new.dating.sentence if new.dating else ""
-        yield from _change("the dating", old.dating.sentence, today_dating)
+        yield from _change_of_wording("the dating", old.dating.sentence, today_dating)
     if old.convincing and new.convincing:
         yield from _change("the period of the matches", old.range_of_dates, new.range_of_dates)
-    yield from _change("what was measured", _measured(old), _measured(new))
+    yield from _change_of_wording("what was measured", _measured(old), _measured(new))
     yield from _change("the query's turn", f"{90 * old.turn}°", f"{90 * new.turn}°")
 
 

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from plotly import graph_objects as go
 
+from laidline.domain.labels import abridged
 from laidline.reports.disclosure import DisclosedPicture
 
 
@@ -107,5 +108,4 @@ def titled(heading: str, blocks: Sequence[Block], style: Style = Style.SUBHEADIN
 
 def shortened(text: str, most: int = 100) -> str:
     """Return a user's text on one short line, since no caption or header can run over a page."""
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"
+    return abridged([" ".join(text.split())], most)[0]

@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 
 from laidline.domain.finding import Finding
+from laidline.domain.labels import readable
 
 _COLUMNS = ("query", "rank", "id", "file", "distance", "method", "quarter turns", "verdict")
+
+
+def _header(finding: Finding, field: str) -> str:
+    """Programs read this table, so a field keeps its title unless an editor has labelled it."""
+    label = finding.searched.label(field)
+    return field if label == readable(field) else label
 
 
 def result_rows(findings: Sequence[Finding]) -> list[list[object]]:
     """Return a header, then a row for each of the closest papers with its fields."""
     labels = {
-        name: finding.searched.label(name)
+        name: _header(finding, name)
         for finding in findings
         for neighbour in finding.matches
         for name in neighbour.fields

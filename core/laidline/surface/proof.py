@@ -13,9 +13,9 @@ from laidline.surface.aligning import Pose, laid_over, rescaled, shifted
 from laidline.surface.grey import Grey, light_of, resized
 
 _LONGEST_SIDE_PX = 1200
-_AGREES = np.array([86, 180, 233], np.float32)
-_DIFFERS = np.array([230, 120, 0], np.float32)
-"""Sky blue and orange, which colour-blind readers tell apart."""
+_AGREES = np.array([230, 159, 0], np.float32)
+_DIFFERS = np.array([130, 40, 170], np.float32)
+"""Orange and purple, which colour-blind readers tell apart."""
 _OUTSIDE = 235
 
 
@@ -28,7 +28,7 @@ def _levelled(grey: Grey, is_shared: Mask) -> Grey:
 
 
 def _tinted(grey: Grey, agreement: Grey) -> NDArray[np.float32]:
-    """Return (rows, columns, 3). The tint turns to orange below half the usual agreement."""
+    """Return (rows, columns, 3). The tint turns to purple below half the usual agreement."""
     is_judged = resized(np.isfinite(agreement).astype(np.float32), grey.shape) > 0.5
     local = resized(np.nan_to_num(agreement, nan=1), grey.shape)
     differing = np.clip((0.55 - local) / 0.25, 0, 1)[..., None]

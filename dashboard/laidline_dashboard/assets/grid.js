@@ -20,7 +20,7 @@ function drawScaleBar(frame, widthMm) {
 function drawPicture(frame, card) {
   if (card.image) {
     const picture = add(frame, "img", "picture");
-    Object.assign(picture, { src: card.image, alt: card.title, draggable: false });
+    Object.assign(picture, { loading: "lazy", src: card.image, alt: card.title, draggable: false });
   }
   if (card.glyph) {
     const glyph = add(frame, "img", card.image ? "glyph inset" : "glyph picture");
@@ -32,20 +32,29 @@ function drawPicture(frame, card) {
     const [left, top, side] = square.map(percent);
     Object.assign(add(frame, "div", "left-out").style, { left, top, width: side, height: side });
   }
+  if (card.left_out.length) add(frame, "span", "badge of-left-out", "left out");
   if (card.image && card.width_mm) drawScaleBar(frame, card.width_mm);
+}
+
+// An id is never cut off, since its end is often all that tells it apart. It wraps between its parts.
+function drawTitle(title, text) {
+  for (const part of text.split(/(?<=[_./])/)) title.append(part, document.createElement("wbr"));
 }
 
 function drawCard(root, card, selectable) {
   const cell = add(root, "div", "card");
-  cell.classList.toggle("marked", card.marked);
-  cell.classList.toggle("query", card.query);
+  if (card.look) cell.classList.add(card.look);
   const link = add(cell, "a", "");
   link.title = [card.title, ...card.lines].join("\n");
   if (card.href) link.href = card.href;
-  drawPicture(add(link, "div", "frame"), card);
-  if (card.badge) add(cell, "div", "badge", card.badge);
+  const frame = add(link, "div", "frame");
+  drawPicture(frame, card);
+  const tags = add(frame, "div", "tags");
+  if (card.badge) add(tags, "span", "badge", card.badge);
+  if (card.mark) add(tags, "span", "badge mark", card.mark);
+  if (selectable) add(tags, "span", "badge selected");
   const head = add(link, "div", "head");
-  add(head, "span", "title", card.title);
+  drawTitle(add(head, "span", "title"), card.title);
   add(head, "span", "figure", card.figure);
   for (const line of card.lines) add(link, "div", "line", line);
   if (selectable && card.keys.length) {

@@ -1,34 +1,48 @@
 """Browse: a collection as a paged grid."""
 
 import math
+from dataclasses import replace
 
 import streamlit as st
 
-from laidline.domain.listing import Listing
+from laidline.domain.labels import abridged
+from laidline.domain.listing import Item, Listing
+from laidline.domain.measurements import with_unit
+from laidline.domain.numbers import numbers
 from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import counted
 from laidline.workflows.collections import export
 from laidline.workflows.context import Context
-from laidline_dashboard.widgets.common import filters, grid, pickers, selection, surfaces, url
+from laidline_dashboard.widgets.common import (
+    filters,
+    grid,
+    paging,
+    pickers,
+    selection,
+    surfaces,
+    url,
+)
 from laidline_dashboard.widgets.common.downloads import download_csv
 
 COLUMNS = 8
-ROWS = 3
+CARDS_A_PAGE = 96
+_LONGEST_BADGE = 30
 CATALOGUE_ORDER = "Catalogue order"
 
 
-def _ordered(listing: Listing, passing: Mask) -> Positions:
-    """Draw the choice of an order, and return the passing items in it."""
+def _ordered(listing: Listing, passing: Mask) -> tuple[Positions, str | None]:
+    """Draw the choice of an order, and return the passing items in it, and its field."""
 
     def words_for(name: str) -> str:
         return name if name == CATALOGUE_ORDER else f"Sorted by {listing.label(name)}"
 
     options = [CATALOGUE_ORDER, "id", *listing.visible_fields]
     by = url.select(
-        "Sort by", "sort", options, format_func=words_for, label_visibility="collapsed", width=190
+        "Sort by", "sort", options, format_func=words_for, label_visibility="collapsed", width=220
     )
     descending = url.switch("Reverse", "reverse")
-    return listing.ordered(passing, None if by == CATALOGUE_ORDER else by, descending=descending)
+    field = None if by == CATALOGUE_ORDER else by
+    return listing.ordered(passing, field, descending=descending), field
 
 
 def _summary(listing: Listing, passing: Mask) -> str:
@@ -41,21 +55,28 @@ def _summary(listing: Listing, passing: Mask) -> str:
     elif without:
         text += f" · {counted(without, 'record')} without one"
     if listing.collection.simulated:
-        text += " :orange-badge[Simulated]"
+        text += " :gray-badge[:material/science: Simulated]"
     return text
 
 
-def _page(listing: Listing, positions: Positions) -> None:
-    size = COLUMNS * ROWS
-    count = math.ceil(len(positions) / size)
-    number = min(max(url.number("page", 1), 1), count)
-    shown = positions[(number - 1) * size : number * size]
-    cards = [grid.card(listing, listing.items[at]) for at in shown]
-    grid.grid(cards, "browse", COLUMNS)
-    if count > 1:
-        st.container(horizontal_alignment="center").pagination(count, **url.bound("page", number))
+def _card(listing: Listing, item: Item, by: str | None) -> grid.Card:
+    """Return an item's card, which also says what it is sorted by."""
+    card = grid.card(listing, item)
+    if by is None or by in ("id", *listing.headline):
+        return card
+    value = listing.cell(item, by)
+    if math.isfinite(numbers([value])[0]):
+        value = with_unit(value, listing.setting(by).unit)
+    return replace(card, badge=abridged([value], _LONGEST_BADGE)[0] or "(blank)")
+
+
+def _page(listing: Listing, positions: Positions, by: str | None) -> None:
+    shown = paging.current(positions.tolist(), CARDS_A_PAGE)
+    cards = [_card(listing, listing.items[at], by) for at in shown]
     if any(card.glyph for card in cards):
         st.caption(grid.GLYPH_KEY)
+    grid.grid(cards, "browse", COLUMNS)
+    paging.turner(len(positions), CARDS_A_PAGE)
 
 
 def show(ctx: Context) -> None:
@@ -68,7 +89,7 @@ def show(ctx: Context) -> None:
     with main:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_summary(listing, passing), width="stretch")
-            positions = _ordered(listing, passing)
+            positions, by = _ordered(listing, passing)
             selection.menu(ctx, listing, positions)
             download_csv(
                 "CSV",
@@ -76,7 +97,7 @@ def show(ctx: Context) -> None:
                 lambda: export.catalogue_rows(listing, positions, with_hidden=False),
             )
         if len(positions):
-            _page(listing, positions)
+            _page(listing, positions, by)
         elif listing.items:
             st.info("Nothing passes these filters. Clear one to see more.")
         else:

@@ -82,17 +82,21 @@ def _one_query(chosen: scope.Scope, panels: Sequence[Panel], known_by: str | Non
 
 def _chosen_units(panel: Panel) -> list[int]:
     """Draw the choice of stored queries, which starts on the selection, and return their units."""
-    keys = [int(text) for text in st.query_params.get_all("queries") if text.isdecimal()]
+    keys = [int(text) for text in st.query_params.get_all("queries") if url.is_number(text)]
     units = [at for at in map(panel.unit_of, keys) if at is not None]
-    if not units:
-        selected = panel.passing(Filters(samples=state.selection()))
-        units = np.flatnonzero(selected)[:MAX_QUERIES].tolist()
+    selected = np.flatnonzero(panel.passing(Filters(samples=state.selection())))[:MAX_QUERIES]
+    if not units and url.get("queries") != url.NOTHING:
+        units = selected.tolist()
     offered = [*panel.units[: pickers.LISTED_SAMPLES], *(panel.units[at] for at in units)]
     labels = {unit.samples[0].key: unit.label for unit in offered}
-    url.put("queries", [panel.units[at].samples[0].key for at in units])
+    if units:
+        url.put("queries", [panel.units[at].samples[0].key for at in units])
+    start = [panel.units[at].samples[0].key for at in selected]
     url.several(
-        "Samples", "queries", list(labels), format_func=labels.get, placeholder="Type an id"
+        "Samples", "queries", list(labels), start, format_func=labels.get, placeholder="Type an id"
     )
+    if len(selected) and set(units) != set(selected):
+        st.button("Use the selection", on_click=url.put, args=("queries", None), type="tertiary")
     return units
 
 
@@ -103,7 +107,7 @@ def _several_queries(chosen: scope.Scope, panel: Panel, known_by: str | None) ->
     with right:
         sheets = captures.by_sheet(queries.uploaded(chosen.first))
     if not units and not sheets:
-        st.info("Choose some samples or images. A selection from another page appears by itself.")
+        st.info("Choose some samples or images, or tick some on another page.")
         return []
     if len(sheets) + len(units) > MAX_QUERIES:
         st.caption(f"The first {MAX_QUERIES} are shown.")

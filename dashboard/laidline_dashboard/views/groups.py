@@ -15,7 +15,7 @@ from laidline.workflows.explore.groups import answer, changes, saved, table
 from laidline.workflows.explore.groups.measuring import NotMeasuredError
 from laidline.workflows.explore.groups.pictures import common_width
 from laidline.workflows.explore.groups.tree import PrintTree, print_tree
-from laidline_dashboard.widgets.common import filters, jobs, pickers, selection, url
+from laidline_dashboard.widgets.common import filters, jobs, paging, pickers, selection, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, download_menu, plate_menu
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import plain
@@ -91,20 +91,6 @@ def _rows(tree: PrintTree, groups: Sequence[Group]) -> list[Row]:
     return rows + [alone[start : start + per_row] for start in range(0, len(alone), per_row)]
 
 
-def _current_page(rows: Sequence[Row]) -> tuple[int, int]:
-    count = math.ceil(len(rows) / ROWS_A_PAGE)
-    return min(max(url.number("page", 1), 1), count), count
-
-
-def _pagination(page: int, count: int) -> None:
-    def turned() -> None:
-        url.put("page", st.session_state["groups.page"])
-
-    if count > 1:
-        st.session_state["groups.page"] = page
-        st.pagination(count, key="groups.page", on_change=turned)
-
-
 def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
     may_edit = changes.may_change(drawer.ctx, drawer.tree.prints)
     with st.container(gap=None if may_edit else "xsmall"):  # the menu brings its own margin
@@ -169,13 +155,12 @@ def show(ctx: Context) -> None:
         drawer = GroupRows(ctx=ctx, tree=tree, width=common_width(tree), passing=passing)
         groups = [group for group in grouping.groups if drawer.members(group)]
         rows = _rows(tree, groups)
-        page, page_count = _current_page(rows)
         shown: list[Group] = []
-        for row in rows[(page - 1) * ROWS_A_PAGE : page * ROWS_A_PAGE]:
+        for row in paging.current(rows, ROWS_A_PAGE):
             completed = answer.with_references(ctx, tree, row)
             _draw_row(drawer, grouping, completed)
             shown += completed
-        _pagination(page, page_count)
+        paging.turner(len(rows), ROWS_A_PAGE)
         if is_calibrated:
             with st.expander("How the prints were joined"):
                 _draw_tree(tree, movable=False)

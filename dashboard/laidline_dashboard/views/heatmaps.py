@@ -5,22 +5,24 @@ from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from laidline.domain.actors import Role
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
-from laidline.figures.matrices import Pane, heatmaps
+from laidline.figures import matrices
+from laidline.figures.matrices import Pane
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import experts
-from laidline.workflows.explore.bands import Bands, Order
+from laidline.workflows.explore.bands import Bands, Order, has_own_order
 from laidline.workflows.explore.heatmaps import Heatmap, heatmap
 from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import surfaces, url
-from laidline_dashboard.widgets.common.charts import chart, download_menu
 from laidline_dashboard.widgets.common.downloads import download_csv
-from laidline_dashboard.widgets.explore import blocks, cards, disputes, expert, scope
+from laidline_dashboard.widgets.common.messages import plain
+from laidline_dashboard.widgets.explore import blocks, cards, disputes, expert, heatmap_panes, scope
 from laidline_dashboard.widgets.teach import assessments
 
 CATALOGUE = "Catalogue"
@@ -28,86 +30,90 @@ LIKENESS = "Clustering"
 """This word is in addresses that people have kept. The page shows it as "Likeness"."""
 
 
-def _order_field(listing: Listing) -> str:
+def _order(listing: Listing, side: expert.Side, place: DeltaGenerator) -> tuple[str, Order]:
+    """Draw the choice of an order, which starts on likeness unless the catalogue has its own."""
+
     def label(option: str) -> str:
         return "Likeness" if option == LIKENESS else listing.label(option)
 
-    options = [CATALOGUE, LIKENESS, *listing.visible_fields]
-    return url.select("Order by", "order", options, then=blocks.close_all, format_func=label)
-
-
-def _order(listing: Listing, by: str, side: expert.Side) -> Order:
-    """Return the order, with the grouping that the expert's side names or the catalogue implies."""
     groupings = side.expert.fields or experts.implied_fields(listing)
-    return Order(
-        field=None if by in (CATALOGUE, LIKENESS) else by,
-        by_likeness=by == LIKENESS,
-        group=groupings[0] if groupings else None,
-    )
+    group = groupings[0] if groupings else None
+    # An address that opens a block and names no order counts its rows in the catalogue's.
+    default = CATALOGUE if url.get("open") or has_own_order(listing, group) else LIKENESS
+    options = [CATALOGUE, LIKENESS, *listing.visible_fields]
+    with place:
+        by = url.select("Order by", "order", options, default, blocks.close_all, format_func=label)
+    field = None if by in (CATALOGUE, LIKENESS) else by
+    return by, Order(field=field, by_likeness=by == LIKENESS, group=group)
 
 
-def _panes(panel: Panel, drawn: Heatmap, side: expert.Side) -> list[Pane]:
-    computed = Pane(f"Computed: {panel.method}", drawn.cells(drawn.distances))
+def _panes(ctx: Context, panel: Panel, drawn: Heatmap, side: expert.Side) -> list[Pane]:
+    distances = drawn.cells(drawn.distances)
+    computed = matrices.computed_pane(f"Computed: {panel.method}", distances, drawn.bands.tree)
     if drawn.said is None or drawn.disagreement is None:
         return [computed]
-    difference = Pane(
-        "Disputed (orange: too far apart; blue: too close)",
-        drawn.cells(drawn.disagreement.difference),
-        is_difference=True,
-    )
-    return [Pane(side.title, drawn.cells(drawn.said)), computed, difference]
-
-
-def _how_to_read(drawn: Heatmap) -> str:
-    sentences = ["Each row and column is a paper. Dark is alike; beige has no value."]
-    if not drawn.bands.are_blocks:
-        sentences.append("Click a cell to see the pair.")
+    span = None
+    if side.expert.assessment:
+        scale = experts.own_scale(ctx, panel, side.expert.assessment)
+        said = matrices.judged_pane(side.title, drawn.cells(drawn.said), *scale)
+        span = abs(scale.alike - scale.unlike)
     else:
-        sentences = ["Each cell is the average of a block of pairs. Dark is alike."]
-        if drawn.is_estimated:
-            sentences.append(f"The figures come from {len(drawn.units):,} papers, evenly spread.")
-        sentences.append("Click a block to open it.")
+        labels = [panel.label(field) for field in side.expert.fields]
+        said = matrices.catalogue_pane(side.title, drawn.cells(drawn.said), labels)
+    difference = drawn.cells(drawn.disagreement.difference)
+    return [said, computed, matrices.difference_pane(difference, span)]
+
+
+def _how_to_read(panel: Panel, drawn: Heatmap) -> str:
+    sentences = ["Each row and column is a paper. Click a cell to see the pair"]
+    if drawn.bands.are_blocks:
+        sentences = ["Each cell is the average of a block of pairs. Click a block to open it"]
+    sentences[0] += ", or drag over some to enlarge them."
+    if field := drawn.bands.edge.field:
+        sentences.append(f'The names are from "{plain(panel.label(field))}".')
+    if drawn.is_estimated:
+        sentences.append(f"The figures come from {len(drawn.units):,} papers, evenly spread.")
     return " ".join(sentences)
 
 
-def _follow_click(panel: Panel, rows: Bands, row: int, column: int) -> None:
-    if max(row, column) >= len(rows.members):
-        return
-    down = rows.members[row]
-    across = rows.members[column]
-    if len(down) > 1 or len(across) > 1:
-        blocks.open_block(panel, rows, row, column)
+def _open(panel: Panel, rows: Bands, by: str, down: range, across: range) -> None:
+    """Go to the pair of papers in one cell, or else enlarge some cells."""
+    first = rows.members[down[0]]
+    second = rows.members[across[0]]
+    if max(map(len, (down, across, first, second))) > 1:
+        url.put("order", by)
+        blocks.open_block(panel, rows, down, across)
         st.rerun()
-    page, parameters = cards.destination(panel, down[0], across[0])
+    page, parameters = cards.destination(panel, first[0], second[0])
     pages.go(page, **parameters)
 
 
-def _numbers(rows: Bands, panes: Sequence[Pane]) -> Rows:
+def _numbers(drawn: Heatmap, panes: Sequence[Pane]) -> Rows:
+    rows = drawn.bands
     titles = [pane.title for pane in panes]
-    if len(panes) > 1:
+    shown = [drawn.distances]
+    if drawn.said is not None and drawn.disagreement:
         titles[0] += ", as unlikeness from 0 (alike) to 1"
+        titles[2] += " (above 0: too far apart; below 0: too close)"
+        shown = [drawn.said, drawn.distances, drawn.disagreement.difference]
+    by_pane = [drawn.cells(matrix) for matrix in shown]
     yield ["row", "column", *titles]
     above_diagonal = 0 if rows.are_blocks else 1
     for row, column in zip(*np.triu_indices(len(rows.labels), above_diagonal), strict=True):
-        values = [float(pane.values[row, column]) for pane in panes]
+        values = [float(matrix[row, column]) for matrix in by_pane]
         cells = [None if math.isnan(value) else value for value in values]
         yield [rows.labels[row], rows.labels[column], *cells]
 
 
-def _draw(panel: Panel, drawn: Heatmap, side: expert.Side, group: str | None) -> None:
-    rows = drawn.bands
-    panes = _panes(panel, drawn, side)
-    if drawn.disagreement:
-        disputes.headline(drawn.disagreement, side.who)
-    height = 370 if len(panes) > 1 else 500
-    figure = heatmaps(panes, rows.labels, borders=rows.borders, tree=rows.tree, height=height)
-    key = f"heatmap.{hash(tuple(rows.labels))}"  # a click never outlives its cells
-    event = chart(figure, "heatmaps", None, key, on_select="rerun", selection_mode="points")
-    for point in event["selection"]["points"][:1]:
-        _follow_click(panel, rows, round(point["y"]), round(point["x"]))
+def _draw(panel: Panel, drawn: Heatmap, panes: Sequence[Pane], by: str) -> None:
+    if opened := heatmap_panes.show(panes, drawn.bands):
+        _open(panel, drawn.bands, by, *opened)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(_how_to_read(drawn), width="stretch")
-        download_menu(figure, "heatmaps", lambda: _numbers(rows, panes))
+        st.caption(_how_to_read(panel, drawn), width="stretch")
+        heatmap_panes.download_menu(panes, drawn.bands, lambda: _numbers(drawn, panes))
+
+
+def _disputes(panel: Panel, drawn: Heatmap, group: str | None) -> None:
     left, right = st.columns([2, 1], gap="medium")
     with left:
         if drawn.disagreement:
@@ -130,8 +136,9 @@ def show(ctx: Context) -> None:
     with controls:
         chosen = scope.scope(ctx)
         method = scope.one_method(chosen.methods)
-        order_field = _order_field(chosen.first)
+        place_of_order = st.container()
         side = expert.side(ctx, chosen.first)
+        by, order = _order(chosen.first, side, place_of_order)
         only_judged = False
         if side.expert.assessment or side.expert.fields:
             label = "Only what was judged" if side.expert.assessment else "Only where filled in"
@@ -155,12 +162,14 @@ def show(ctx: Context) -> None:
         if len(whole) < 2:
             st.info("A heatmap needs two papers or more. Clear a filter, or add some.")
             return
-        order = _order(chosen.first, order_field, side)
         block = blocks.opened(chosen, panel, order, whole_of)
         if block is None:
             drawn = heatmap(ctx, panel, whole, side.expert, order)
         else:
             controls.button("Back to the whole", on_click=blocks.close_all, type="primary")
             drawn = heatmap(ctx, panel, block, side.expert, order, within=whole)
-        _draw(panel, drawn, side, order.group)
+        if drawn.disagreement:
+            disputes.headline(drawn.disagreement, side.who)
+        _draw(panel, drawn, _panes(ctx, panel, drawn, side), by)
+        _disputes(panel, drawn, order.group)
         surfaces.prepare_fields(ctx, chosen.first)

@@ -147,7 +147,7 @@ def _collection(listing: Listing) -> None:
     images = len(listing.samples)
     about, pictures = st.container(border=True).columns([1, 4], vertical_alignment="center")
     with about:
-        badge = ":orange-badge[Simulated]" if collection.simulated else ""
+        badge = ":gray-badge[:material/science: Simulated]" if collection.simulated else ""
         if collection.of_prints:
             badge += " :blue-badge[Prints]"
         st.markdown(f"**{plain(collection.name)}** {badge}")

@@ -56,7 +56,7 @@ def _figures(chosen: Chosen, draft: _Draft, found: Lines) -> None:
     markings = draft.markings
     is_corrected = markings.chain_lines is not None
     st.markdown(f":blue[**Laid lines**] {found.laid_text}")
-    st.markdown(f":orange[**Chain intervals**] {chain_text(found.chain_mm)}")
+    st.markdown(f":green[**Chain intervals**] {chain_text(found.chain_mm)}")
     notes = [f"At {found.um_per_px:.4g} µm a pixel."]
     if is_corrected:
         notes.append("The chain lines were corrected by hand, and stay so.")

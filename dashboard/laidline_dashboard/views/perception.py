@@ -104,7 +104,7 @@ def _results(ctx: Context, listing: Listing, source: Assessment, said: Sequence[
         tabs = [SCORES, ATTRIBUTES, ANSWERS]
         tab = url.segments("Show", "tab", tabs, label_visibility="collapsed")
         if source.simulated:
-            st.markdown(":orange-badge[Simulated judgements: no person made them]")
+            st.markdown(":gray-badge[:material/science: Simulated judgements: no person made them]")
     jobs.show_jobs(ctx, "perception", done=False, collection=collection)
     if tab == SCORES:
         show_scores(ctx, listing, source)

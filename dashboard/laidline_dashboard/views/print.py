@@ -34,7 +34,7 @@ def _heading(ctx: Context, prints: Listing, record: Record) -> None:
     about = ", ".join(filter(None, [known.artist, known.title]))
     title = plain(record.id) + (f" :gray[{plain(about)}]" if about else "")
     if prints.collection.simulated:
-        title += " :orange-badge[Simulated]"
+        title += " :gray-badge[:material/science: Simulated]"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(title, width="stretch")
         pages.link("browse", f"Back to {plain(name)}", **pages.as_left("browse", name))

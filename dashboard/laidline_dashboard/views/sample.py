@@ -34,7 +34,7 @@ def _heading(listing: Listing, record: Record) -> None:
     name = listing.collection.name
     title = plain(record.id)
     if listing.collection.simulated:
-        title += " :orange-badge[Simulated]"
+        title += " :gray-badge[:material/science: Simulated]"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader(title, width="stretch")
         if listing.collection.of_prints:
@@ -82,7 +82,8 @@ def _delete(ctx: Context, listing: Listing, record: Record, sample: Sample | Non
 def _other_views(listing: Listing, record: Record, shown: Sample) -> None:
     samples = listing.samples_of[record.id]
     if len(samples) > 1:
-        cards = [grid.card(listing, Item(record, s), 0, marked=s == shown) for s in samples]
+        marks = {shown.key: grid.Mark.THIS}
+        cards = [grid.card(listing, Item(record, s), 0, mark=marks.get(s.key)) for s in samples]
         grid.grid(cards, "views", 6)
 
 

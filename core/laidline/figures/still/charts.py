@@ -82,8 +82,6 @@ def _draw_traces(plots: _Plots, chart: go.Figure) -> None:
         elif trace.type == "bar":
             beside = every_bar if chart.layout.barmode in (None, "group") else [trace]
             traces.bars(axes, trace, beside, usual)
-        elif trace.type == "heatmap":
-            traces.heatmap(axes, trace)
         else:
             raise NotImplementedError(f"A {trace.type} trace cannot be saved as a file.")
         previous = trace
@@ -203,8 +201,6 @@ def _draw(chart: go.Figure, picture_of: PictureSource | None, figure: Figure) ->
         _style_axis(axes, "y", plots.settings(y_name))
         if plots.settings(y_name).scaleanchor:
             axes.set_aspect("equal")
-        if plots.settings(y_name).anchor == x_name and plots.settings(x_name).anchor != y_name:
-            axes.set_axis_off()  # such as a tree over a heatmap, which has the x axis below it
     if layout.showlegend is not False:
         _draw_legend(figure, plots)
 

@@ -1,4 +1,4 @@
-"""Draw the traces of a Plotly figure: points, lines, areas, bars and heatmaps."""
+"""Draw the traces of a Plotly figure: points, lines, areas and bars."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -128,19 +128,3 @@ def bars(axes: Axes, trace: Any, beside: Sequence[Any], usual: str) -> None:
         alpha=trace.opacity,
         label=_legend_entry(trace),
     )
-
-
-def heatmap(axes: Axes, trace: Any) -> None:
-    """Draw a matrix with its cell (row, column) at x = column, y = row. NaN stays clear."""
-    image = axes.imshow(
-        np.array(trace.z, dtype=float),
-        colour_map(trace.colorscale),
-        vmin=trace.zmin,
-        vmax=trace.zmax,
-        origin="lower",
-        aspect="auto",
-        interpolation="nearest",
-        zorder=1,
-    )
-    if trace.showscale is not False:
-        _colour_bar(axes, image, trace.colorbar.title.text)

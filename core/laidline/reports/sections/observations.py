@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from laidline.domain.finding import Finding, Neighbour, distance_text
+from laidline.figures.style import PURPLE
 from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Plate, Style, Table, paragraphs, shortened, titled
 from laidline.reports.sections import pictures
@@ -23,7 +24,8 @@ def _capture_pictures(finding: Finding) -> list[DisclosedPicture]:
         caption = f"The window of {pictures.named_with_view(capture.name, capture.view)}"
         if capture.marked:
             caption += ". The outlined tiles hold a mark."
-        shown.append(replace(pictures.window(finding, capture, caption), squares=capture.marked))
+        window = pictures.window(finding, capture, caption)
+        shown.append(replace(window, squares=capture.marked, ink=PURPLE))
         if capture.area:
             shown.append(pictures.area_used(finding, capture, capture.area))
     return shown

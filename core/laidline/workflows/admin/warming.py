@@ -9,7 +9,8 @@ from laidline.errors import LaidlineError
 from laidline.identify import papers
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, evidence, search
-from laidline.workflows.measuring import captures, derived_fields, properties, spaces
+from laidline.workflows.identify.offered_fields import offered_fields
+from laidline.workflows.measuring import captures, derived_fields, spaces
 
 COLLECTIONS = 3
 """So many are warmed at the start, real ones before simulated ones."""
@@ -21,8 +22,7 @@ def warm_up(ctx: Context, collection: str) -> bool:
     Returns False if that must wait until its images have been measured.
     """
     listing = derived_fields.listing(ctx, collection)
-    for field in properties.kinds(listing):
-        properties.property_of(listing, field)
+    offered_fields(listing)
     if evidence.witnesses_of(listing, papers.together(listing, papers.Bond.PAPER)).dated.any():
         import_module("sklearn.tree")
     if not listing.samples:

@@ -1,5 +1,6 @@
 """Put a heatmap's units in order, and gather them into rows where they are too many to draw."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -7,10 +8,12 @@ import numpy as np
 
 from laidline.analysis import trees
 from laidline.cache import derived
+from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.domain.text import natural
 from laidline.errors import LaidlineError
 from laidline.methods.base import Distances
+from laidline.workflows.explore import edges
 from laidline.workflows.measuring.panels import Panel
 
 CELLS = 240
@@ -18,6 +21,8 @@ CELLS = 240
 BLOCKS = 80
 EXACT = 1600
 """Up to this many units, all pairs are compared."""
+_FAMILIES = 10
+"""A tree is parted until no branch has more than one in so many of the units."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +32,7 @@ class Order:
     field: str | None = None
     by_likeness: bool = False
     group: str | None = None
-    """The field whose runs are outlined when the order is the catalogue's."""
+    """The field of the known groups, which name the rows where they lie together."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,10 +42,9 @@ class Bands:
     members: list[Positions]
     """The units of each row."""
     labels: list[str]
-    borders: list[int]
-    """The rows at which another group begins."""
+    edge: edges.Edge
     tree: Distances | None
-    """The brackets of the tree that gave the order, as `trees.branches` gives them."""
+    """The brackets of the tree that gave the order, over rows that are 1 wide from 0."""
 
     @property
     def are_blocks(self) -> bool:
@@ -69,7 +73,7 @@ def _starts(runs: Positions) -> Positions:
     """Return where the rows begin: at each unit, at each run of one value, or evenly."""
     if len(runs) <= CELLS:
         return np.arange(len(runs))
-    changes = np.flatnonzero(np.diff(runs, prepend=-1))
+    changes = edges.run_starts(runs)
     longest_run = np.diff(changes, append=len(runs)).max()
     if 1 < len(changes) <= CELLS and longest_run < len(runs) / 2:
         return changes
@@ -77,7 +81,7 @@ def _starts(runs: Positions) -> Positions:
 
 
 def _label(panel: Panel, units: Positions, values: list[str]) -> str:
-    """Return a row's label, given its units and their values of the outlined field."""
+    """Return a row's label, given its units and their values of the field that groups them."""
     first = panel.units[int(units[0])].label
     if len(units) == 1:
         return first
@@ -86,45 +90,64 @@ def _label(panel: Panel, units: Positions, values: list[str]) -> str:
     return f"{first} to {panel.units[units[-1]].label} ({len(units)})"
 
 
+def has_own_order(listing: Listing, group: str | None) -> bool:
+    """Say whether a catalogue lists the records of each group together."""
+    if group is None:
+        return False
+    return edges.lie_together(listing.column(group).codes[: len(listing.samples) or None])
+
+
+def _by_likeness(panel: Panel, units: Positions) -> tuple[Positions, Distances, Positions]:
+    """Return the units in order, the tree's brackets over their places, and where families begin.
+
+    Of very many, an even spread is joined into the tree, and each other follows its closest one.
+    """
+    affordable = max(most_compared(panel) ** 2 // len(units), BLOCKS)
+    joined = units[:: math.ceil(len(units) / affordable)]
+    tree = trees.linkage(trees.symmetric(panel.block(joined, joined)))
+    joined = joined[trees.leaves(tree)]
+    ordered = joined
+    counts = np.ones(len(joined), np.intp)
+    if len(joined) < len(units):
+        distances = np.nan_to_num(panel.block(units, joined), nan=np.inf)
+        closest = distances.argmin(1)
+        ordered = units[np.lexsort((distances.min(1), closest))]
+        counts = np.bincount(closest, minlength=len(joined))
+    firsts = counts.cumsum() - counts
+    brackets = trees.branches(tree)
+    brackets[..., 0] = np.interp(brackets[..., 0], np.arange(len(joined)), firsts + counts / 2)
+    families = np.unique(firsts[trees.families(tree, counts, len(units) / _FAMILIES)])
+    return ordered, brackets, families[families < len(units)]
+
+
 @derived
-def _by_likeness(panel: Panel, units: Positions) -> Distances:
-    if len(units) > most_compared(panel):
-        raise LaidlineError(
-            f"Up to {most_compared(panel):,} items can be put in order of likeness. Filter or "
-            "select fewer, or choose another order."
-        )
-    return trees.linkage(trees.symmetric(panel.block(units, units)))
-
-
 def bands(panel: Panel, units: Positions, order: Order) -> Bands:
     """Return the rows in which some units are drawn."""
     if len(units) < 2:
         raise LaidlineError("A heatmap needs two papers or more. Clear a filter, or add some.")
     brackets = None
+    families = None
     runs = np.zeros(len(units), np.intp)
     values = [""] * len(units)
-    outlined = order.field or order.group
+    grouping = order.field or order.group
     if order.by_likeness:
-        tree = _by_likeness(panel, units)
-        units = units[trees.leaves(tree)]
-        brackets = trees.branches(tree)
-    elif outlined:
+        units, brackets, families = _by_likeness(panel, units)
+    elif grouping:
         if order.field:
             units = _sorted(panel, units, order.field)
-        column = panel.column(outlined)
+        column = panel.column(grouping)
         runs = column.codes[units]
         values = [column.labels[code] for code in runs]
 
     starts = _starts(runs)
-    edges = [*starts.tolist(), len(units)]
+    bounds = [*starts.tolist(), len(units)]
     if brackets is not None:  # from the places of units to the places of rows
-        brackets[..., 0] = np.interp(brackets[..., 0] + 0.5, edges, range(len(edges))) - 0.5
-    borders = np.flatnonzero(np.diff(runs[starts])) + 1
-    spans = [slice(start, end) for start, end in pairwise(edges)]
+        brackets[..., 0] = np.interp(brackets[..., 0], bounds, range(len(bounds)))
+    spans = [slice(start, end) for start, end in pairwise(bounds)]
     return Bands(
         members=[units[span] for span in spans],
         labels=[_label(panel, units[span], values[span]) for span in spans],
-        borders=borders.tolist() if len(borders) <= len(starts) / 2 else [],
+        edge=edges.edge(panel, units, starts, by=order.field, group=order.group, families=families),
         tree=brackets,
     )
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from laidline.analysis import matrices
-from laidline.analysis.judged import Opinions, isomap_filled
-from laidline.domain.judgements import Judgement
+from laidline.analysis.judged import Opinions, ends_of_scale, isomap_filled
+from laidline.domain.judgements import Judgement, Task
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.domain.text import words
@@ -30,7 +31,15 @@ class Expert:
     isomap: bool = False
 
 
-def _holds_quantities(listing: Listing, name: str) -> bool:
+class OwnScale(NamedTuple):
+    """The numbers in which some judges answered."""
+
+    meaning: str
+    alike: float
+    unlike: float
+
+
+def holds_quantities(listing: Listing, name: str) -> bool:
     """Say whether a field holds dates or numbers, whose equal values say nothing of the paper."""
     roles = listing.collection.columns
     column = listing.column(name)
@@ -55,7 +64,7 @@ def implied_fields(listing: Listing) -> list[str]:
     if listing.collection.level in options:
         return [listing.collection.level]
     for name in options:
-        if words(name) in known_groups.LEVELS or not _holds_quantities(listing, name):
+        if words(name) in known_groups.LEVELS or not holds_quantities(listing, name):
             return [name]
     return []
 
@@ -63,6 +72,18 @@ def implied_fields(listing: Listing) -> list[str]:
 def _said(ctx: Context, panel: Panel, assessment: str) -> list[Judgement]:
     collection = panel.listings[0].collection.name
     return list(judgements.about_pairs(judgements.load(ctx, collection, assessment)))
+
+
+def own_scale(ctx: Context, panel: Panel, assessment: str) -> OwnScale:
+    """Return what the 0 and the 1 of `expert_matrix` are in the judges' own numbers."""
+    said = _said(ctx, panel, assessment)
+    task, *others = {Task(judgement.task) for judgement in said}
+    if others:
+        return OwnScale("Similarity", 1, 0)
+    if task is Task.PILE:
+        return OwnScale("Put in one pile, % of the time", 100, 0)
+    scores = np.array([judgement.value for judgement in said])
+    return OwnScale(f"{task.capitalize()}, as the judges gave it", *ends_of_scale(scores, task))
 
 
 def _units_by_label(panel: Panel, said: Sequence[Judgement]) -> dict[str, list[int]]:

@@ -85,6 +85,15 @@ class Property:
     def _representatives(self) -> Floats:
         return mathematics.representatives(self.values)
 
+    @cached_property
+    def extent(self) -> str:
+        """What the records have, such as `0.08 to 0.45 mm`. Nothing unless it is a number."""
+        known = self.values[self.recorded]
+        if self.kind != "number" or not len(known):
+            return ""
+        ends = dict.fromkeys(map(number_text, (known.min(), known.max())))
+        return with_unit(" to ".join(ends), self.unit)
+
     def shown(self, position: int, cell: str) -> str:
         """Return a record's value with its unit, or nothing if it has none."""
         if not np.isfinite(self.values[position, 0]):
@@ -203,7 +212,7 @@ def _as_categories(own: Property, listing: Listing) -> Property:
 def property_of(listing: Listing, field: str) -> Property:
     """Return a field as numbers. One that is not among `kinds` is read as categories."""
     kind = kinds(listing).get(field, "category")
-    label = listing.setting(field).label or measurable.name_and_unit(field)[0]
+    label = listing.setting(field).label or measurable.name_and_unit(listing.label(field))[0]
     readers = {"number": _as_numbers, "colour": _as_colours, "category": _as_categories}
     return readers[kind](Property(field=field, label=label, kind=kind, values=np.empty(0)), listing)
 

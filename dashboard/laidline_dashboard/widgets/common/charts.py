@@ -34,7 +34,8 @@ def figure_buttons(name: str, make: Callable[["FileKind"], bytes], key: str) -> 
         download(label, f"{name}.{kind}", partial(make, kind), f"{key}.{kind}")
 
 
-def _menu(label: str, key: str) -> Any:
+def menu(label: str, key: str) -> Any:
+    """Return a button that opens onto some downloads."""
     return st.popover(label, icon=":material/download:", type="tertiary", key=f"{key}.download")
 
 
@@ -54,7 +55,7 @@ def download_menu(
         return chart_file(figure, kind, picture_of)
 
     key = key or name
-    with _menu("Download", key):
+    with menu("Download", key):
         figure_buttons(name, make, key)
         if numbers:
             download_csv("Numbers", name, numbers, key=f"{key}.numbers")
@@ -76,7 +77,7 @@ def plate_menu(
         return plate_file(pictures(), kind, across)
 
     key = key or name
-    with _menu(label, key):
+    with menu(label, key):
         figure_buttons(name, make, key)
 
 

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -20,7 +21,18 @@ GLYPH_KEY = (
     "Each petal is one measurement: the longer, the higher among the collection's papers. "
     "The centre has the paper's colour."
 )
-QUERY_GLYPH_KEY = f"{GLYPH_KEY} The orange lines are this paper's."
+QUERY_GLYPH_KEY = f"{GLYPH_KEY} The black lines are this paper's."
+
+
+class Mark(StrEnum):
+    """What a frame round a card means. Each has its own line and colour, and this word on it."""
+
+    MATCH = "✓ match"
+    KNOWN = "= known"
+    """The catalogue says that it is the query's paper, whatever the method finds."""
+    DOUBT = "? doubtful"
+    THIS = "this one"
+    """The paper that the page is about, with which the others are compared."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ class Card:
     href: str = ""
     keys: Sequence[int] = ()
     """The samples that ticking it selects."""
-    marked: bool = False
+    mark: Mark | None = None
     width_mm: float | None = None
     """Draws a scale bar."""
     left_out: Sequence[tuple[float, float, float]] = ()
@@ -46,8 +58,6 @@ class Card:
     """Stands in for a missing picture, or else lies in its corner."""
     query_glyph: Glyph | None = None
     """Is laid over `glyph`."""
-    query: bool = False
-    """Frames the card as the paper that the others are compared with."""
 
 
 def pictures_of(listing: Listing, sample: Sample) -> str:
@@ -93,6 +103,7 @@ def card(listing: Listing, item: Item, lines: int = 2, **changes: Any) -> Card:
 def _for_browser(shown: Card) -> dict[str, Any]:
     """Return a card as plain data, with its two glyphs drawn as one picture."""
     data = {name: value for name, value in vars(shown).items() if name != "query_glyph"}
+    data["look"] = shown.mark and shown.mark.name.lower()
     if shown.glyph:
         svg = glyph_svg(shown.glyph, shown.query_glyph, labelled=not shown.image)
         data["glyph"] = inline(svg.encode(), "svg+xml")

@@ -11,7 +11,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.domain.records import Sample
 from laidline.domain.text import counted
-from laidline.workflows.collections import deleting, edit, selections
+from laidline.workflows.collections import deleting, edit, saved_groups, selections
 from laidline.workflows.context import Context
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import url
@@ -21,6 +21,8 @@ ALL = "all"
 SELECTED = "selected"
 SAVED = "saved:"
 """In the address, this stands before the name of a saved selection."""
+GROUP = "group:"
+"""And this before the number of a saved group."""
 KEYS_IN_ADDRESS = 400
 
 ByCollection = Mapping[str, Sequence[Sample]]
@@ -40,7 +42,7 @@ def _put_in_address(keys: frozenset[int]) -> None:
 
 
 def narrowed(ctx: Context, listing: Listing, filters: Filters, width: int | None = None) -> Filters:
-    """Offer to show only the selection or a saved one, and return the filters with that choice."""
+    """Offer to show only a selection or a saved group, and return the filters with that choice."""
     _take_from_address()
     labels = {ALL: "Everything"}
     samples = {}
@@ -50,6 +52,11 @@ def narrowed(ctx: Context, listing: Listing, filters: Filters, width: int | None
     for name, keys in selections.saved(ctx, listing.collection.name).items():
         labels[SAVED + name] = name
         samples[SAVED + name] = keys
+    for group in saved_groups.groups(ctx, listing):
+        if len(group.members) > 1 or group.given_name:
+            option = f"{GROUP}{group.number}"
+            labels[option] = f"{group.name} ({len(group.members):,})"
+            samples[option] = frozenset(s.key for id in group.ids for s in listing.samples_of[id])
     if not samples:
         return filters
     chosen = url.select(

@@ -69,7 +69,7 @@ def why(comparison: SurfaceComparison, first: bytes, second: bytes, key: str) ->
         cards = [grid.Card(grid.inline(annotated(each)), each.caption) for each in pictures]
         grid.grid(cards, f"{key}.pictures", 2, selectable=False)
         if any(picture.lines for picture in pictures):
-            st.caption("The orange strokes lie on the dark lines of the strongest ruling.")
+            st.caption("The green strokes lie on the dark lines of the strongest ruling.")
     with right:
         measures(comparison, key, lambda: pictures)
 

@@ -13,6 +13,8 @@ from laidline.domain.text import unused
 
 T = TypeVar("T", bound=Hashable)
 
+NOTHING = "(none)"
+"""What the address holds once nothing has been chosen, so that a default does not come back."""
 _MAX_DIGITS = 17
 
 
@@ -148,16 +150,26 @@ def several(
     format_func: Callable[[T], object] = str,
     **more: Any,
 ) -> list[T]:
-    """Draw a multiple choice that is kept in the parameter `name`, and return what is chosen."""
+    """Draw a multiple choice that is kept in the parameter `name`, and return what is chosen.
+
+    Once it has been cleared, it stays empty, and the `default` does not come back.
+    """
+
+    def changed() -> None:
+        if name not in st.query_params and default:
+            put(name, NOTHING)
+        if then:
+            then()
+
     options = list(dict.fromkeys(options))
     by_text = {str(option): option for option in options}
     asked = dict.fromkeys(st.query_params.get_all(name))
     values = [by_text[text] for text in asked if text in by_text]
-    if not values:
+    if not values and NOTHING not in asked:
         values = list(default)
     labels = distinct(options, format_func)
     st.multiselect(
-        label, options, select_all=False, format_func=labels, **bound(name, values, then), **more
+        label, options, select_all=False, format_func=labels, **bound(name, values, changed), **more
     )
     return values
 

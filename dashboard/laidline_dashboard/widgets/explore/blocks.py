@@ -1,8 +1,8 @@
 """The trail of heatmap blocks that the user has opened, as the address keeps it.
 
-A step reads `row-column.count.method`. It names the method under which the block was clicked,
-so the block keeps its papers under any other, and the number of units that were then shown, so
-it lapses when a filter changes the rows.
+A step reads `row-column.count.method`, where several rows or columns read `first_last`. It names
+the method under which the block was clicked, so the block keeps its papers under any other, and
+the number of units that were then shown, so it lapses when a filter changes the rows.
 """
 
 import re
@@ -18,13 +18,23 @@ from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.explore.scope import Scope
 
-_STEP = re.compile(r"([0-9]{1,6})-([0-9]{1,6})(?:\.([0-9]{1,9})\.(.+))?")
+_ROWS = r"([0-9]{1,3}(?:_[0-9]{1,3})?)"
+_STEP = re.compile(rf"{_ROWS}-{_ROWS}(?:\.([0-9]{{1,9}})\.(.+))?")
 
 
-def open_block(panel: Panel, rows: Bands, row: int, column: int) -> None:
+def _text_of(rows: range) -> str:
+    return f"{rows[0]}_{rows[-1]}" if len(rows) > 1 else str(rows[0])
+
+
+def _rows_in(text: str) -> range:
+    ends = [int(end) for end in text.split("_")]
+    return range(min(ends), max(ends) + 1)
+
+
+def open_block(panel: Panel, rows: Bands, down: range, across: range) -> None:
     """Add a step to the trail."""
     count = sum(map(len, rows.members))
-    step = f"{row}-{column}.{count}.{panel.method}"
+    step = f"{_text_of(down)}-{_text_of(across)}.{count}.{panel.method}"
     url.put("open", [*st.query_params.get_all("open"), step])
 
 
@@ -53,7 +63,8 @@ def opened(
         if len(units) < 2 or len(units) != int(count or len(units)):
             break
         members = bands.bands(source, units, order).members
-        if max(int(row), int(column)) >= len(members):
+        chosen = {*_rows_in(row), *_rows_in(column)}
+        if max(chosen) >= len(members):
             break
-        block = source, np.union1d(members[int(row)], members[int(column)])
+        block = source, np.sort(np.concatenate([members[at] for at in chosen]))
     return bands.same_papers(*block, panel) if block else None

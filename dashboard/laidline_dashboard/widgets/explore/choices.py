@@ -4,9 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from laidline_dashboard.widgets.common import url
-
-NOTHING = "(none)"
-"""What the address holds once nothing has been chosen, so that a default does not come back."""
+from laidline_dashboard.widgets.common.url import NOTHING
 
 
 def one_or_none(

@@ -6,6 +6,7 @@ import streamlit as st
 
 from laidline.analysis.disputes import Disagreement
 from laidline.domain.finding import distance_text
+from laidline.domain.labels import abridged
 from laidline.domain.text import counted
 from laidline.tables.write import Rows
 from laidline.workflows.explore.heatmaps import Heatmap, strays
@@ -16,6 +17,7 @@ from laidline_dashboard.widgets.explore.cards import pair_address, unit_card
 
 SHOWN_PAIRS = 4
 SHOWN_STRAYS = 4
+_LETTERS_UNDER_A_CARD = 10
 
 
 def headline(found: Disagreement, who: str) -> None:
@@ -76,9 +78,11 @@ def stray_papers(panel: Panel, drawn: Heatmap, field: str) -> None:
     label = plain(panel.label(field))
     verb = "looks" if len(found) == 1 else "look"
     st.markdown(f'**{counted(len(found), "paper")} {verb} more like another "{label}"**')
+    shown = found[:SHOWN_STRAYS]
+    values = abridged([stray.nearer_value for stray in shown], _LETTERS_UNDER_A_CARD)
     cards = [
-        unit_card(panel, stray.unit, lines=[f"like {stray.nearer_value}"])
-        for stray in found[:SHOWN_STRAYS]
+        unit_card(panel, stray.unit, mark=grid.Mark.DOUBT, lines=[f"like {value}"])
+        for stray, value in zip(shown, values, strict=True)
     ]
     grid.grid(cards, "misfits", SHOWN_STRAYS)
 

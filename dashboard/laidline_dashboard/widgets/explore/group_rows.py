@@ -57,7 +57,7 @@ class GroupRows:
         if member.moved_by:
             return replace(card, badge="moved", lines=[*card.lines, f"by {member.moved_by}"])
         if member.doubt:
-            return replace(card, badge="doubtful", marked=True)
+            return replace(card, mark=grid.Mark.DOUBT)
         return card
 
     def _reference_card(self, closest: ClosestReference, typical: Member) -> grid.Card:
@@ -66,6 +66,7 @@ class GroupRows:
         return replace(
             card,
             badge="reference",
+            mark=grid.Mark.MATCH if closest.verdict == "match" else None,
             lines=[closest.standing, closest.date],
             href=pages.address("pair", a=typical.sample_key, b=closest.sample_key),
             keys=[],

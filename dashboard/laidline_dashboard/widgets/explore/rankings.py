@@ -37,7 +37,7 @@ class RankingRow:
             card = queries.query_card(panel.listings[0], self.sheet[0])
         else:
             card = unit_card(panel, self._own, 0, sample=self.sheet[0].sample)
-        return replace(card, badge="query", keys=[])
+        return replace(card, mark=grid.Mark.THIS, keys=[])
 
     def _is_known_match(self, at: int, field: str | None) -> bool:
         if self._own is None or field is None:
@@ -55,8 +55,8 @@ class RankingRow:
                 found.panel,
                 at,
                 sample=found.sample_of(at),
-                badge=f"{rank} ✓ known" if is_known else str(rank),
-                marked=is_known,
+                badge=str(rank),
+                mark=grid.Mark.KNOWN if is_known else None,
                 lines=[" · ".join([distance_text(found.distances[at]), *notes.get(at, ())])],
             )
             if self._own is not None:

@@ -109,6 +109,13 @@ def one_method(offered: Sequence[str]) -> str:
 
 
 def several_methods(offered: Sequence[str]) -> list[str]:
-    """Draw the choice of methods, which starts on the first and a second opinion."""
+    """Draw the choice of methods, which starts on the first and a second opinion.
+
+    The page stops here while none is chosen.
+    """
     defaults = [name for name in offered if name in (offered[0], SECOND_OPINION)]
-    return url.several("Methods", "ms", offered, defaults, wrap=True)
+    chosen = url.several("Methods", "ms", offered, defaults, wrap=True)
+    if not chosen:
+        st.info("Choose a method.")
+        st.stop()
+    return chosen

@@ -16,6 +16,7 @@ from laidline.tables.write import Rows
 from laidline_dashboard import pages, remedies, state
 from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, plate_menu
+from laidline_dashboard.widgets.common.grid import Mark
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify import twins
@@ -26,8 +27,8 @@ CARD_PX = 164
 """The query and its neighbours are all this wide, and so at equal magnification."""
 _EVIDENCE_PX = 700
 _BADGES = {
-    "match": ("blue", "check_circle"),
-    "possible": ("orange", "help"),
+    "match": ("orange", "check_circle"),
+    "possible": ("violet", "help"),
     "none": ("gray", "block"),
     None: ("gray", "remove"),
 }
@@ -66,14 +67,14 @@ def _card(finding: Finding, neighbour: Neighbour, badge: str, live: Listing | No
         badge=badge,
         href=_address(finding, neighbour),
         keys=keys,
-        marked=neighbour.convincing,
+        mark=Mark.MATCH if neighbour.convincing else None,
         glyph=neighbour.glyph,
         query_glyph=finding.glyph,
     )
 
 
 def _badge(finding: Finding, rank: int, neighbour: Neighbour) -> str:
-    badge = f"{rank} ✓ match" if neighbour.convincing else str(rank)
+    badge = str(rank)
     if neighbour.paper:
         badge += f" · {neighbour.paper.count:,} alike"
     view_count = len({capture.view for capture in finding.captures})
@@ -85,7 +86,7 @@ def _badge(finding: Finding, rank: int, neighbour: Neighbour) -> str:
 def _query_cards(finding: Finding) -> list[grid.Card]:
     if not finding.captures:
         values = [f"{each.label} {each.shown}" for each in finding.measurements]
-        return [grid.Card(title="This paper", lines=values, glyph=finding.glyph, query=True)]
+        return [grid.Card(title="This paper", lines=values, glyph=finding.glyph, mark=Mark.THIS)]
     return [
         grid.Card(
             image=grid.inline(capture.picture),
@@ -93,7 +94,7 @@ def _query_cards(finding: Finding) -> list[grid.Card]:
             badge=capture.view,
             width_mm=finding.searched.window_mm if number == 0 else None,
             left_out=capture.marked,
-            query=True,
+            mark=Mark.THIS,
         )
         for number, capture in enumerate(finding.captures)
     ]
@@ -103,7 +104,7 @@ def _areas(finding: Finding) -> None:
     """Show how much of each frame was compared, where that is more than its window."""
     for capture in finding.captures:
         if capture.area:
-            tinted = ", less what is orange" if capture.area.left_out else ""
+            tinted = ", less what is tinted" if capture.area.left_out else ""
             st.image(capture.area.picture, width=CARD_PX)
             st.caption(f"All this was compared{tinted}.")
 
@@ -117,7 +118,11 @@ def _conclusion(finding: Finding, key: str) -> None:
     colour, icon = _BADGES[finding.verdict]
     badge = f":{colour}-badge[:material/{icon}: **{finding.headline}**]"
     sentence = plain(remedies.worded(finding.sentence, finding.remedy))
-    simulated = " :orange-badge[Simulated references]" if finding.searched.simulated else ""
+    simulated = (
+        " :gray-badge[:material/science: Simulated references]"
+        if finding.searched.simulated
+        else ""
+    )
     with st.container(border=True, gap="xsmall"):
         st.markdown(f"{badge} {sentence}{simulated}")
         for claim in finding.claims:
@@ -143,7 +148,7 @@ def _rescaled(finding: Finding, key: str, live: Listing | None) -> None:
         title=f"Brought back from {found.times:.2g}×",
         lines=["Repeated to fill the square"] if found.times > 1 else [],
         width_mm=finding.searched.window_mm,
-        query=True,
+        mark=Mark.THIS,
     )
     cards = [query, _card(finding, found.closest, "", live)]
     grid.grid(cards, f"rescaled.{key}", len(cards), card_px=CARD_PX)

@@ -6,18 +6,17 @@ import streamlit as st
 
 from laidline.domain.listing import Listing
 from laidline.domain.text import natural
+from laidline.workflows.identify.offered_fields import OfferedFields, offered_fields
 from laidline.workflows.measuring import properties
+from laidline.workflows.measuring.properties import Property
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.identify import subjects
 
-BOXES_IN_A_ROW = 9
 _MOST_BOXES = 60
-_LETTER_PX = 7.5
-_NARROWEST_PX = 84
-_WIDEST_PX = 200
-_HINT_PX = 380
+_BOX_PX = 156
 _LEAVE_OUT = "-"
+_ALL = "all_fields"
 
 
 def _parameter(field: str) -> str:
@@ -30,60 +29,69 @@ def typed(listing: Listing) -> dict[str, str]:
     return {field: text for field, text in values.items() if text}
 
 
-def _box(listing: Listing, field: str, stored: str) -> None:
-    own = properties.property_of(listing, field)
-    label = f"{own.label} ({own.unit})" if own.unit else own.label
-    width = int(min(max(_LETTER_PX * len(label), _NARROWEST_PX), _WIDEST_PX))
-    value = url.get(_parameter(field))
-    if own.kind != "category":
-        hint = stored or ("#rrggbb" if own.kind == "colour" else None)
-        st.text_input(
-            plain(label), placeholder=hint, width=width, **url.bound(_parameter(field), value)
-        )
-        return
+def _choice(own: Property, label: str, stored: str) -> None:
+    value = url.get(_parameter(own.field))
     choices = [*sorted(own.spellings, key=natural), value, _LEAVE_OUT if stored else ""]
     choices = list(dict.fromkeys(filter(None, choices)))
     st.selectbox(
-        plain(label),
+        label,
         choices,
         None,
         url.distinct(choices),
         placeholder=stored or "Not observed",
-        width=_WIDEST_PX,
-        **url.bound(_parameter(field), value or None),
+        **url.bound(_parameter(own.field), value or None),
     )
 
 
+def _box(own: Property, stored: str) -> None:
+    label = plain(f"{own.label} ({own.unit})" if own.unit else own.label)
+    parameter = _parameter(own.field)
+    with st.container(width=_BOX_PX, gap="xxsmall"):
+        if own.kind == "category":
+            _choice(own, label, stored)
+            return
+        st.text_input(label, placeholder=stored or None, **url.bound(parameter, url.get(parameter)))
+        st.caption("A colour, as \\#f0e9d6" if own.kind == "colour" else plain(own.extent))
+
+
+def _what_they_are(listing: Listing, offered: OfferedFields, stored: Mapping[str, str]) -> str:
+    if stored:
+        return (
+            "The grey values come from the print's record, and are used. "
+            f'Type over one to try another, or "{_LEAVE_OUT}" to leave it out.'
+        )
+    sentences = ["Fill in any."]
+    if offered.telling and len(offered.every) > len(offered.first):
+        sentences.append("Those that date these papers best come first.")
+    if "number" in properties.kinds(listing).values():
+        sentences.append("Under a box is the references' range.")
+    return " ".join(sentences)
+
+
 def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
-    """Draw a box for each property of the references, and return what is typed, by field.
+    """Draw boxes for the properties of the references, and return what is typed, by field.
 
     `stored` is what the query's own record says. It shows in every box that is left empty. A value
     that is to be left out comes back blank.
     """
-    in_use = typed(listing)
-    in_row = properties.measured_fields(listing)[:BOXES_IN_A_ROW]
-    others = [field for field in properties.kinds(listing) if field not in in_row]
-    others = [field for at, field in enumerate(others) if at < _MOST_BOXES or field in in_use]
-    if not in_row and not others:
+    offered = offered_fields(listing)
+    if not offered.every:
         return {}
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        for field in in_row:
-            _box(listing, field, stored.get(field, ""))
-        if others:
-            count = sum(field in in_use or field in stored for field in others)
-            label = f"Observed ({count})" if count else "Observed"
-            with (
-                st.popover(label, key="observed"),
-                st.container(horizontal=True, width=2 * _WIDEST_PX + 20),
-            ):
-                for field in others:
-                    _box(listing, field, stored.get(field, ""))
-        if subjects.has_typed():
-            st.button("Clear", "clear.measured", on_click=subjects.forget_typed, type="tertiary")
-        if stored:
-            st.caption(
-                "The grey values come from the print's record, and are used. "
-                f'Type over one to try another, or "{_LEAVE_OUT}" to leave it out.',
-                width=_HINT_PX,
-            )
+    in_use = typed(listing)
+    asked = offered.every[:_MOST_BOXES] if url.get(_ALL) else offered.first
+    with st.container(gap="xxsmall"):
+        with st.container(horizontal=True, gap="xsmall"):
+            for field in offered.every:
+                if field in asked or field in in_use:
+                    _box(properties.property_of(listing, field), stored.get(field, ""))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if len(offered.every) > len(offered.first):
+                unseen = sum(field not in asked and field not in in_use for field in stored)
+                also = f" ({unseen} more from the record are used)" if unseen else ""
+                url.switch(f"Show all {len(offered.every[:_MOST_BOXES])} fields{also}", _ALL)
+            st.caption(_what_they_are(listing, offered, stored), width="stretch")
+            if subjects.has_typed():
+                st.button(
+                    "Clear", "clear.measured", on_click=subjects.forget_typed, type="tertiary"
+                )
     return {field: "" if text == _LEAVE_OUT else text for field, text in in_use.items()}

@@ -8,6 +8,7 @@ from laidline.domain.records import Record
 from laidline.domain.text import natural
 from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
+from laidline.workflows.identify.offered_fields import offered_fields
 from laidline.workflows.measuring import properties
 from laidline.workflows.prints import recording
 from laidline_dashboard.widgets.common import url
@@ -41,9 +42,9 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
     if not ctx.may(Role.EDITOR):
         return
     offered: dict[str, Listing] = {}
-    for references in reversed(recording.references_for(ctx, prints)):
-        names = [*properties.measured_fields(references), *properties.kinds(references)]
-        offered |= dict.fromkeys(names, references)
+    for references in recording.references_for(ctx, prints):
+        for name in offered_fields(references).every:
+            offered.setdefault(name, references)
     if not offered:
         return
     key = f"measurement.{record.key}.{record.revision}"
@@ -67,7 +68,8 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
         else:
             unit = "#rrggbb" if own.kind == "colour" else own.unit or own.unit_of_length
             label = f"Its value ({plain(unit)})" if unit else "Its value"
-            text = st.text_input(label, key=f"{key}.{field}", width=_BOX_PX)
+            hint = own.extent or None
+            text = st.text_input(label, key=f"{key}.{field}", placeholder=hint, width=_BOX_PX)
         is_sent = st.button("Save the value", f"{key}.save")
     if is_sent:
         recording.set_measurement(ctx, prints, record, offered[field], field, text or "")

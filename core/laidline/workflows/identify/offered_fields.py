@@ -1,0 +1,36 @@
+"""What a collection's references can be searched by, in the order in which it is worth giving."""
+
+from dataclasses import dataclass
+
+from laidline.cache import derived
+from laidline.dating.telling import most_telling
+from laidline.domain.listing import Listing
+from laidline.identify import papers
+from laidline.workflows.identify import evidence
+from laidline.workflows.measuring import properties
+
+FEW = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class OfferedFields:
+    """Every field that describes the paper: those that date it best, then other measurements."""
+
+    every: list[str]
+    first: list[str]
+    """The few that are shown unasked."""
+    telling: list[str]
+    """Those that were found to say something of the date."""
+
+
+@derived
+def offered_fields(listing: Listing) -> OfferedFields:
+    """Put the fields in order, by what they say of the dates of the references themselves."""
+    fields = list(properties.kinds(listing))
+    witnesses = evidence.witnesses_of(listing, papers.together(listing, papers.Bond.PAPER))
+    traits = evidence.traits_of(listing, fields)
+    telling = [fields[place] for place in most_telling(witnesses, traits, FEW)]
+    leading = list(dict.fromkeys([*telling, *properties.measured_fields(listing)]))
+    every = list(dict.fromkeys([*leading, *fields]))
+    is_short = len(every) <= FEW + 1  # asking for one more would take as much room as its box
+    return OfferedFields(every=every, first=every if is_short else leading[:FEW], telling=telling)
