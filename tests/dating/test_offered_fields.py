@@ -15,7 +15,7 @@ def test_what_dates_a_paper_comes_first_and_noise_is_not_taken_for_it():
     offered = offered_fields(listing_of(with_noise() | history()))
     assert offered.telling[0] == "thickness"
     assert set(offered.telling) <= {"thickness", "fluorescence", "resin"}
-    assert (len(offered.first), len(offered.every)) == (5, 9)
+    assert (offered.first, len(offered.every)) == (offered.telling, 9)
 
 
 def test_a_hidden_field_is_not_offered_and_the_next_best_takes_its_place():

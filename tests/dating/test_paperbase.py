@@ -1,5 +1,6 @@
 from catalogues import finding_of
 from laidline.domain.filters import Filters
+from laidline.workflows.identify.offered_fields import offered_fields
 from laidline.workflows.measuring import properties
 from support import shared
 
@@ -14,6 +15,7 @@ def test_the_paperbase_catalogue(cli, ctx):
 
     measured = "dmin dmax dminHex dmaxHex auc roughness gloss thickness expressiveness"
     assert properties.measured_fields(listing) == measured.split()
+    assert offered_fields(listing).first == ["dminHex", "thickness", "auc"]
     marks = [n for n in properties.kinds(listing) if properties.property_of(listing, n).is_of_marks]
     assert "backp" in marks and "colorWord" not in marks
 

@@ -37,6 +37,7 @@ def test_a_table_of_results_keeps_the_catalogues_titles():
 def test_ids_are_cut_where_they_are_the_same():
     ids = [f"2019_lens_media_lab_{n}_raking_light_recto" for n in ("0041", "0042")]
     assert abridged(ids, 14) == ["…0041_r…_recto", "…0042_r…_recto"]
+    assert abridged([f"{id}_{n}" for n, id in enumerate(ids)], 9) == ["2019…to_0", "2019…to_1"]
     assert abridged(["17a", "17b"], 14) == ["17a", "17b"]
 
 

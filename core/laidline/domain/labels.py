@@ -36,11 +36,12 @@ def abridged(names: Sequence[str], most: int) -> list[str]:
     if longest <= most:
         return list(names)
     start = commonprefix(names)  # noqa: RUF071 - these are letters, not folders
-    shared = _LAST_WORD.sub("", start) if len(set(names)) > 1 else ""
-    rests = [f"…{name[len(shared) :]}" for name in names] if len(shared) > 1 else list(names)
+    shared = len(_LAST_WORD.sub("", start))
+    rests = [f"…{name[shared:]}" if shared else name for name in names]
     for width in range(most, longest):
-        for head in sorted(range(width), key=lambda head: abs(head - width // 2)):
-            cuts = [_cut(rest, head, width - 1 - head) for rest in rests]
+        heads = sorted(range(width), key=lambda head: abs(head - width // 2))
+        for texts, head in [(names, heads[0]), *((rests, head) for head in heads)]:
+            cuts = [_cut(text, head, width - 1 - head) for text in texts]
             if len(set(cuts)) == len(set(names)):
                 return cuts
     return rests

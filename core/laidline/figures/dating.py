@@ -8,11 +8,11 @@ from laidline.figures.style import BLUE, figure, literal
 
 _MARGIN_YEARS = 6
 _LOOKS = {
-    Standing.RULED_OUT: ("Ruled out", "#882255"),
-    Standing.UNLIKELY: ("Unlikely", "#e3b9d0"),
+    Standing.RULED_OUT: ("Ruled out", "#8f1d1d"),
+    Standing.UNLIKELY: ("Unlikely", "#ecc0c0"),
     Standing.FITS: ("The paper fits", BLUE),
     Standing.OLD_STOCK: ("Only as old stock", "#c5e2f3"),
-    Standing.TOO_FEW: ("Too few references to say", "#dcdcdc"),
+    Standing.TOO_FEW: ("Too few references", "#dcdcdc"),
 }
 
 
@@ -52,7 +52,7 @@ def _add_lookalikes(drawn: go.Figure, dating: Dating) -> None:
     """The most alike is at the top of its row."""
     count = len(dating.neighbours)
     drawn.add_scatter(
-        name="The references most like it",
+        name="Most like it",
         x=[((each.years.first or 0) + (each.years.last or 0)) / 2 for each in dating.neighbours],
         y=[0.4 - 0.6 * rank / count for rank in range(count)],
         mode="markers",
@@ -95,7 +95,7 @@ def timeline(dating: Dating) -> go.Figure | None:
             "fixedrange": True,
         },
     )
-    drawn.update_layout(legend={"traceorder": "normal", "itemclick": False})
+    drawn.update_layout(legend={"traceorder": "normal", "itemclick": False, "font": {"size": 11}})
     _add_spans(drawn, spans)
     _add_lookalikes(drawn, dating)
     drawn.add_annotation(

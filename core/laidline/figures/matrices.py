@@ -62,8 +62,8 @@ class Pane:
 
     @property
     def has_blanks(self) -> bool:
-        """Whether any pair of two rows has no value."""
-        return bool(np.triu(np.isnan(self.values), 1).any())
+        """Whether any cell has no value."""
+        return bool(np.isnan(self.values).any())
 
     def pixels(self) -> NDArray[np.uint8]:
         """Return (rows, columns, 3): the colour of each cell."""

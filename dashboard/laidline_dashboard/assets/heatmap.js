@@ -121,10 +121,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const row = add(root, "div", "panes");
   const middles = data.stretches.map(({ start, end }) => (start + end) / 2);
   const gaps = middles.slice(1).map((middle, at) => (middle - middles[at]) / data.labels.length);
-  const letters = Math.max(...data.stretches.map(({ name }) => name.length));
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = `100px ${getComputedStyle(root).fontFamily}`;
+  const widths = data.stretches.map(({ name }) => pen.measureText(name).width / 100);
   row.style.setProperty("--count", data.panes.length);
   row.style.setProperty("--gap", Math.min(1, ...gaps));
-  row.style.setProperty("--edge", `${14 + 5.6 * letters}px`);
+  row.style.setProperty("--longest", Math.max(...widths));
   row.style.setProperty("--blank", data.blank);
   const panes = data.panes.map((pane) => drawPane(row, pane, data));
   listen(panes, data.labels, (span) => setTriggerValue("opened", span));

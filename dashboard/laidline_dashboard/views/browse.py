@@ -23,6 +23,7 @@ from laidline_dashboard.widgets.common import (
     url,
 )
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 
 COLUMNS = 8
 CARDS_A_PAGE = 96
@@ -81,7 +82,7 @@ def _page(listing: Listing, positions: Positions, by: str | None) -> None:
 
 def show(ctx: Context) -> None:
     """Draw the page: the filters on the left, and what passes them on the right."""
-    side, main = st.columns([1, 4.4], gap="medium")
+    side, main = controls_and_main(4.4)
     with side:
         listing = pickers.collection(ctx)
         passing = listing.passing(selection.narrowed(ctx, listing, filters.panel(listing)))

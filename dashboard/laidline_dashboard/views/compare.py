@@ -15,6 +15,7 @@ from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.explore import known, scope
 from laidline_dashboard.widgets.explore.cards import unit_card
@@ -93,7 +94,13 @@ def _chosen_units(panel: Panel) -> list[int]:
         url.put("queries", [panel.units[at].samples[0].key for at in units])
     start = [panel.units[at].samples[0].key for at in selected]
     url.several(
-        "Samples", "queries", list(labels), start, format_func=labels.get, placeholder="Type an id"
+        "Samples",
+        "queries",
+        list(labels),
+        start,
+        format_func=labels.get,
+        placeholder="Type an id",
+        wrap=True,
     )
     if len(selected) and set(units) != set(selected):
         st.button("Use the selection", on_click=url.put, args=("queries", None), type="tertiary")
@@ -162,14 +169,15 @@ def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> Table:
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    controls, main = controls_and_main()
     with main:
         modes = [ONE_QUERY, SEVERAL_QUERIES, DISPUTES]
-        mode = url.segments("Compare", "mode", modes, label_visibility="collapsed")
+        mode = url.segments("Compare", "mode", modes, label_visibility="collapsed", wrap=True)
     with controls:
         chosen = scope.scope(ctx)
         if not chosen.first.samples:
-            pickers.invite_to_add(ctx, "This collection has no images yet.")
+            with main:
+                pickers.invite_to_add(ctx, "Methods compare images, and this collection has none.")
             return
         offered = [name for name in chosen.methods if name != MEASUREMENTS]
         if mode == SEVERAL_QUERIES:

@@ -18,6 +18,7 @@ from laidline.workflows.explore.groups.tree import PrintTree, print_tree
 from laidline_dashboard.widgets.common import filters, jobs, paging, pickers, selection, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, download_menu, plate_menu
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.explore import group_editing, group_question, scope
 from laidline_dashboard.widgets.explore.group_rows import ACROSS, GroupRows
@@ -125,7 +126,7 @@ def _downloads(drawer: GroupRows, grouping: Grouping, shown: Sequence[Group]) ->
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    controls, main = controls_and_main()
     with controls:
         asked = group_question.asked(ctx)
         prints = asked.prints

@@ -21,6 +21,7 @@ from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import surfaces, url
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.explore import blocks, cards, disputes, expert, heatmap_panes, scope
 from laidline_dashboard.widgets.teach import assessments
@@ -132,7 +133,7 @@ def _disputes(panel: Panel, drawn: Heatmap, group: str | None) -> None:
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    controls, main = controls_and_main()
     with controls:
         chosen = scope.scope(ctx)
         method = scope.one_method(chosen.methods)

@@ -26,6 +26,7 @@ from laidline_dashboard import pages
 from laidline_dashboard.turns import in_turn
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.identify import (
     findings,
@@ -170,7 +171,7 @@ def _keep(
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 5.4], gap="medium")
+    side, main = controls_and_main()
     with side:
         options = search_options(ctx)
     first = options.references[0]

@@ -19,8 +19,8 @@ from laidline.workflows.measuring.panels import Panel
 CELLS = 240
 """Up to this many units get a cell each. More are shown as blocks."""
 BLOCKS = 80
-EXACT = 1600
-"""Up to this many units, all pairs are compared."""
+EXACT = 1000
+"""Up to this many units, all pairs are compared, which takes about half a second."""
 _FAMILIES = 10
 """A tree is parted until no branch has more than one in so many of the units."""
 

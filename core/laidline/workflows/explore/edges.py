@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -14,12 +14,12 @@ from laidline.workflows.explore.experts import holds_quantities
 from laidline.workflows.measuring.known_groups import candidate_fields
 from laidline.workflows.measuring.panels import Panel
 
-LONGEST_NAME = 20
+LONGEST_NAME = 22
 _RUNS_A_VALUE = 1.5
 """A field's values lie together if they are broken into no more runs than this."""
 _FIELDS_TRIED = 8
-_FEWEST_TELLING_VALUES = 3
-"""A field with fewer, such as a yes or no, would give every family of papers the same name."""
+_LEAST_LEAD = 0.25
+"""A value names a family if its share there is so much greater than among all the papers."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,8 @@ def lie_together(codes: Positions) -> bool:
 
 def _naming_fields(panel: Panel, group: str | None) -> list[str]:
     listing = panel.listings[0]
-    texts = [name for name in candidate_fields(listing) if not holds_quantities(listing, name)]
-    return list(dict.fromkeys([group, *texts] if group else texts))[:_FIELDS_TRIED]
+    texts = (name for name in candidate_fields(listing) if not holds_quantities(listing, name))
+    return list(dict.fromkeys(filter(None, [group, *islice(texts, _FIELDS_TRIED)])))
 
 
 def _spans(starts: Positions, count: int) -> list[tuple[int, int]]:
@@ -69,33 +69,19 @@ def _by_runs(panel: Panel, units: Positions, field: str) -> Edge:
     return Edge([Stretch(a, b, column.labels[codes[a]] or "(blank)") for a, b in spans], field)
 
 
-def _majority(codes: Positions) -> int:
-    """Return the code of more than half, or 0."""
-    counts = np.bincount(codes)
-    return int(counts.argmax()) if counts.max() > len(codes) / 2 else 0
-
-
-def _family_name(panel: Panel, units: Positions, field: str | None) -> str:
-    if field is None:
-        return f"like {panel.units[units[len(units) // 2]].label}"
-    codes = panel.column(field).codes[units]
-    value = panel.column(field).labels[_majority(codes)]
-    if not value:
-        return "mixed"
-    return f"mostly {value}" if np.ptp(codes) else value
-
-
-def _by_families(panel: Panel, units: Positions, starts: Positions, fields: Sequence[str]) -> Edge:
-    """Name each branch of a tree by what most of its papers share, or else by one of them."""
-    spans = _spans(starts, len(units))
-
-    def telling_values(field: str) -> int:
-        codes = panel.column(field).codes[units]
-        return len({_majority(codes[a:b]) for a, b in spans if b - a > 1} - {0})
-
-    telling = [field for field in fields if telling_values(field) >= _FEWEST_TELLING_VALUES]
-    field = max(telling, key=telling_values, default=None)
-    return Edge([Stretch(a, b, _family_name(panel, units[a:b], field)) for a, b in spans], field)
+def _family_name(panel: Panel, members: Positions, units: Positions, fields: Sequence[str]) -> str:
+    """Name a branch of a tree by the value that most sets it apart, or else by one paper."""
+    name = f"like {panel.units[members[len(members) // 2]].label}"
+    greatest_lead = _LEAST_LEAD
+    for column in map(panel.column, fields if len(members) > 1 else ()):
+        counts = np.bincount(column.codes[members], minlength=2)
+        code = 1 + int(counts[1:].argmax())
+        share = counts[code] / len(members)
+        lead = share - np.mean(column.codes[units] == code)
+        if share > 0.5 and lead > greatest_lead:
+            greatest_lead = lead
+            name = column.labels[code] if share == 1 else f"mostly {column.labels[code]}"
+    return name
 
 
 def _named(
@@ -111,7 +97,11 @@ def _named(
     if edges:
         return min(edges, key=lambda edge: max(len(edge.stretches), MOST_NAMES))
     if families is not None:
-        return _by_families(panel, units, families, fields)
+        least = len(units) / MOST_NAMES / 2  # a smaller family is too thin to point at
+        spans = [(a, b) for a, b in _spans(families, len(units)) if b - a >= least]
+        return Edge(
+            [Stretch(a, b, _family_name(panel, units[a:b], units, fields)) for a, b in spans]
+        )
     places = range(0, len(units), math.ceil(2 * len(units) / MOST_NAMES))
     return Edge([Stretch(at, at + 1, panel.units[units[at]].label) for at in places])
 

@@ -20,6 +20,8 @@ from laidline.workflows.measuring import known_groups
 from laidline.workflows.measuring.panels import Panel
 from laidline.workflows.teach import judgements
 
+_VALUES_TO_GUESS_FROM = 50
+
 
 @dataclass(frozen=True, kw_only=True)
 class Expert:
@@ -45,7 +47,7 @@ def holds_quantities(listing: Listing, name: str) -> bool:
     column = listing.column(name)
     if name in (roles.date, roles.approximate) or column.numbers is not None:
         return True
-    values = column.labels[1:]
+    values = column.labels[1:_VALUES_TO_GUESS_FROM]
     dates = [value for value in values if years(value)]
     return len(dates) > len(values) / 2
 

@@ -30,7 +30,10 @@ def offered_fields(listing: Listing) -> OfferedFields:
     witnesses = evidence.witnesses_of(listing, papers.together(listing, papers.Bond.PAPER))
     traits = evidence.traits_of(listing, fields)
     telling = [fields[place] for place in most_telling(witnesses, traits, FEW)]
-    leading = list(dict.fromkeys([*telling, *properties.measured_fields(listing)]))
+    measured = properties.measured_fields(listing)
+    leading = list(dict.fromkeys([*telling, *measured]))
     every = list(dict.fromkeys([*leading, *fields]))
-    is_short = len(every) <= FEW + 1  # asking for one more would take as much room as its box
-    return OfferedFields(every=every, first=every if is_short else leading[:FEW], telling=telling)
+    # Where all, or all the measurements, fit in one row, nothing is gained by hiding some.
+    rows = (every, leading, telling, measured[:FEW])
+    first = next((row for row in rows if 0 < len(row) <= FEW + 1), fields[:FEW])
+    return OfferedFields(every=every, first=first, telling=telling)

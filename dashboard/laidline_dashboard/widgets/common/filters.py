@@ -67,6 +67,7 @@ def _choice_of_values(listing: Listing, filters: Filters, name: str, label: str)
         sorted(options, key=lambda value: (-counts[value], natural(value))),
         format_func=lambda value: f"{value} ({counts[value]:,})",
         placeholder="Any",
+        wrap=True,
     )
 
 

@@ -35,8 +35,8 @@ def headline(found: Disagreement, who: str) -> None:
     if found.disputed_count and found.agreement is not None:
         share = math.floor(1000 * found.agreement) / 1000  # so that 100% means no dispute
         sentence += (
-            f" Asked which of two pairs is more alike, they give the same answer {share:.1%} of "
-            "the time; guessing gives 50%."
+            f" Asked which of two pairs is more alike, they agree {share:.1%} of the time "
+            "(guessing: 50%)."
         )
     for_specialists = None
     if found.spearman is not None:

@@ -14,7 +14,7 @@ from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.identify import subjects
 
 _MOST_BOXES = 60
-_BOX_PX = 156
+_BOX_PX = 150
 _LEAVE_OUT = "-"
 _ALL = "all_fields"
 
@@ -60,12 +60,22 @@ def _what_they_are(listing: Listing, offered: OfferedFields, stored: Mapping[str
             "The grey values come from the print's record, and are used. "
             f'Type over one to try another, or "{_LEAVE_OUT}" to leave it out.'
         )
-    sentences = ["Fill in any."]
+    sentences = ["Give whatever you know of the print."]
     if offered.telling and len(offered.every) > len(offered.first):
         sentences.append("Those that date these papers best come first.")
     if "number" in properties.kinds(listing).values():
         sentences.append("Under a box is the references' range.")
     return " ".join(sentences)
+
+
+def _switches(offered: OfferedFields, unseen: int) -> None:
+    """`unseen` counts the values of the print's record that have no box, and are used."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if len(offered.every) > len(offered.first):
+            also = f" ({unseen} more of the record's are used)" if unseen else ""
+            url.switch(f"Show all {len(offered.every[:_MOST_BOXES])} fields{also}", _ALL)
+        if subjects.has_typed():
+            st.button("Clear", "clear.measured", on_click=subjects.forget_typed, type="tertiary")
 
 
 def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
@@ -79,19 +89,11 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
         return {}
     in_use = typed(listing)
     asked = offered.every[:_MOST_BOXES] if url.get(_ALL) else offered.first
-    with st.container(gap="xxsmall"):
-        with st.container(horizontal=True, gap="xsmall"):
-            for field in offered.every:
-                if field in asked or field in in_use:
-                    _box(properties.property_of(listing, field), stored.get(field, ""))
-        with st.container(horizontal=True, vertical_alignment="center"):
-            if len(offered.every) > len(offered.first):
-                unseen = sum(field not in asked and field not in in_use for field in stored)
-                also = f" ({unseen} more from the record are used)" if unseen else ""
-                url.switch(f"Show all {len(offered.every[:_MOST_BOXES])} fields{also}", _ALL)
-            st.caption(_what_they_are(listing, offered, stored), width="stretch")
-            if subjects.has_typed():
-                st.button(
-                    "Clear", "clear.measured", on_click=subjects.forget_typed, type="tertiary"
-                )
+    shown = [field for field in offered.every if field in asked or field in in_use]
+    with st.container(horizontal=True, gap="xsmall"):
+        for field in shown:
+            _box(properties.property_of(listing, field), stored.get(field, ""))
+        with st.container(gap="xxsmall", key="beside-measurements"):
+            _switches(offered, unseen=len(stored.keys() - {*shown}))
+            st.caption(_what_they_are(listing, offered, stored))
     return {field: "" if text == _LEAVE_OUT else text for field, text in in_use.items()}
