@@ -164,13 +164,14 @@ def show(ctx: Context) -> None:
             st.info("A heatmap needs two papers or more. Clear a filter, or add some.")
             return
         block = blocks.opened(chosen, panel, order, whole_of)
-        if block is None:
-            drawn = heatmap(ctx, panel, whole, side.expert, order)
-        else:
-            controls.button("Back to the whole", on_click=blocks.close_all, type="primary")
-            drawn = heatmap(ctx, panel, block, side.expert, order, within=whole)
-        if drawn.disagreement:
-            disputes.headline(drawn.disagreement, side.who)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if block is None:
+                drawn = heatmap(ctx, panel, whole, side.expert, order)
+            else:
+                st.button("Back to the whole", on_click=blocks.close_all, type="primary")
+                drawn = heatmap(ctx, panel, block, side.expert, order, within=whole)
+            if drawn.disagreement:
+                disputes.headline(drawn.disagreement, side.who)
         _draw(panel, drawn, _panes(ctx, panel, drawn, side), by)
         _disputes(panel, drawn, order.group)
         surfaces.prepare_fields(ctx, chosen.first)

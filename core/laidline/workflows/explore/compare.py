@@ -135,6 +135,7 @@ class Overlap:
     out_of: int
 
 
+@derived
 def overlaps(one: Panel, other: Panel, units: Positions, count: int) -> list[Overlap]:
     """Return how far two methods agree on each unit's `count` closest, the least first.
 

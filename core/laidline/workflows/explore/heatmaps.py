@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.analysis import disputes, matrices, trees
+from laidline.cache import derived
 from laidline.domain.positions import Positions
 from laidline.methods.base import Distances
 from laidline.workflows.context import Context
@@ -46,15 +47,30 @@ def _compared_members(panel: Panel, rows: Bands) -> list[Positions]:
     return [units[:: math.ceil(len(units) / per_row)] for units in rows.members]
 
 
+@derived
+def _distances(panel: Panel, units: Positions) -> Distances:
+    return trees.symmetric(panel.block(units, units))
+
+
+@derived
+def _common_scale(panel: Panel, units: Positions, said: Distances) -> disputes.CommonScale:
+    return disputes.common_scale(said, _distances(panel, units))
+
+
+@derived
+def _disagreement(
+    panel: Panel, units: Positions, said: Distances, scale: disputes.CommonScale | None
+) -> disputes.Disagreement:
+    return disputes.disagreement(said, _distances(panel, units), scale)
+
+
 def _scale(
     ctx: Context, panel: Panel, units: Positions, expert: Expert, order: Order
 ) -> disputes.CommonScale | None:
     """Return the scale on which the heatmap of these units shows its differences."""
     compared = np.concatenate(_compared_members(panel, bands(panel, units, order)))
     said = expert_matrix(ctx, panel, compared, expert)
-    if said is None:
-        return None
-    return disputes.common_scale(said, trees.symmetric(panel.block(compared, compared)))
+    return None if said is None else _common_scale(panel, compared, said)
 
 
 def heatmap(
@@ -74,17 +90,16 @@ def heatmap(
     rows = bands(panel, units, order)
     members = _compared_members(panel, rows)
     compared = np.concatenate(members)
-    distances = trees.symmetric(panel.block(compared, compared))
     said = expert_matrix(ctx, panel, compared, expert)
     disagreement = None
     if said is not None:
         scale = None if within is None else _scale(ctx, panel, within, expert, order)
-        disagreement = disputes.disagreement(said, distances, scale)
+        disagreement = _disagreement(panel, compared, said, scale)
     return Heatmap(
         bands=rows,
         units=compared,
         starts=np.cumsum([0, *map(len, members[:-1])]),
-        distances=distances,
+        distances=_distances(panel, compared),
         said=said,
         disagreement=disagreement,
     )

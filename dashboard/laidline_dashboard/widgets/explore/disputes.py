@@ -45,7 +45,7 @@ def headline(found: Disagreement, who: str) -> None:
             f"{found.spearman:.2f}. It stays low, even for a perfect method, where most pairs are "
             "simply called different."
         )
-    st.markdown(sentence, help=for_specialists)
+    st.markdown(sentence, help=for_specialists, width="stretch")
 
 
 def disputed_pairs(panel: Panel, drawn: Heatmap, found: Disagreement) -> None:
