@@ -16,6 +16,7 @@ from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard import pages, state
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.explore import known, scope
 from laidline_dashboard.widgets.explore.cards import unit_card
@@ -84,17 +85,27 @@ def _one_query(chosen: scope.Scope, panels: Sequence[Panel], known_by: str | Non
 
 def _chosen_units(panel: Panel) -> list[int]:
     """Draw the choice of stored queries, which starts on the selection, and return their units."""
-    keys = [int(text) for text in st.query_params.get_all("queries") if text.isdecimal()]
+    keys = [int(text) for text in st.query_params.get_all("queries") if url.is_number(text)]
     units = [at for at in map(panel.unit_of, keys) if at is not None]
-    if not units:
-        selected = panel.passing(Filters(samples=state.selection()))
-        units = np.flatnonzero(selected)[:MAX_QUERIES].tolist()
+    selected = np.flatnonzero(panel.passing(Filters(samples=state.selection())))[:MAX_QUERIES]
+    if not units and url.get("queries") != url.NOTHING:
+        units = selected.tolist()
     offered = [*panel.units[: pickers.LISTED_SAMPLES], *(panel.units[at] for at in units)]
     labels = {unit.samples[0].key: unit.label for unit in offered}
-    url.put("queries", [panel.units[at].samples[0].key for at in units])
+    if units:
+        url.put("queries", [panel.units[at].samples[0].key for at in units])
+    start = [panel.units[at].samples[0].key for at in selected]
     url.several(
-        "Samples", "queries", list(labels), format_func=labels.get, placeholder="Type an id"
+        "Samples",
+        "queries",
+        list(labels),
+        start,
+        format_func=labels.get,
+        placeholder="Type an id",
+        wrap=True,
     )
+    if len(selected) and set(units) != set(selected):
+        st.button("Use the selection", on_click=url.put, args=("queries", None), type="tertiary")
     return units
 
 
@@ -105,7 +116,7 @@ def _several_queries(chosen: scope.Scope, panel: Panel, known_by: str | None) ->
     with right:
         sheets = captures.by_sheet(queries.uploaded(chosen.first))
     if not units and not sheets:
-        st.info("Choose some samples or images. A selection from another page appears by itself.")
+        st.info("Choose some samples or images, or tick some on another page.")
         return []
     if len(sheets) + len(units) > MAX_QUERIES:
         st.caption(f"The first {MAX_QUERIES} are shown.")
@@ -161,14 +172,15 @@ def _disputes(chosen: scope.Scope, panels: Sequence[Panel]) -> Table:
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    controls, main = st.columns([1, 5.2], gap="medium")
+    controls, main = controls_and_main()
     with main:
         modes = [ONE_QUERY, SEVERAL_QUERIES, DISPUTES]
-        mode = url.segments("Compare", "mode", modes, label_visibility="collapsed")
+        mode = url.segments("Compare", "mode", modes, label_visibility="collapsed", wrap=True)
     with controls:
         chosen = scope.scope(ctx)
         if not chosen.first.samples:
-            pickers.invite_to_add(ctx, "This collection has no images yet.")
+            with main:
+                pickers.invite_to_add(ctx, "Methods compare images, and this collection has none.")
             return
         offered = [name for name in chosen.methods if name != MEASUREMENTS]
         if mode == SEVERAL_QUERIES:

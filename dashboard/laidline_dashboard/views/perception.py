@@ -108,7 +108,7 @@ def _results(ctx: Context, listing: Listing, source: Assessment, said: Sequence[
             "Show", "tab", list(_TABS), SCORES, format_func=_TABS.get, label_visibility="collapsed"
         )
         if source.simulated:
-            st.markdown(":orange-badge[Simulated judgements: no person made them]")
+            st.markdown(":gray-badge[:material/science: Simulated judgements: no person made them]")
     jobs.show_jobs(ctx, "perception", done=False, collection=collection)
     if tab == SCORES:
         show_scores(ctx, listing, source)
