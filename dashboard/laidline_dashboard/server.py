@@ -17,10 +17,13 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from laidline.errors import LaidlineError
 from laidline.jobs import control, pacing
+from laidline.workflows.context import Context
 from laidline.workflows.measuring import pictures
-from laidline_dashboard import freed_memory, hosting, keeping_warm, remedies
+from laidline_dashboard import freed_memory, hosting, keeping_warm, remedies, wall_files
 from laidline_dashboard.access import Gate
 from laidline_dashboard.streamlit_private import force_option
+
+Answer = Callable[[Context, Request], Response]
 
 
 def _ahead_of_jobs(app: ASGIApp) -> ASGIApp:
@@ -46,41 +49,41 @@ def middleware() -> list[Middleware]:
     return [Middleware(Gate), Middleware(_ahead_of_jobs)]
 
 
-def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
-    def answer(request: Request) -> Response:
-        ctx = replace(hosting.owner(), actor=request.scope["actor"])
+def _route(path: str, answer: Answer) -> Route:
+    """What the person may not see is not found, just as what does not exist."""
+
+    def for_the_sender(request: Request) -> Response:
         try:
-            content = make(ctx, **request.path_params)
+            return answer(replace(hosting.owner(), actor=request.scope["actor"]), request)
         except (LaidlineError, FileNotFoundError):
             return Response(status_code=404)
-        # The address carries the content's hash, so a kept copy is never stale.
-        return Response(
-            content, headers={"Cache-Control": "private, max-age=86400"}, media_type=media_type
-        )
 
-    return Route(
-        f"{hosting.base_path()}pictures/{{collection_key:int}}/{{sample_key:int}}/{path}", answer
-    )
+    return Route(hosting.base_path() + path, for_the_sender)
 
 
-def _result(request: Request) -> Response:
-    ctx = replace(hosting.owner(), actor=request.scope["actor"])
-    try:
-        path = control.result(ctx, request.path_params["job"])
-    except LaidlineError:
-        return Response(status_code=404)
+def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
+    def answer(ctx: Context, request: Request) -> Response:
+        content = make(ctx, **request.path_params)
+        return Response(content, headers=wall_files.KEPT, media_type=media_type)
+
+    return _route(f"pictures/{{collection_key:int}}/{{sample_key:int}}/{path}", answer)
+
+
+def _result(ctx: Context, request: Request) -> Response:
+    path = control.result(ctx, request.path_params["job"])
     headers = {"Cache-Control": "no-store", "Content-Disposition": "attachment"}
     return FileResponse(path, headers=headers, media_type="application/octet-stream")
 
 
 def routes() -> list[Route]:
-    """Return the addresses of a stored sample's pictures, and of a job's file."""
+    """Return the addresses of a stored sample's pictures, of a job's file, and of the wall's."""
     return [
         _picture("thumbnail", pictures.thumbnail, "image/jpeg"),
         _picture("window", pictures.window, "image/jpeg"),
         _picture("overview", pictures.overview, "image/jpeg"),
         _picture("{column:int}-{row:int}", pictures.tile, "image/png"),
-        Route(f"{hosting.base_path()}results/{{job}}", _result),
+        _route("results/{job}", _result),
+        *(_route(path, answer) for path, answer in wall_files.ANSWERS.items()),
     ]
 
 

@@ -47,13 +47,18 @@ def _stretched(grey: NDArray[np.float32], levels: tuple[float, float]) -> Image.
 
 def thumbnail(window: Window, side_px: int = THUMBNAIL_PX) -> bytes:
     """Return a JPEG of a window, at least `side_px` across where the window is."""
+    return _encoded(window_picture(window, side_px), "JPEG")
+
+
+def window_picture(window: Window, side_px: int) -> Image.Image:
+    """Return a window as it is shown, at least `side_px` across where the window is."""
     image = Image.fromarray(window.astype(np.float32)).reduce(max(len(window) // side_px, 1))
     # Without the lamp's fall-off, which would be all that showed of a smooth paper.
     ramp = np.linspace(-1, 1, image.width, dtype=np.float32)
     grey = np.asarray(image)
     grey = grey - ramp * (grey.mean(0) @ ramp) / (ramp @ ramp)
     grey = grey - ramp[:, None] * (grey.mean(1) @ ramp) / (ramp @ ramp)
-    return _encoded(_stretched(grey, _levels(grey)), "JPEG")
+    return _stretched(grey, _levels(grey))
 
 
 def brought_back(window: Window, magnification: float) -> Window:

@@ -2,9 +2,8 @@
 
 import base64
 import io
-from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -21,9 +20,6 @@ from laidline.figures.still import traces
 from laidline.figures.still.files import FileKind, saved
 from laidline.figures.still.words import colour, label, line_style
 from laidline.figures.style import COLOURS, GREY
-
-PictureSource: TypeAlias = Callable[[str], bytes]
-"""Gives the image file that a figure names by its address."""
 
 _PIXELS_AN_INCH = 125
 _LETTERS_ACROSS = 90
@@ -125,13 +121,8 @@ def _draw_note(axes: Axes, note: Any) -> None:
     )
 
 
-def _draw_picture(axes: Axes, placed: Any, picture_of: PictureSource | None) -> None:
-    if placed.source.startswith("data:"):
-        content = base64.b64decode(placed.source.partition(",")[2])
-    elif picture_of is None:
-        raise ValueError("A figure that names pictures by address needs `picture_of`.")
-    else:
-        content = picture_of(placed.source)
+def _draw_picture(axes: Axes, placed: Any) -> None:
+    content = base64.b64decode(placed.source.partition(",")[2])
     left = placed.x - placed.sizex * {"center": 0.5, "right": 1}.get(placed.xanchor, 0)
     bottom = placed.y - placed.sizey * {"middle": 0.5, "bottom": 0}.get(placed.yanchor, 1)
     pixels = np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
@@ -188,7 +179,7 @@ def _draw_legend(figure: Figure, plots: _Plots) -> None:
         )
 
 
-def _draw(chart: go.Figure, picture_of: PictureSource | None, figure: Figure) -> None:
+def _draw(chart: go.Figure, figure: Figure) -> None:
     layout = chart.layout
     plots = _Plots(figure, layout)
     _draw_traces(plots, chart)
@@ -197,7 +188,7 @@ def _draw(chart: go.Figure, picture_of: PictureSource | None, figure: Figure) ->
     for note in layout.annotations:
         _draw_note(plots.axes(note.xref, note.yref), note)
     for placed in layout.images:
-        _draw_picture(plots.axes(placed.xref, placed.yref), placed, picture_of)
+        _draw_picture(plots.axes(placed.xref, placed.yref), placed)
     for (x_name, y_name), axes in plots.by_names.items():
         _style_axis(axes, "x", plots.settings(x_name))
         _style_axis(axes, "y", plots.settings(y_name))
@@ -209,7 +200,7 @@ def _draw(chart: go.Figure, picture_of: PictureSource | None, figure: Figure) ->
         _draw_legend(figure, plots)
 
 
-def chart_file(chart: go.Figure, kind: FileKind, picture_of: PictureSource | None = None) -> bytes:
+def chart_file(chart: go.Figure, kind: FileKind) -> bytes:
     """Return a Plotly figure as an SVG, a PDF or a 300 dpi PNG, about as wide as an A4 page."""
     height_inches = max((chart.layout.height or 400) - 60, 40) / _PIXELS_AN_INCH
-    return saved(partial(_draw, chart, picture_of), kind, height_inches=height_inches)
+    return saved(partial(_draw, chart), kind, height_inches=height_inches)

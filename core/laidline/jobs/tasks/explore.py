@@ -5,12 +5,14 @@ from laidline.domain.grouping import GroupQuestion
 from laidline.jobs.tasks import Run, task
 from laidline.workflows.explore import maps
 from laidline.workflows.explore.groups.tree import print_tree
+from laidline.workflows.explore.wall import atlases
 from laidline.workflows.measuring import panels
 
 
 @task("map")
 def _map(run: Run, collections: list[str], method: str, by_record: bool) -> list[str]:
     panel = panels.panel(run.ctx, collections, method, by_record, run.progress)
+    atlases.prepare(run.ctx, panel.listings, run.progress)
     maps.fit(run.ctx, panel, run.progress)
     return ["The map is ready."]
 

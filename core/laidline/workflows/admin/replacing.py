@@ -7,7 +7,7 @@ from pathlib import Path
 from laidline.domain.actors import OWNER, Actor, Role
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.progress import Progress, silent
-from laidline.store import archive, links, location
+from laidline.store import archive, atlases, links, location
 from laidline.store.scratch import scratch_folder
 from laidline.store.workspace import LOCK_WAIT_S, Folder, explained
 from laidline.workflows.admin import backups
@@ -52,6 +52,7 @@ def _end_links(folder: Folder) -> int:
 
 
 def _remove_other_images(folder: Folder, names: set[str]) -> None:
+    atlases.clear(folder.files)
     for _, path in list(folder.files.stored()):
         name = path.relative_to(folder.files.root).as_posix()
         if archive.belongs(name) and name not in names:

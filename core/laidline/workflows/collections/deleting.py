@@ -7,7 +7,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
-from laidline.store import bin, collections, examinations, file_entries, history, judgements, models
+from laidline.store import atlases, bin, collections, examinations, file_entries, history, judgements, models
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
 from laidline.workflows.collections.adding import write
@@ -137,3 +137,4 @@ def empty_bin(ctx: Context) -> None:
         for name, path in list(ctx.workspace.files.stored()):
             if name not in in_use:
                 path.unlink(missing_ok=True)
+        atlases.clear(ctx.workspace.files)

@@ -35,15 +35,37 @@ def _design(listing: Listing) -> _Design:
     return _Design(spokes, percentiles, next(iter(colours), ""))
 
 
-def _glyph(design: _Design, places: Sequence[float], colour_cell: str) -> Glyph | None:
+def _hex(colour_cell: str) -> str:
     rgb = measurable.colour(colour_cell)
-    if rgb is None and np.isnan(places).all():
+    return f"#{bytes(rgb).hex()}" if rgb else ""
+
+
+def _glyph(design: _Design, places: Sequence[float], colour_cell: str) -> Glyph | None:
+    colour = _hex(colour_cell)
+    if not colour and np.isnan(places).all():
         return None
     spokes = [
         Spoke(own.label, None if np.isnan(place) else round(100 * float(place), 1))
         for own, place in zip(design.spokes, places, strict=True)
     ]
-    return Glyph(tuple(spokes), f"#{bytes(rgb).hex()}" if rgb else "")
+    return Glyph(tuple(spokes), colour)
+
+
+def spoke_fields(listing: Listing) -> list[str]:
+    """Return the fields that a collection's glyphs have a petal for."""
+    return [spoke.field for spoke in _design(listing).spokes]
+
+
+def of_records(listing: Listing, records: Sequence[Record]) -> tuple[list[str], Floats, list[str]]:
+    """Return many glyphs at once: the petals' labels, (records, petals) places, and the colours."""
+    design = _design(listing)
+    positions = record_positions(listing)
+    places = np.reshape(design.percentiles, (len(design.spokes), len(positions))).T
+    return (
+        [spoke.label for spoke in design.spokes],
+        places[[positions[record.id] for record in records]],
+        [_hex(record.fields.get(design.colour_field, "")) for record in records],
+    )
 
 
 def glyph(listing: Listing, record: Record) -> Glyph | None:

@@ -150,7 +150,7 @@ class Panel:
         return Column([cell(unit) for unit in self.units])
 
     @cached_property
-    def _item_rows(self) -> tuple[Positions, Positions]:
+    def item_rows(self) -> tuple[Positions, Positions]:
         """Where each unit's items start and end, in the items of all the collections together."""
         offsets = {}
         total = 0
@@ -167,7 +167,7 @@ class Panel:
         for listing in self.listings:
             middles = listing.middles(name) if name in listing.fields else None
             parts.append(np.full(len(listing.items), np.nan) if middles is None else middles)
-        starts, _ = self._item_rows
+        starts, _ = self.item_rows
         values = np.concatenate(parts)[starts]
         return values if np.isfinite(values).any() else None
 
@@ -180,7 +180,7 @@ class Panel:
         masks = [first.passing(filters)]
         masks += [other.passing(Filters(samples=filters.samples)) for other in others]
         passed_so_far = np.concatenate([[0], np.concatenate(masks).cumsum()])
-        starts, ends = self._item_rows
+        starts, ends = self.item_rows
         return np.asarray(passed_so_far[ends] > passed_so_far[starts])
 
 

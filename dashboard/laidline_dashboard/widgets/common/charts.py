@@ -43,15 +43,13 @@ def download_menu(
     name: str,
     numbers: Callable[[], Rows] | None = None,
     key: str | None = None,
-    *,
-    picture_of: Callable[[str], bytes] | None = None,
 ) -> None:
-    """Show a figure's downloads. `picture_of` gives each picture that it names by address."""
+    """Show a figure's downloads."""
 
     def make(kind: "FileKind") -> bytes:
         from laidline.figures.still.charts import chart_file  # Matplotlib is slow to import
 
-        return chart_file(figure, kind, picture_of)
+        return chart_file(figure, kind)
 
     key = key or name
     with _menu("Download", key):

@@ -1,7 +1,8 @@
 """What a page compares: which collections, under which method, taken how, and filtered to what."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -86,10 +87,20 @@ def _companions(ctx: Context, listing: Listing) -> list[Listing]:
 
 def scope(ctx: Context) -> Scope:
     """Draw the shared controls. The page stops here if there is nothing to compare."""
-    listing = pickers.collection(ctx)
+    return around(ctx, comparable_collection(ctx), filters.popover)
+
+
+def comparable_collection(ctx: Context, **more: Any) -> Listing:
+    """Draw the choice of a collection. The page stops here if it has nothing to compare."""
+    listing = pickers.collection(ctx, **more)
     if not panels.method_names(ctx, listing):
         pickers.invite_to_add(ctx, "This collection has no images or measurements yet.")
         st.stop()
+    return listing
+
+
+def around(ctx: Context, listing: Listing, filters_of: Callable[[Listing], Filters]) -> Scope:
+    """Draw the controls that follow the choice of a collection."""
     listings = [listing, *_companions(ctx, listing)]
     views_apart = False
     if any(each.has_views for each in listings):
@@ -99,7 +110,7 @@ def scope(ctx: Context) -> Scope:
             help="Views of one sheet differ about as much as papers do, so they are usually "
             "taken together.",
         )
-    narrowed = selection.narrowed(ctx, listing, filters.popover(listing))
+    narrowed = selection.narrowed(ctx, listing, filters_of(listing))
     return Scope(ctx=ctx, listings=listings, views_apart=views_apart, filters=narrowed)
 
 

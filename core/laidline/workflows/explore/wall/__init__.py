@@ -1,0 +1,1 @@
+"""All that a browser needs to show a panel as a wall of pictures."""
