@@ -4,7 +4,6 @@ const NO_WEBGL =
   "acceleration in its settings, or try another browser. Browse shows the same papers as a list.";
 const NOT_LOADED = "The wall could not be loaded. Load the page again.";
 const LEAST_HEIGHT_PX = 400;
-const MARGIN_PX = 12;
 
 function loadRenderer(address) {
   window.laidlineRenderer ??= new Promise((loaded, failed) => {
@@ -24,7 +23,7 @@ function fillTheWindow(root) {
   const page = document.querySelector('[data-testid="stMain"]');
   const fill = () => {
     const top = root.getBoundingClientRect().top + page.scrollTop;
-    const room = document.fullscreenElement ? innerHeight : innerHeight - top - MARGIN_PX;
+    const room = document.fullscreenElement ? innerHeight : innerHeight - top;
     root.style.height = `${Math.max(Math.floor(room), LEAST_HEIGHT_PX)}px`;
   };
   const observer = new ResizeObserver(fill);

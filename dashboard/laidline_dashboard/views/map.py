@@ -3,6 +3,7 @@
 Python chooses what is mapped, and ranks. The browser lays out, filters and colours by itself.
 """
 
+from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -24,6 +25,7 @@ from laidline_dashboard.widgets.wall import arrivals, papers, saving
 
 JOB_TITLE = "Refining the map"
 KEY = "wall"
+PAGE_STYLE = Path(__file__).parents[1] / "assets" / "wall_page.css"
 
 
 def _job_arguments(panel: Panel) -> dict[str, Any]:
@@ -95,6 +97,7 @@ def _wall(chosen: scope.Scope, panel: Panel, made: maps.Map, landed: list[dict[s
 
 def show(ctx: Context) -> None:
     """Draw the page: a row of menus, any notices, and the wall in the rest of the window."""
+    st.html(PAGE_STYLE)
     menus = st.container(horizontal=True, vertical_alignment="center", key="wall-menus")
     notices = st.container(key="wall-notices")
     with menus:

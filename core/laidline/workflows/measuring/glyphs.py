@@ -51,11 +51,6 @@ def _glyph(design: _Design, places: Sequence[float], colour_cell: str) -> Glyph 
     return Glyph(tuple(spokes), colour)
 
 
-def spoke_fields(listing: Listing) -> list[str]:
-    """Return the fields that a collection's glyphs have a petal for."""
-    return [spoke.field for spoke in _design(listing).spokes]
-
-
 def of_records(listing: Listing, records: Sequence[Record]) -> tuple[list[str], Floats, list[str]]:
     """Return many glyphs at once: the petals' labels, (records, petals) places, and the colours."""
     design = _design(listing)

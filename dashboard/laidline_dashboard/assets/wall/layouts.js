@@ -14,10 +14,10 @@ import { timeline } from "./timeline.js";
 
 export const LAYOUTS = { map: "Map", grid: "Grid", timeline: "Timeline", heaps: "Heaps", plot: "Plot" };
 // Two shapes only, so that an address shows the same view in another window.
-const WIDE = 2.2;
+const WIDE = 2.3;
 const TALL = 0.75;
 // A map's distances are only rough, so it may be stretched this much to fill the window.
-const MOST_STRETCH = 1.5;
+const MOST_STRETCH = 1.8;
 
 function greatest(pairs) {
   const most = [0, 0];
@@ -41,7 +41,7 @@ function map(table, isTall) {
   const stretch = Math.max(Math.min((aspect * height) / width || 1, MOST_STRETCH), 1);
   const frame = Math.max(height, (width * stretch) / aspect) || 1;
   // Few papers stand in tight knots, and need more air between them than many do.
-  const filled = Math.min(0.3 + 0.13 * Math.log10(table.count), 0.8);
+  const filled = Math.min(0.36 + 0.12 * Math.log10(table.count), 0.8);
   const tile = filled * frame * Math.sqrt(aspect / Math.max(table.count, 12));
   const turned = (x, y) => (isTall ? [y, x] : [x, y]);
   const positionOf = (x, y) => turned((x * stretch) / tile, y / tile);

@@ -257,6 +257,12 @@ export class Wall {
     this.stage.fly(goal.holding(layout.positions.subarray(2 * unit, 2 * unit + 2), scale));
   }
 
+  lookAtClosest() {
+    const { unit, arrival, closest } = this.focus;
+    const positionOf = (each) => this.stage.layout.positions.subarray(2 * each, 2 * each + 2);
+    this.stage.surround([unit < 0 ? arrival.position : positionOf(unit), ...closest.map(positionOf)].filter(Boolean));
+  }
+
   select(units, { adds = false, shows = true } = {}) {
     const { table } = this;
     this.selected = adds ? this.selected.slice() : new Uint8Array(table.count);

@@ -50,18 +50,27 @@ function write(pen, { text, aside, x, y, anchor }, theme) {
   }
 }
 
-// From the edge of one tile to the edge of the other, so that no picture is crossed by its own line.
-function join(pen, from, to, theme) {
-  const apart = Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y));
-  const shares = [from.size / 2 / apart, 1 - to.size / 2 / apart];
-  if (!(shares[0] < shares[1])) return;
-  const ends = shares.map((share) => [from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share]);
-  stroke(pen, ends, rgb(theme.ground, 0.7), 3.5);
-  stroke(pen, ends, rgb(theme.ink, 0.85), 1.25);
+// The lines pass behind the pictures that they join.
+function join(pen, origin, others, { width, height }, theme) {
+  pen.save();
+  for (const { x, y, size } of [origin, ...others]) {
+    pen.beginPath();
+    pen.rect(0, 0, width, height);
+    pen.rect(x - size / 2, y - size / 2, size, size);
+    pen.clip("evenodd");
+  }
+  for (const other of others) {
+    const ends = [origin, other].map(({ x, y }) => [x, y]);
+    stroke(pen, ends, rgb(theme.ground, 0.7), 3.5);
+    stroke(pen, ends, rgb(theme.ink, 0.85), 1.25);
+  }
+  pen.restore();
 }
 
+// It stands in the corner of a tile, or in the place of a tiny one.
 function badge(pen, { x, y, size }, number, theme) {
-  const corner = [x - size / 2 + 3, y - size / 2 + 3];
+  const offset = size <= 2 * BADGE_PX + 4 ? 0 : size / 2 - 3;
+  const corner = [x - offset, y - offset];
   Object.assign(pen, { fillStyle: rgb(theme.ink), strokeStyle: rgb(theme.ground), lineWidth: 1.5 });
   pen.beginPath();
   pen.arc(...corner, BADGE_PX, 0, 2 * Math.PI);
@@ -116,7 +125,7 @@ export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
   const landed = wall.arrivals.filter((arrival) => arrival.position);
   const spots = new Map(landed.map((arrival) => [arrival, spotAt(arrival.position, arrivalPx(frame))]));
   const origin = focus.unit < 0 ? spots.get(focus.arrival) : spotOf(focus.unit);
-  if (origin) for (const unit of focus.closest) join(pen, origin, spotOf(unit), theme);
+  if (origin) join(pen, origin, focus.closest.map(spotOf), camera, theme);
   for (const [arrival, spot] of spots) {
     drawArrival(pen, spot, arrival.image, theme);
     words.push(under(spot, arrival.title));

@@ -98,7 +98,7 @@ vec3 tile(vec2 within, float size, out float fromEdge) {
   vec2 spot = 2.0 * within - 1.0;
   float radius = length(spot);
   fromEdge = (1.0 - radius) * size / 2.0;
-  if (fromEdge < 0.0 && size > 3.0) discard;
+  if (fromEdge < 0.0 && size > 5.5) discard;
   vec3 ink = vColour.a > 0.0 ? vColour.rgb : vec3(0.62);
   float along = fract(atan(spot.x, -spot.y) / TURN + 0.5 / wall.petals) * wall.petals;
   int number = int(along);
@@ -122,8 +122,8 @@ vec3 tile(vec2 within, float size, out float fromEdge) {
   float grey = textureLod(atlas, (vFirst.xy + pixel / wall.cellPx) * wall.cellShare, 0.0).r;
   if (vFirst.z > 0.99) grey = 0.62;
   vec3 tinted = vColour.rgb + (grey - 0.5) * 0.9;
-  float isFrame = step(fromEdge, clamp(size * 0.045, 1.0, 4.0));
-  vec3 picture = mix(tinted, vec3(grey), smoothstep(12.0, 48.0, size));
+  float isFrame = step(fromEdge, clamp(size * 0.045, 1.5, 4.0));
+  vec3 picture = mix(tinted, vec3(grey), smoothstep(9.0, 30.0, size));
   return mix(vec3(grey), mix(picture, vColour.rgb, isFrame * step(14.0, size)), vColour.a);
 }
 #endif

@@ -33,7 +33,9 @@ function card(parent, unit, source, wall) {
 
 function closestPapers(node, paper, wall) {
   const section = Object.assign(add(node, "section", "closest"), { ariaLabel: "Closest papers" });
-  add(section, "h3", "", wall.filters.masks.length ? "Closest of those that pass" : "Closest papers");
+  const head = add(section, "header");
+  add(head, "h3", "", wall.filters.masks.length ? "Closest of those that pass" : "Closest papers");
+  if (wall.focus.closest.length) button(head, "Zoom to them", () => wall.lookAtClosest(), "link");
   const cards = add(section, "div", "cards");
   if (!paper) return add(cards, "p", "faint", "Finding them…");
   if (paper.fault || !paper.closest.length) return add(cards, "p", "", paper.fault ?? "There is no other.");

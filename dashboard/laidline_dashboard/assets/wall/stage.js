@@ -7,6 +7,8 @@ import { clamp } from "./numbers.js";
 const GLIDE_MS = 520;
 const WHEEL_MS = 140;
 const GRID_FILL = 0.95;
+// Gaps between smaller tiles would only show as a moiré.
+const LEAST_SCALE_FOR_GAPS = 12;
 // Overlapping tiles grow more slowly than the gaps between them, down to this share of their size.
 const LEAST_FILL = 0.12;
 const PARTING = 0.38;
@@ -36,7 +38,7 @@ export class Stage {
   }
 
   start(onDeviceInitialized, onError) {
-    this.layer = createLayer(() => (this.frame ? this.wall.batches(this.frame) : []));
+    this.layer = createLayer(() => (this.layout ? this.wall.batches(this.advance()) : []));
     this.deck = new deck.Deck({
       canvas: this.canvas,
       views: new deck.OrthographicView(),
@@ -47,7 +49,6 @@ export class Stage {
       layers: [this.layer],
       getCursor: () => "inherit",
       onViewStateChange: (change) => this.follow(change),
-      onBeforeRender: () => this.advance(),
       onAfterRender: () => this.finishFrame(),
       onDeviceInitialized,
       onError: (error) => {
@@ -71,7 +72,7 @@ export class Stage {
   }
 
   tilePxAt(scale) {
-    if (!this.layout.overlaps) return scale * GRID_FILL;
+    if (!this.layout.overlaps) return scale < LEAST_SCALE_FOR_GAPS ? scale : scale * GRID_FILL;
     return scale * clamp((scale / this.wholeScale) ** -PARTING, LEAST_FILL, 1);
   }
 
@@ -117,6 +118,12 @@ export class Stage {
     this.fly(this.goal.holding(this.goal.toWall(...point), scale, point));
   }
 
+  surround(positions) {
+    const [xs, ys] = [0, 1].map((axis) => positions.map((position) => position[axis]));
+    const bounds = [Math.min(...xs) - 0.6, Math.min(...ys) - 0.6, Math.max(...xs) + 0.6, Math.max(...ys) + 0.6];
+    this.fly(this.goal.fitting({ bounds, margins: [16, 16, 16, 16] }));
+  }
+
   // The view as the address keeps it, which is null for the whole wall.
   get view() {
     const { x, y, width, scale } = this.goal;
@@ -151,8 +158,8 @@ export class Stage {
     if (this.layout) this.fly(this.isFitted ? null : this.goal, isResized ? 0 : GLIDE_MS);
   }
 
+  // Returns the frame that is about to be drawn.
   advance() {
-    if (!this.layout) return;
     const [flown, glided] = [this.flight?.share ?? 1, this.glide?.share ?? 1];
     const camera = flown < 1 ? this.flight.from.toward(this.goal, flown) : this.goal;
     let { positions } = this.layout;
@@ -171,6 +178,7 @@ export class Stage {
       isGliding: glided < 1,
       isMoving: flown < 1 || glided < 1,
     };
+    return this.frame;
   }
 
   finishFrame() {

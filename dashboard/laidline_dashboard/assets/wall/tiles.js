@@ -6,7 +6,7 @@ import { WORDS } from "./layer.js";
 const MOST_POINT_PX = 20;
 const LEAST_REACH_PX = 5;
 const VEILS = { failing: 0.88, aside: 0.55 };
-const LIFTED_PX = { open: 64, close: 44 };
+const LIFTED_PX = { open: 34, close: 20 };
 const PLAIN_PAPER = "#f7f8f9";
 const NO_PETAL = 255;
 

@@ -25,14 +25,14 @@ def _unit_named(panel: Panel, name: str) -> int | None:
     return next((at for at, unit in enumerate(panel.units) if f"r{unit.record.id}" == name), None)
 
 
-def card(listing: Listing, item: Item) -> dict[str, Any]:
+def card(listing: Listing, item: Item, *, labelled: bool = True) -> dict[str, Any]:
     """Return a paper's picture, or else its glyph, and the link to its page or its file."""
     shown = grid.card(listing, item)
-    glyph = shown.glyph and grid.inline(glyph_svg(shown.glyph).encode(), "svg+xml")
+    svg = glyph_svg(shown.glyph, labelled=labelled) if shown.glyph else ""
     return {
         "name": _name(item),
         "title": item.record.id,
-        "picture": shown.image or glyph,
+        "picture": shown.image or (svg and grid.inline(svg.encode(), "svg+xml")),
         "href": shown.href,
         "is_print": listing.collection.of_prints,
     }
@@ -40,11 +40,12 @@ def card(listing: Listing, item: Item) -> dict[str, Any]:
 
 def cards(panel: Panel, found: Sequence[closest.Close]) -> list[dict[str, Any]]:
     """Return the closest papers, each with its distance."""
-    return [
-        card(panel.units[each.unit].listing, Item(panel.units[each.unit].record, each.sample))
-        | {"distance": distance_text(each.distance)}
-        for each in found
-    ]
+    listed = []
+    for each in found:
+        unit = panel.units[each.unit]
+        shown = card(unit.listing, Item(unit.record, each.sample), labelled=False)
+        listed.append(shown | {"distance": distance_text(each.distance)})
+    return listed
 
 
 def opened(chosen: Scope, panel: Panel) -> dict[str, Any] | None:

@@ -12,6 +12,7 @@ from laidline.domain.column import TAGS
 from laidline.domain.listing import Listing
 from laidline.domain.positions import Positions
 from laidline.domain.text import folded
+from laidline.workflows.measuring import properties
 from laidline.workflows.measuring.panels import COLLECTION, Panel
 
 COLOURS = 11
@@ -92,6 +93,12 @@ def column(panel: Panel, name: str, rows: Positions) -> dict[str, Any]:
 def names(panel: Panel) -> list[str]:
     """Return the fields to show or to filter by. Views filter even where records are whole."""
     return list(dict.fromkeys([*panel.fields, *panel.listings[0].visible_fields]))
+
+
+def measured(listing: Listing) -> list[str]:
+    """Return the measured numbers, with those that are most often recorded first."""
+    numbers = [name for name, kind in properties.kinds(listing).items() if kind == "number"]
+    return sorted(numbers, key=lambda name: -properties.property_of(listing, name).recorded.sum())
 
 
 def opening_colour(panel: Panel) -> str | None:

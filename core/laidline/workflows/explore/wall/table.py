@@ -16,7 +16,7 @@ from laidline.workflows.explore.wall import atlases, fields
 from laidline.workflows.measuring import glyphs
 from laidline.workflows.measuring.panels import Panel
 
-GRID_ASPECT = 2.2
+GRID_ASPECT = 2.3
 """The shape of the wall in a laptop's window. On a phone, the grid is stood on end."""
 _STEPS = 100_000
 """Places are sent as whole numbers, with this many across the map."""
@@ -103,7 +103,7 @@ def _contents(panel: Panel, made: Map) -> dict[str, Any]:
         "shown_fields": panel.fields,
         "headline": first.headline,
         "colour": fields.opening_colour(panel),
-        "measured": glyphs.spoke_fields(first),
+        "measured": fields.measured(first),
         "pictures": _pictures(panel),
         "glyphs": _glyphs(panel),
         **_places(made),
