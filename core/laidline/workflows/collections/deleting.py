@@ -7,7 +7,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
-from laidline.store import bin, collections, examinations, file_entries, history, judgements, models
+from laidline.store import atlases, bin, collections, examinations, file_entries, history, judgements, models
 from laidline.store.files import remove
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
@@ -138,3 +138,4 @@ def empty_bin(ctx: Context) -> None:
         for name, path in list(ctx.workspace.files.stored()):
             if name not in in_use:
                 remove(path)
+        atlases.clear(ctx.workspace.files)
