@@ -125,7 +125,9 @@ def visit(browser, link):
     page = open_tab(browser, "about:blank")
     page.asked = []
     page.on("request", page.asked.append)
-    page.on("websocket", lambda socket: socket.on("framesent", lambda sent: page.asked.append(sent)))
+    page.on(
+        "websocket", lambda socket: socket.on("framesent", lambda sent: page.asked.append(sent))
+    )
     page.set_default_timeout(600_000)
     page.goto(f"{link}browse")
     page.wait_for_selector(".card")

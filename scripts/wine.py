@@ -113,7 +113,9 @@ class Computer:
             ["wine", *command], cwd=self.folder, env=self.settings, input=b"", capture_output=True
         )
         if done.returncode:
-            sys.exit(f"failed  {command}\n{(done.stdout + done.stderr).decode('cp1252', 'replace')}")
+            sys.exit(
+                f"failed  {command}\n{(done.stdout + done.stderr).decode('cp1252', 'replace')}"
+            )
         return done.stdout
 
     def laidline(self, *arguments: str) -> Any:

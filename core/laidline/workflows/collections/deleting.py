@@ -7,7 +7,16 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import counted, first_few, unused
 from laidline.errors import NotFoundError
-from laidline.store import atlases, bin, collections, examinations, file_entries, history, judgements, models
+from laidline.store import (
+    atlases,
+    bin,
+    collections,
+    examinations,
+    file_entries,
+    history,
+    judgements,
+    models,
+)
 from laidline.store.files import remove
 from laidline.store.workspace import Connection
 from laidline.workflows.collections import reframe, restoring
