@@ -8,7 +8,7 @@ import sys
 from contextlib import contextmanager
 
 from common import DATA, capture, row, scratch, timed
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.threads import in_threads
 from support import add
 
@@ -49,7 +49,7 @@ with scratch(surfaces=DATA / "surfaces") as ctx:
     row('`python -c "import torch"`', f"{torch:.2f} s", "")
     row("`search`, one 2080×1536 PNG", f"{searching:.2f} s", f"{searching / torch:.2f}×")
 
-    deleting.delete(ctx, "surfaces", ids=list(ctx.listing("surfaces").records)[CALIBRATED:])
+    deletion.delete(ctx, "surfaces", ids=list(ctx.listing("surfaces").records)[CALIBRATED:])
     with both_cores_busy():
         calibrating = laidline(ctx, "calibrate", "--group-by", "sheet", "-c", "surfaces", runs=1)
         searching = laidline(ctx, "search", query, "-c", "frames", runs=1)

@@ -14,7 +14,7 @@ import psutil
 from imagecodecs import png_encode
 from playwright.sync_api import sync_playwright
 
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import spaces
 
@@ -110,7 +110,7 @@ def large(ctx, count):
             )
         },
     )
-    deleting.delete_collection(ctx, "seed")
+    deletion.delete_collection(ctx, "seed")
 
 
 @contextmanager

@@ -12,8 +12,8 @@ import laidline
 from common import add, generated, row, scratch
 from laidline.domain.collection import Columns
 from laidline.workflows.admin import backups
-from laidline.workflows.admin.packs import choosing, packing, unpacking
-from laidline.workflows.collections import undoing
+from laidline.workflows.admin.packs import pack_choices, pack_reader, pack_writer
+from laidline.workflows.collections import import_undo
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
 from support import add_catalogue, paper, shared, write_files
@@ -42,9 +42,9 @@ def main(images):
         away = Context.open(folder / "away")
         pack = folder / "papers.laidline"
         with pack.open("wb") as file:
-            timed("Pack", lambda: packing.write(home, "papers", file, choosing.Contents()))
+            timed("Pack", lambda: pack_writer.write(home, "papers", file, pack_choices.Contents()))
         row("Size of the pack", f"{pack.stat().st_size / 10**6:.0f} MB")
-        timed("Add the pack, and measure it", lambda: unpacking.add(away, pack))
+        timed("Add the pack, and measure it", lambda: pack_reader.add(away, pack))
         timed("Verify and back up", lambda: backups.backup(home, folder / "backup.zip"))
         timed("Restore", lambda: backups.restore_folder(folder / "new", folder / "backup.zip"))
         queries = [sample.source for sample in home.listing("papers").samples[:QUERIES]]
@@ -54,12 +54,12 @@ def main(images):
 
 def packed(ctx, file):
     with file.open("wb") as stream:
-        packing.write(ctx, "papers", stream, choosing.Contents())
+        pack_writer.write(ctx, "papers", stream, pack_choices.Contents())
     return file
 
 
 def preview(ctx, file):
-    name, arrival = unpacking.read(ctx, file, file.name)
+    name, arrival = pack_reader.read(ctx, file, file.name)
     return write.rehearse(ctx, name, [request.Batch(edition=arrival)], request.Options())
 
 
@@ -76,16 +76,16 @@ def second_edition():
         ]
         generated(home, "papers", "seed", rows, {})
         away = Context.open(folder / "away")
-        unpacking.add(away, packed(home, folder / "first.laidline"))
+        pack_reader.add(away, packed(home, folder / "first.laidline"))
         add_catalogue(away, "\n".join(["id,gloss", *(f"g{n},{n % 90}" for n in numbers)]))
         corrected = ["id,file,date", *(f"h{n},g{n}_.png,1931" for n in numbers)]
         add_catalogue(home, "\n".join(corrected), columns=Columns(id="id"))
         second = packed(home, folder / "second.laidline")
         timed(f"Preview a second edition of {RECORDS:,} records", lambda: preview(away, second))
         row("Records that it changes", preview(away, second).records)
-        timed("Add it", lambda: unpacking.add(away, second))
-        latest = undoing.undoable(away, "papers")[0].key
-        timed("Undo it", lambda: undoing.undo(away, "papers", latest))
+        timed("Add it", lambda: pack_reader.add(away, second))
+        latest = import_undo.undoable(away, "papers")[0].key
+        timed("Undo it", lambda: import_undo.undo(away, "papers", latest))
 
 
 main(Path(sys.argv[1]) if sys.argv[1:] else shared("materials"))

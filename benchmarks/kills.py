@@ -13,7 +13,7 @@ import zipfile
 from pathlib import Path
 
 from common import add, paper, row, scratch
-from laidline.workflows.admin import backups, checking
+from laidline.workflows.admin import backups, health_check
 from laidline.workflows.collections import edit
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
@@ -84,7 +84,7 @@ def main(kills):
                 child.kill()
                 confirmed += [(task, name) for name in child.stdout.read().split()]
             fresh = Context.open(ctx.workspace.root)
-            found = checking.check(fresh)
+            found = health_check.check(fresh)
             assert not found.problems and not found.rebuilt, found
             assert all(is_there(task, fresh, name) for task, name in confirmed)
         backups.backup(ctx, ctx.workspace.root.parent / "backup.zip")

@@ -15,7 +15,7 @@ from laidline.methods.base import Windows
 from laidline.methods.registry import KINDS
 from laidline.workflows.explore import evaluate
 from laidline.workflows.measuring import panels, spaces
-from laidline.workflows.teach import fitting, models, train
+from laidline.workflows.teach import models, quick_models, train
 
 TRAINING_RUNS = (("fast", 1), ("fast", 5), ("paper", 10))
 PIXELS = np.stack([np.tile(fitting_window(number), (2, 2)) for number in range(8)])
@@ -41,8 +41,8 @@ def line(ctx, label, on_surfaces, on_papers=None):
 
 
 def models_without_training(ctx):
-    _, seconds = timed(fitting.adapt, ctx, "surfaces", "on surfaces")
-    fitting.adapt(ctx, "papers", "on papers")
+    _, seconds = timed(quick_models.adapt, ctx, "surfaces", "on surfaces")
+    quick_models.adapt(ctx, "papers", "on papers")
     line(ctx, f"`relief`, adapted to the set (in {seconds:.0f} s)", "on surfaces", "on papers")
     published = DATA / "published" / "asil20_weights.hdf5"
     models.import_model(ctx, "authors", published.name, published.read_bytes())

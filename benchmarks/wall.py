@@ -32,7 +32,8 @@ DRAWN = """(root) => {
 CLICK_TO_NEXT_FRAME = f"""async (node) => {{
   const root = node.closest(".wall");
   const began = performance.now();
-  const drawn = new Promise((done) => new MutationObserver(done).observe(root, {{ attributes: true }}));
+  const watch = (done) => new MutationObserver(done).observe(root, {{ attributes: true }});
+  const drawn = new Promise(watch);
   node.click();
   await drawn;
   ({DRAWN})(root);

@@ -12,7 +12,7 @@ from PIL import Image
 from laidline.demo.camera import photograph
 from laidline.demo.papers import FINISHES, random_paper
 from laidline.errors import LaidlineError
-from laidline.workflows.collections import undoing
+from laidline.workflows.collections import import_undo
 from laidline.workflows.collections.adding import request, write
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -82,7 +82,7 @@ def add_catalogue(ctx, content, to="papers", **options):
 
 
 def undo_latest(ctx, name="papers"):
-    return undoing.undo(ctx, name, undoing.undoable(ctx, name)[0].key)
+    return import_undo.undo(ctx, name, import_undo.undoable(ctx, name)[0].key)
 
 
 def contents(ctx, name="papers"):

@@ -11,18 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.device import one_thread_each
+from laidline.domain.arrays import Floats
 from laidline.domain.collection import Columns
 from laidline.domain.finding import Finding
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.errors import ImageError
-from laidline.workflows.admin.packs import unpacking
+from laidline.workflows.admin.packs import pack_reader
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.collections.adding.outcome import Outcome
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
 from laidline.workflows.identify import search
-from laidline.workflows.measuring import captures, derived_fields, panels, spaces, upgrading
+from laidline.workflows.measuring import captures, derived_fields, old_cuts, panels, spaces
 
 AnyPath: TypeAlias = str | PathLike[str]
 
@@ -60,8 +61,8 @@ class Collection:
         """Open the workspace on first use. Only adding to it may make it."""
         if self._opened is None:
             ctx = Context.open(self._root, create=create)
-            upgrading.catch_up(ctx, retry=True)
-            if lines := upgrading.unread_warning(ctx):
+            old_cuts.catch_up(ctx, retry=True)
+            if lines := old_cuts.unread_warning(ctx):
                 warnings.warn("\n".join(lines), stacklevel=3)
             self._opened = ctx
         return self._opened
@@ -77,8 +78,8 @@ class Collection:
     ) -> Outcome:
         """Add images, folders, a catalogue or a packed collection, as `laidline add` does."""
         ctx = self._context(create=True)
-        if len(paths) == 1 and unpacking.is_pack(Path(paths[0])):
-            return unpacking.add(ctx, Path(paths[0]), self.name)[1]
+        if len(paths) == 1 and pack_reader.is_pack(Path(paths[0])):
+            return pack_reader.add(ctx, Path(paths[0]), self.name)[1]
         table = None if catalogue is None else request.table_at(ctx, Path(catalogue))
         batches = request.from_paths(ctx, [Path(path) for path in paths], table)
         options = request.Options(
@@ -126,9 +127,7 @@ class Collection:
         """Return one vector a sample."""
         return spaces.space(self._context(), self.name, method).vectors.copy()
 
-    def distances(
-        self, method: str | None = None, rows: slice = slice(None)
-    ) -> NDArray[np.float64]:
+    def distances(self, method: str | None = None, rows: slice = slice(None)) -> Floats:
         """Return the distances from the samples in `rows` to all, as a search shows them."""
         space = spaces.space(self._context(), self.name, method)
         return space.rows(np.arange(len(space.vectors))[rows])

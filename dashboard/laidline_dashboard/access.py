@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from laidline.domain.actors import OWNER, Actor, Role
 from laidline.workflows.admin import team
-from laidline_dashboard import hosting
+from laidline_dashboard import server_settings
 
 RECHECK_S = 0.5
 COOKIE_DAYS = 180
@@ -53,8 +53,8 @@ def _is_local(connection: HTTPConnection) -> bool:
     except ValueError:
         return False
     return (
-        hosting.is_loopback(connection.client and connection.client.host)
-        and hosting.is_loopback(host)
+        server_settings.is_loopback(connection.client and connection.client.host)
+        and server_settings.is_loopback(host)
         and not any(name.startswith(_FORWARDING) for name in connection.headers)
     )
 
@@ -65,7 +65,9 @@ def _is_same_origin(connection: HTTPConnection) -> bool:
 
 
 def _is_signed_in_as_owner(connection: HTTPConnection) -> bool:
-    actor = team.actor_for(hosting.owner(), connection.cookies.get(hosting.cookie_name(), ""))
+    actor = team.actor_for(
+        server_settings.owner(), connection.cookies.get(server_settings.cookie_name(), "")
+    )
     return actor is not None and actor.role is Role.OWNER
 
 
@@ -73,7 +75,7 @@ def _redirect_without_token(connection: HTTPConnection, *added: tuple[str, str])
     parameters = [
         (name, value)
         for name, value in connection.query_params.multi_items()
-        if name != hosting.LINK_PARAMETER
+        if name != server_settings.LINK_PARAMETER
     ]
     address = "./" + quote(connection.scope["path"].rpartition("/")[2])
     if parameters or added:
@@ -86,18 +88,18 @@ def _sign_in(connection: HTTPConnection) -> Response:
 
     The owner stays the owner, whose own link is shown nowhere but in the terminal.
     """
-    token = connection.query_params[hosting.LINK_PARAMETER]
-    actor = team.actor_for(hosting.owner(), token)
+    token = connection.query_params[server_settings.LINK_PARAMETER]
+    actor = team.actor_for(server_settings.owner(), token)
     if actor is None:
         return _refusal(403, _OLD_LINK)
     if actor.role is not Role.OWNER and _is_signed_in_as_owner(connection):
         return _redirect_without_token(connection, (STILL_OWNER_PARAMETER, "1"))
     response = _redirect_without_token(connection)
     response.set_cookie(
-        hosting.cookie_name(),
+        server_settings.cookie_name(),
         token,
         max_age=COOKIE_DAYS * 86400,
-        path=hosting.base_path().rstrip("/") or "/",
+        path=server_settings.base_path().rstrip("/") or "/",
         secure=connection.scope["scheme"] == "https",
         httponly=True,
         samesite="lax",
@@ -109,14 +111,14 @@ def admit(connection: HTTPConnection) -> Actor | Response:
     """Return who is asking, or the answer that they get instead."""
     if not _is_same_origin(connection):
         return _refusal(403, _OTHER_SITE)
-    if not hosting.is_sharing():
+    if not server_settings.is_sharing():
         return OWNER if _is_local(connection) else _refusal(403, _LOCAL_ONLY)
-    if hosting.LINK_PARAMETER in connection.query_params:
+    if server_settings.LINK_PARAMETER in connection.query_params:
         return _sign_in(connection)
-    token = connection.cookies.get(hosting.cookie_name())
+    token = connection.cookies.get(server_settings.cookie_name())
     if token is None:
         return _refusal(401, _NO_LINK)
-    return team.actor_for(hosting.owner(), token) or _refusal(403, _OLD_LINK)
+    return team.actor_for(server_settings.owner(), token) or _refusal(403, _OLD_LINK)
 
 
 def _with_headers(send: Send) -> Send:

@@ -8,12 +8,12 @@ import streamlit as st
 
 from laidline.domain.actors import OWNER
 from laidline.errors import LaidlineError, Remedy
-from laidline.jobs import pacing
-from laidline.workflows.admin import replacing
+from laidline.jobs import pace
+from laidline.workflows.admin import replacement
 from laidline.workflows.context import Context
-from laidline_dashboard import hosting, pages, state
+from laidline_dashboard import pages, server_settings, state
 from laidline_dashboard.pages import PAGES, Section
-from laidline_dashboard.widgets.admin import devices, restoring
+from laidline_dashboard.widgets.admin import devices, restore_form
 from laidline_dashboard.widgets.common import signing_in
 from laidline_dashboard.widgets.common.messages import explained, plain
 
@@ -56,10 +56,10 @@ def _offering_to_restore() -> Iterator[None]:
     try:
         yield
     except LaidlineError as error:
-        if error.remedy is not Remedy.RESTORE_BACKUP or hosting.is_sharing():
+        if error.remedy is not Remedy.RESTORE_BACKUP or server_settings.is_sharing():
             raise
         st.error(plain(error.cause), icon=":material/error:")
-        restoring.show(replacing.root_in_use(), OWNER, None)
+        restore_form.show(replacement.root_in_use(), OWNER, None)
 
 
 def main() -> None:
@@ -76,8 +76,8 @@ def main() -> None:
         if style:
             st.html(f"<style>{style}</style>")
         try:
-            with pacing.someone_waiting(ctx.workspace.files):
+            with pace.someone_waiting(ctx.workspace.files):
                 current.run()
             devices.tell_of_failure()
         finally:
-            hosting.first_page_drawn.set()
+            server_settings.first_page_drawn.set()

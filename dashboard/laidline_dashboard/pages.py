@@ -15,7 +15,7 @@ from laidline.domain.collection import Collection
 from laidline.domain.records import Record
 from laidline.workflows.context import Context
 from laidline_dashboard import state
-from laidline_dashboard.widgets.common import upgrading, url
+from laidline_dashboard.widgets.common import upgrade_notice, url
 from laidline_dashboard.widgets.common.messages import explained, plain
 
 
@@ -199,7 +199,7 @@ def show(name: str) -> None:
         _heading(ctx, name)
         ctx.require(PAGES[name].role, "open this page")
         state.remember_view(name, url.parameters())
-        upgrading.notice(ctx, name)
+        upgrade_notice.notice(ctx, name)
         import_module(f"laidline_dashboard.views.{name}").show(ctx)
 
 

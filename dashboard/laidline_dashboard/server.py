@@ -16,10 +16,10 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from laidline.errors import LaidlineError
-from laidline.jobs import control, pacing
+from laidline.jobs import control, pace
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import pictures
-from laidline_dashboard import freed_memory, hosting, keeping_warm, remedies, wall_files
+from laidline_dashboard import freed_memory, remedies, server_settings, wall_files, warm_server
 from laidline_dashboard.access import Gate
 from laidline_dashboard.streamlit_private import force_option
 
@@ -31,7 +31,7 @@ def _ahead_of_jobs(app: ASGIApp) -> ASGIApp:
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") == "PUT":
-            with pacing.someone_waiting(hosting.owner().workspace.files):
+            with pace.someone_waiting(server_settings.owner().workspace.files):
                 await app(scope, receive, send)
         else:
             await app(scope, receive, send)
@@ -41,9 +41,9 @@ def _ahead_of_jobs(app: ASGIApp) -> ASGIApp:
 
 def middleware() -> list[Middleware]:
     """Return what every request passes through. While sharing, that needs a workspace."""
-    if hosting.is_sharing():
+    if server_settings.is_sharing():
         try:
-            hosting.owner()
+            server_settings.owner()
         except LaidlineError as error:
             raise SystemExit(remedies.message(error)) from error
     return [Middleware(Gate), Middleware(_ahead_of_jobs)]
@@ -54,11 +54,11 @@ def _route(path: str, answer: Answer) -> Route:
 
     def for_the_sender(request: Request) -> Response:
         try:
-            return answer(replace(hosting.owner(), actor=request.scope["actor"]), request)
+            return answer(replace(server_settings.owner(), actor=request.scope["actor"]), request)
         except (LaidlineError, FileNotFoundError):
             return Response(status_code=404)
 
-    return Route(hosting.base_path() + path, for_the_sender)
+    return Route(server_settings.base_path() + path, for_the_sender)
 
 
 def _picture(path: str, make: Callable[..., bytes], media_type: str) -> Route:
@@ -97,8 +97,8 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     freed_memory.start_giving_back()
     # Plotly uses pandas as soon as any thread has begun to import it, and then fails.
     import_module("pandas")
-    own_link = hosting.announce()
+    own_link = server_settings.announce()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[own_link], daemon=True).start()
-    threading.Thread(target=keeping_warm.run, daemon=True).start()
+    threading.Thread(target=warm_server.run, daemon=True).start()
     yield

@@ -8,15 +8,15 @@ import streamlit as st
 from laidline.errors import NotAllowedError
 from laidline.workflows.admin import team
 from laidline.workflows.context import Context
-from laidline_dashboard import hosting
+from laidline_dashboard import server_settings
 
 
 def context() -> Context:
     """Return who is acting. It is asked on every run, so that a revoked link stops at once."""
-    ctx = hosting.owner()
-    if not hosting.is_sharing():
+    ctx = server_settings.owner()
+    if not server_settings.is_sharing():
         return ctx
-    actor = team.actor_for(ctx, st.context.cookies.get(hosting.cookie_name(), ""))
+    actor = team.actor_for(ctx, st.context.cookies.get(server_settings.cookie_name(), ""))
     if actor is None:
         raise NotAllowedError(
             "Your link has been revoked. Ask the person who runs Laidline for a new one."

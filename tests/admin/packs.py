@@ -5,14 +5,14 @@ import io
 import json
 import zipfile
 
-from laidline.workflows.admin.packs import choosing, container, packing
+from laidline.workflows.admin.packs import container, pack_choices, pack_writer
 
 
 def pack(ctx, name="a.laidline", collection="papers", **wanted):
     path = ctx.workspace.root.parent / name
     with path.open("wb") as file:
-        receipt = packing.write(ctx, collection, file, choosing.Contents(**wanted))
-    packing.remember(ctx, collection, receipt)
+        receipt = pack_writer.write(ctx, collection, file, pack_choices.Contents(**wanted))
+    pack_writer.remember(ctx, collection, receipt)
     return path
 
 

@@ -11,14 +11,14 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.errors import CancelledError, LaidlineError
 from laidline.store.files import Files
-from laidline.workflows.admin import backups, checking
-from laidline.workflows.admin.packs import container, unpacking
-from laidline.workflows.collections import deleting, reframe, undoing
+from laidline.workflows.admin import backups, health_check
+from laidline.workflows.admin.packs import container, pack_reader
+from laidline.workflows.collections import deletion, import_undo, reframe
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, examinations, rerun, search
 from laidline.workflows.measuring import captures, methods, spaces
-from laidline.workflows.teach import fitting
+from laidline.workflows.teach import quick_models
 from support import add, encoded, need_cnn, paper, write_files
 
 FRAME = (128, 256)
@@ -89,18 +89,18 @@ def area_file(ctx, file="p1-0.png"):
     "wanted", [{}, {"fields": ["maker"]}, {"originals": True}], ids=["all", "no twins", "originals"]
 )
 def test_a_pack_gives_the_same_distances_and_verdicts(home, away, queries, wanted):
-    unpacking.add(away, pack(home, **wanted))
+    pack_reader.add(away, pack(home, **wanted))
     expected = answers(home, queries)
     assert {"match", "none"} & {verdict for verdict, *_ in expected}
     assert answers(away, queries) == expected
-    assert checking.check(away) == checking.Checkup(samples=2 * SHEETS)
+    assert health_check.check(away) == health_check.Checkup(samples=2 * SHEETS)
 
 
 def test_a_pack_whose_default_is_combined_does_too(ctx, away, queries, tmp_path):
     need_cnn()
     add(ctx, write_files(tmp_path / "in", {f"{n}.png": paper(n, 0, FRAME) for n in range(3)}))
     methods.set_default(ctx, "papers", "combined")
-    unpacking.add(away, pack(ctx))
+    pack_reader.add(away, pack(ctx))
     assert len(away.collection("papers").carried) == 5  # relief, and the network at four turns
     assert answers(away, queries[:1]) == answers(ctx, queries[:1])
 
@@ -108,32 +108,32 @@ def test_a_pack_whose_default_is_combined_does_too(ctx, away, queries, tmp_path)
 def test_withheld_twin_fields_travel_as_numbers(home, away):
     file = pack(home, fields=["maker"])
     assert b"Brand" not in entries(file)["collection.json"]
-    unpacking.add(away, file)
+    pack_reader.add(away, file)
     numbers = {id: r.fields["Known paper"] for id, r in away.listing("papers").records.items()}
     assert numbers["p0-0"] == numbers["p1-1"] != numbers["p2-0"]
 
 
 def test_a_pack_can_be_passed_on_and_outlives_a_backup_and_the_bin(home, away, queries, tmp_path):
-    unpacking.add(away, pack(home))
-    deleting.delete(away, "papers", ids=["p23-1"])
-    deleting.empty_bin(away)
-    deleting.delete(away, "papers", ids=["p1-0"])
-    deleting.restore(away, deleting.binned(away)[0].key)
+    pack_reader.add(away, pack(home))
+    deletion.delete(away, "papers", ids=["p23-1"])
+    deletion.empty_bin(away)
+    deletion.delete(away, "papers", ids=["p1-0"])
+    deletion.restore(away, deletion.binned(away)[0].key)
     assert backups.backup(away, tmp_path / "away.zip").notes == []
     restored, third = (Context.open(tmp_path / name) for name in ("restored", "third"))
     backups.restore(restored, tmp_path / "away.zip")
-    unpacking.add(third, pack(restored, "again.laidline"))
-    deleting.delete(home, "papers", ids=["p23-1"])
+    pack_reader.add(third, pack(restored, "again.laidline"))
+    deletion.delete(home, "papers", ids=["p23-1"])
     assert answers(third, queries) == answers(home, queries)
 
 
 def test_a_later_edition_brings_what_its_new_default_measured(home, away, queries):
-    unpacking.add(away, pack(home))
+    pack_reader.add(away, pack(home))
     for lab in (home, away):
-        fitting.adapt(lab, "papers", "mine")
+        quick_models.adapt(lab, "papers", "mine")
     answers(away, queries, "mine")  # by windows alone, since the frames are not here
     methods.set_default(home, "papers", "mine")
-    unpacking.add(away, pack(home))
+    pack_reader.add(away, pack(home))
     assert answers(away, queries) == answers(home, queries)
 
 
@@ -163,7 +163,7 @@ def test_a_pack_with_damaged_measurements_is_refused(home, away, tmp_path):
     ):
         (tmp_path / "bad.laidline").write_bytes(signed({**held, container.MEASURED: content}))
         with pytest.raises(LaidlineError, match=r"^bad\.laidline: .*damaged"):
-            unpacking.add(away, tmp_path / "bad.laidline")
+            pack_reader.add(away, tmp_path / "bad.laidline")
     assert not away.collections()
 
 
@@ -171,7 +171,7 @@ def test_a_pack_with_damaged_measurements_is_refused(home, away, tmp_path):
 def test_a_received_collection_cuts_its_areas_once_it_has_the_images(
     home, away, folder, queries, link
 ):
-    unpacking.add(away, pack(home))
+    pack_reader.add(away, pack(home))
     assert not area_file(away).exists()
     add(away, folder, link=link)
     assert area_file(away).read_bytes() == area_file(home).read_bytes()
@@ -183,7 +183,7 @@ def test_it_does_so_even_if_adding_them_is_cancelled(home, away, folder):
         if stage == "Adding images":
             raise CancelledError("Cancelled.")
 
-    unpacking.add(away, pack(home))
+    pack_reader.add(away, pack(home))
     batches = request.from_paths(away, [folder], None)
     with pytest.raises(CancelledError):
         write.add(away, "papers", batches, request.Options(link=True), cancel)
@@ -208,7 +208,7 @@ def test_a_check_cuts_a_damaged_area_again(home, damage, tmp_path):
     if damage != "another":
         (note,) = backups.backup(home, tmp_path / "home.zip").notes
         assert "A check makes them again" in note
-    rebuilt, dropped = checking.check(home).rebuilt
+    rebuilt, dropped = health_check.check(home).rebuilt
     assert rebuilt == "papers: p1-0.png: its area" and "computed again" in dropped
     assert path.read_bytes() == sound
 
@@ -216,24 +216,24 @@ def test_a_check_cuts_a_damaged_area_again(home, damage, tmp_path):
 def test_a_check_names_a_lost_area_whose_original_is_gone(home):
     area_file(home).unlink()
     home.workspace.files.original(sample(home).sha256).unlink()
-    (problem,) = checking.check(home).problems
+    (problem,) = health_check.check(home).problems
     assert problem.startswith("papers: p1-0.png")
 
 
 def test_an_area_waits_in_the_bin_and_goes_when_that_is_emptied(home, queries):
     before = answers(home, queries[:1])
     path, key = area_file(home), sample(home).area
-    deleting.delete(home, "papers", ids=["p1-0"])
-    assert checking.check(home).rebuilt == [] and path.exists()
-    deleting.restore(home, deleting.binned(home)[0].key)
+    deletion.delete(home, "papers", ids=["p1-0"])
+    assert health_check.check(home).rebuilt == [] and path.exists()
+    deletion.restore(home, deletion.binned(home)[0].key)
     assert answers(home, queries[:1]) == before
 
-    deleting.delete(home, "papers", ids=["p1-0"])
-    deleting.empty_bin(home)
+    deletion.delete(home, "papers", ids=["p1-0"])
+    deletion.empty_bin(home)
     assert not path.exists()
     assert not home.workspace.fetch("SELECT 1 FROM vectors WHERE window_key = ?", key)
     assert spaces.is_ready(home, "papers", at_once=0)
-    assert checking.check(home) == checking.Checkup(samples=2 * SHEETS - 1)
+    assert health_check.check(home) == health_check.Checkup(samples=2 * SHEETS - 1)
 
 
 def test_undoing_a_new_capture_brings_back_the_earlier_area(home, tmp_path):
@@ -241,17 +241,17 @@ def test_undoing_a_new_capture_brings_back_the_earlier_area(home, tmp_path):
     again = write_files(tmp_path / "again", {"p1-0.png": paper(1, 7, FRAME)})
     add(home, again, replace_namesakes=True)
     assert sample(home).area not in (before.area, "", None)
-    undoing.undo(home, "papers", undoing.undoable(home, "papers")[0].key)
-    deleting.empty_bin(home)
+    import_undo.undo(home, "papers", import_undo.undoable(home, "papers")[0].key)
+    deletion.empty_bin(home)
     assert sample(home).area == before.area
-    assert checking.check(home) == checking.Checkup(samples=2 * SHEETS)
+    assert health_check.check(home) == health_check.Checkup(samples=2 * SHEETS)
 
 
 def test_a_moved_window_is_used_alone_until_it_is_back_in_the_middle(home):
     before = sample(home)
     reframe.move_window(home, "papers", before.key, (70, 64))
     assert sample(home).area == ""
-    deleting.empty_bin(home)
+    deletion.empty_bin(home)
     reframe.move_window(home, "papers", before.key, (128, 64))
     assert sample(home) == before and area_file(home).exists()
 

@@ -10,11 +10,11 @@ from laidline.domain.actors import Role
 from laidline.errors import LaidlineError, Remedy
 from laidline.store import archive, scratch
 from laidline.store.database import DamagedError
-from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.collections import deleting
+from laidline.workflows.admin import backups, health_check, team
+from laidline.workflows.collections import deletion
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
-from laidline.workflows.teach import fitting
+from laidline.workflows.teach import quick_models
 from support import add, contents
 
 BLOCK_BYTES = 2**18
@@ -38,7 +38,7 @@ def rescued_beside(good):
 
 
 def test_a_backup_restores_whole_and_holds_no_link(cli, full, tmp_path):
-    fitting.combine(full, "papers", "mine", ["hwt", "pasfa"])
+    quick_models.combine(full, "papers", "mine", ["hwt", "pasfa"])
     token = team.every(full)[0].token
     assert backups.whereabouts(full).backed_up is None
     assert cli("backup", tmp_path / "b.zip")[0] == 0
@@ -49,7 +49,7 @@ def test_a_backup_restores_whole_and_holds_no_link(cli, full, tmp_path):
     restored = Context.open(tmp_path / "new")
     assert contents(restored) == contents(full)
     assert team.actor_for(restored, token) is None
-    assert checking.check(restored) == checking.Checkup(samples=18)
+    assert health_check.check(restored) == health_check.Checkup(samples=18)
     assert "mine" in methods.choices(restored)
 
 
@@ -78,7 +78,7 @@ def test_a_lost_original_keeps_the_earlier_backup_and_saves_the_rest(cli, full, 
     victim = full.listing("papers").samples[4]
     original = full.workspace.files.original(victim.sha256)
     if fault == "missing from the bin":
-        deleting.delete(full, "papers", [victim.key])
+        deletion.delete(full, "papers", [victim.key])
     if fault == "truncated":
         original.write_bytes(original.read_bytes()[:-9])
     else:
@@ -126,7 +126,7 @@ def test_damage_in_a_block_that_no_page_reads_is_found_and_the_other_rows_saved(
     spoil(database, database.read_bytes().index(middle))
     expected = contents(full)
     with pytest.raises(DamagedError):
-        checking.check(full)
+        health_check.check(full)
     with pytest.raises(DamagedError, match=r"cannot be read \(maps\)"):
         backups.backup(full, good)
     backups.restore_folder(good.parent / "new", rescued_beside(good))

@@ -9,9 +9,16 @@ from admin.packs import entries, pack
 from laidline.domain.collection import Columns
 from laidline.domain.fields import FieldSetting
 from laidline.errors import ConflictError
-from laidline.workflows.admin import backups, checking
-from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import deleting, edit, field_settings, manage, reframe, undoing
+from laidline.workflows.admin import backups, health_check
+from laidline.workflows.admin.packs import pack_reader
+from laidline.workflows.collections import (
+    deletion,
+    edit,
+    field_settings,
+    import_undo,
+    manage,
+    reframe,
+)
 from laidline.workflows.context import Context
 from laidline.workflows.teach import team_answers
 from support import ROOT, add, add_catalogue, contents, paper, undo_latest, write_files
@@ -25,7 +32,7 @@ def exchanged_once(tmp_path_factory):
     root = tmp_path_factory.mktemp("labs")
     a = Context.open(root / "workspace")
     add(a, write_files(root / "in", {"a.png": 0, "b.png": 1, "catalogue.csv": CATALOGUE}))
-    unpacking.add(Context.open(root / "b"), pack(a))
+    pack_reader.add(Context.open(root / "b"), pack(a))
     return root
 
 
@@ -42,7 +49,7 @@ def b(tmp_path, exchanged_once):
 
 
 def send(a, b, **wanted):
-    return unpacking.add(b, pack(a, **wanted))[1]
+    return pack_reader.add(b, pack(a, **wanted))[1]
 
 
 def column(ctx, name):
@@ -87,11 +94,11 @@ def test_values_and_history_stay_on_their_paper_when_its_id_goes_to_another(a, b
 
 
 def test_a_correction_reaches_a_record_that_lay_in_the_bin(a, b):
-    deleting.delete(b, "papers", ids=["2"])
+    deletion.delete(b, "papers", ids=["2"])
     add_catalogue(a, "id,year\n2,1952")
     send(a, b)
     assert column(b, "year") == {"1": "1931"}
-    deleting.restore(b, deleting.binned(b)[0].key)
+    deletion.restore(b, deletion.binned(b)[0].key)
     assert column(b, "year") == {"1": "1931", "2": "1952"}
     undo_latest(b)
     assert column(b, "year") == {"1": "1931", "2": "1932"}
@@ -103,14 +110,14 @@ def test_a_correction_arrives_once_the_spreadsheet_that_hid_it_is_undone(a, b):
     outcome = send(a, b)
     assert (column(b, "year")["2"], column(b, "maker")["2"]) == ("1940", "Z")
     assert outcome.notes[0].endswith('was given here: "1940". The edition says "1952".')
-    undoing.undo(b, "papers", undoing.undoable(b, "papers")[1].key)
+    import_undo.undo(b, "papers", import_undo.undoable(b, "papers")[1].key)
     assert (column(b, "year")["2"], column(b, "maker")["2"]) == ("1952", "Z")
 
 
 def test_an_edition_overwrites_what_was_changed_here_only_on_request(a, b):
     edit.edit(b, "papers", b.listing("papers").records["1"], {"year": "1941", "maker": "Mine"})
     add_catalogue(a, "id,year\n1,1951")
-    unpacking.add(b, pack(a), overwrite_edits=True)
+    pack_reader.add(b, pack(a), overwrite_edits=True)
     assert (column(b, "year")["1"], column(b, "maker")["1"]) == ("1951", "Mine")
     undo_latest(b)
     assert column(b, "year")["1"] == "1941"
@@ -161,7 +168,7 @@ def test_values_in_two_units_never_share_a_field(a, b):
 
     add_catalogue(b, "id,thickness\n2,3")
     with pytest.raises(ConflictError, match='"2" got a value in mm'):
-        undoing.undo(b, "papers", undoing.undoable(b, "papers")[1].key)
+        import_undo.undo(b, "papers", import_undo.undoable(b, "papers")[1].key)
     set_unit(a, "thickness", "µm")
     for value in ("2000", "2100"):
         add_catalogue(a, f"id,thickness\n1,{value}")
@@ -174,7 +181,7 @@ def test_values_in_two_units_never_share_a_field(a, b):
 
 def test_an_edition_is_previewed_listed_and_undone_as_any_import(a, b, cli, tmp_path):
     add_catalogue(a, "id,year,gloss\n1,1951,8")
-    deleting.delete(a, "papers", ids=["2"])
+    deletion.delete(a, "papers", ids=["2"])
     add(a, write_files(tmp_path / "in", {"a.png": paper(0, 1), "c.png": 2}), replace_namesakes=True)
     reframe.set_frame(a, "papers", 6.5)
     file = pack(a, credit="Lab A")
@@ -197,14 +204,14 @@ def test_an_edition_is_previewed_listed_and_undone_as_any_import(a, b, cli, tmp_
         assert getattr(after.collection, setting) == getattr(before.collection, setting)
     assert cli("add", file, *there)[1] == rehearsed
     assert contents(b) == contents(a)
-    assert checking.check(b) == checking.Checkup(samples=2)
+    assert health_check.check(b) == health_check.Checkup(samples=2)
 
 
 def test_a_first_edition_comes_back_from_the_bin_and_still_takes_later_ones(a, b):
     before = b.collection("papers")
     undo_latest(b)
     assert contents(b) == {} and b.collection("papers").edition is None
-    deleting.restore(b, deleting.binned(b)[0].key)
+    deletion.restore(b, deletion.binned(b)[0].key)
     restored = b.collection("papers")
     assert (restored.edition, restored.columns) == (before.edition, before.columns)
     add_catalogue(a, "id,year\n2,1952")
@@ -216,7 +223,7 @@ def test_a_number_for_twins_never_outlives_its_edition(a, b, tmp_path):
     add_catalogue(a, "id,sheet\n1,x\n2,x\n3,y\n4,y")
     send(a, b, fields=["year"])
     edit.edit(b, "papers", b.listing("papers").records["1"], {"note": "Mine"})
-    deleting.delete(a, "papers", ids=["1", "2"])
+    deletion.delete(a, "papers", ids=["1", "2"])
     send(a, b)
     assert column(b, "Known paper") == {"1": None, "3": "1", "4": "1"}
 
@@ -260,7 +267,7 @@ def test_what_was_typed_comes_back_with_a_first_edition_that_is_added_again(a, b
     add_catalogue(a, "id,year\n1,1951")
     send(a, b)
     before = contents(b)
-    deleting.delete(b, "papers", ids=["1"])
+    deletion.delete(b, "papers", ids=["1"])
     undo_latest(b)
     undo_latest(b)
     send(a, b)
@@ -315,17 +322,17 @@ def old_labs(ctx, tmp_path):
 def test_editions_without_keys_find_their_records_and_so_does_the_next(old_labs, adds_the_second):
     a, b = old_labs
     if adds_the_second:
-        unpacking.add(b, OLD / "second.laidline")
+        pack_reader.add(b, OLD / "second.laidline")
         assert column(b, "gloss") == {"2": "11", "3": "12", "7": "17", "9": "19"}
-    for entry in deleting.binned(a)[::-1]:
-        deleting.restore(a, entry.key)
+    for entry in deletion.binned(a)[::-1]:
+        deletion.restore(a, entry.key)
     renumber(a, "1,b.png")
     send(a, b, fields=["maker", "year"])
-    deleting.restore(b, deleting.binned(b)[0].key)
+    deletion.restore(b, deletion.binned(b)[0].key)
     assert column(b, "gloss") == {"2": "11", "1": "12", "5": "15", "7": "17", "9": "19", "8": None}
     assert column(b, "year") == {**column(a, "year"), "9": None}
     assert (column(b, "year")["5"], contents(b)["c.png"][0]) == ("1955", "5")
-    assert checking.check(b) == checking.Checkup(samples=4)
+    assert health_check.check(b) == health_check.Checkup(samples=4)
 
 
 def test_a_collection_that_an_earlier_release_packed_is_asked_once(old_labs, cli, tmp_path):
@@ -339,8 +346,8 @@ def test_a_collection_that_an_earlier_release_packed_is_asked_once(old_labs, cli
 
 def test_an_earlier_release_s_bin_and_renumberings_go_back_whole(old_labs):
     a, _ = old_labs
-    for entry in deleting.binned(a)[::-1]:
-        deleting.restore(a, entry.key)
+    for entry in deletion.binned(a)[::-1]:
+        deletion.restore(a, entry.key)
     assert list(a.listing("papers").records) == ["2", "3", "5", "7", "8"]
     assert (contents(a)["c.png"][0], contents(a)["d.png"][1]["note"]) == ("5", "Foxed")
     assert team_answers.answers(a, "papers")[0][2:4] == ("2", "3")

@@ -12,13 +12,13 @@ import released
 from laidline.domain.actors import Role
 from laidline.domain.grouping import GroupQuestion
 from laidline.store import bin, database, maps
-from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import deleting, manage, saved_groups, selections, undoing
+from laidline.workflows.admin import backups, health_check, team
+from laidline.workflows.admin.packs import pack_reader
+from laidline.workflows.collections import deletion, import_undo, manage, saved_groups, selections
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import changes, saved
 from laidline.workflows.identify import examinations, rerun
-from laidline.workflows.measuring import derived_fields, panels, spaces, upgrading
+from laidline.workflows.measuring import derived_fields, old_cuts, panels, spaces
 from laidline.workflows.teach import judgements, models
 from released import FORMAT_2, PRINTS, REFERENCES, listed
 
@@ -35,7 +35,7 @@ def upgraded(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         ctx = Context.open(released.unpack(folder, FORMAT_2))
-        assert upgrading.catch_up(ctx) == []
+        assert old_cuts.catch_up(ctx) == []
     return ctx
 
 
@@ -91,16 +91,16 @@ def test_collections_keep_their_records_images_and_settings(old):
     assert old.collection(PRINTS).default_method == "adapted"
     assert old.collection(RECEIVED).edition.title == PRINTS
     assert (old.workspace.root / "laidline.format-2.duckdb").is_file()
-    assert checking.check(old) == checking.Checkup(samples=52)
+    assert health_check.check(old) == health_check.Checkup(samples=52)
 
 
 def test_frames_gain_their_areas_and_keep_their_windows(untouched, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     windows = untouched.listing(REFERENCES).windows
-    assert upgrading.count_due(untouched) == 52 and not spaces.is_ready(untouched, REFERENCES)
+    assert old_cuts.count_due(untouched) == 52 and not spaces.is_ready(untouched, REFERENCES)
     finding = search(untouched)
     assert closest_two(finding) == {"001a", "001b"} and finding.captures[0].area
-    assert upgrading.count_due(untouched) == 0
+    assert old_cuts.count_due(untouched) == 0
     assert untouched.listing(REFERENCES).windows == windows
     assert set(area_shapes(untouched, REFERENCES).values()) == {FRAME}
 
@@ -116,24 +116,24 @@ def test_a_missing_linked_original_leaves_a_window_until_it_is_back(
     untouched, tmp_path, monkeypatch
 ):
     linked = tmp_path / "linked" / "outside.png"
-    deleting.delete_collection(untouched, RECEIVED)  # whose pack brought a copy of that original
-    deleting.empty_bin(untouched)
+    deletion.delete_collection(untouched, RECEIVED)  # whose pack brought a copy of that original
+    deletion.empty_bin(untouched)
     sha256 = untouched.listing(PRINTS).by_file["outside.png"].sha256
     untouched.workspace.files.original(sha256).unlink()
     with pytest.warns(UserWarning, match="outside.png: its linked original is missing"):
         finding = search(untouched, PRINTS, linked, method="relief")
     assert finding.matches[0].id == "outside"
     assert area_shapes(untouched, PRINTS)["outside.png"] is None
-    assert upgrading.count_due(untouched) == 0
+    assert old_cuts.count_due(untouched) == 0
     stamp = untouched.workspace.stamp()
-    upgrading.catch_up(untouched, retry=True)
+    old_cuts.catch_up(untouched, retry=True)
     assert untouched.workspace.stamp() == stamp
 
     monkeypatch.chdir(tmp_path)
     closest, second, *_ = search(untouched, PRINTS, linked, method="relief").matches
     assert closest.id == "outside" and closest.distance < second.distance / 20
     assert area_shapes(untouched, PRINTS)["outside.png"] == FRAME
-    assert upgrading.unread_warning(untouched) == []
+    assert old_cuts.unread_warning(untouched) == []
 
 
 def test_history_selections_judgements_groups_and_the_map_are_kept(old):
@@ -183,8 +183,8 @@ def test_its_moves_and_names_become_saved_groups_and_can_still_be_undone(old, tm
         ("", {b.record: "Ann", d.record: "Ann"}),
     ]
     changes.undo(ctx, PRINTS, saved_groups.visible(ctx, prints))
-    for entry in deleting.binned(ctx):
-        deleting.restore(ctx, entry.key)
+    for entry in deletion.binned(ctx):
+        deletion.restore(ctx, entry.key)
     assert stored() == [
         ("Wove", {a.record: "", b.record: "", spare.record: "", c.record: "Ann"}),
         ("", {d.record: "Ann"}),
@@ -229,10 +229,10 @@ def test_saved_examinations_say_what_they_said_and_can_be_run_again(old):
 
 
 def test_everything_in_the_bin_comes_back(own_copy):
-    entries = deleting.binned(own_copy)
+    entries = deletion.binned(own_copy)
     assert [entry.label for entry in entries] == ANSWERS["bin"]
     for entry in entries:
-        deleting.restore(own_copy, entry.key)
+        deletion.restore(own_copy, entry.key)
     assert area_shapes(own_copy, PRINTS)["spare.png"] == FRAME
     assert "unwanted" in own_copy.listing(REFERENCES).records
     assert first_distances(own_copy, "binned model").shape == (42,)
@@ -240,13 +240,13 @@ def test_everything_in_the_bin_comes_back(own_copy):
 
 
 def test_its_imports_can_be_undone(own_copy):
-    measured, images = undoing.undoable(own_copy, REFERENCES)
+    measured, images = import_undo.undoable(own_copy, REFERENCES)
     assert [measured.label, images.label] == ANSWERS["imports"]
-    undoing.undo(own_copy, REFERENCES, measured.key)
+    import_undo.undo(own_copy, REFERENCES, measured.key)
     assert "thickness" not in own_copy.collection(REFERENCES).fields
-    undoing.undo(own_copy, REFERENCES, images.key)
+    import_undo.undo(own_copy, REFERENCES, images.key)
     assert not own_copy.listing(REFERENCES).samples
-    deleting.restore(own_copy, deleting.binned(own_copy)[0].key)
+    deletion.restore(own_copy, deletion.binned(own_copy)[0].key)
     assert list(area_shapes(own_copy, REFERENCES).values()) == [FRAME] * 42
 
 
@@ -265,7 +265,7 @@ def test_its_backup_restores(ctx):
 
 
 def test_its_pack_of_windows_is_searched_by_windows_and_its_model_imports(ctx):
-    name, outcome = unpacking.add(ctx, FORMAT_2 / "windows.laidline")
+    name, outcome = pack_reader.add(ctx, FORMAT_2 / "windows.laidline")
     assert (name, outcome.added, outcome.refused) == (REFERENCES, 42, [])
     expected = [
         {**row, "fields": {key: cell for key, cell in row["fields"].items() if key != "lender"}}
@@ -275,8 +275,8 @@ def test_its_pack_of_windows_is_searched_by_windows_and_its_model_imports(ctx):
     finding = search(ctx)
     assert closest_two(finding) == {"001a", "001b"} and finding.verdict in ("match", "possible")
     assert finding.captures[0].area is None
-    assert (upgrading.count_due(ctx), upgrading.unread_warning(ctx)) == (0, [])
-    assert checking.check(ctx) == checking.Checkup(samples=42)
+    assert (old_cuts.count_due(ctx), old_cuts.unread_warning(ctx)) == (0, [])
+    assert health_check.check(ctx) == health_check.Checkup(samples=42)
 
     exported = FORMAT_2 / "adapted.safetensors"
     models.import_model(ctx, "again", exported.name, exported.read_bytes())
@@ -285,15 +285,15 @@ def test_its_pack_of_windows_is_searched_by_windows_and_its_model_imports(ctx):
 
 
 def test_its_pack_of_originals_gains_areas_and_brings_its_model(ctx, old):
-    name, _ = unpacking.add(ctx, FORMAT_2 / "originals.laidline")
+    name, _ = pack_reader.add(ctx, FORMAT_2 / "originals.laidline")
     assert listed(ctx, name) == ANSWERS["listings"][RECEIVED]
     assert area_shapes(ctx, name) == area_shapes(old, PRINTS)
     here, there = (spaces.space(each, PRINTS) for each in (ctx, old))
     np.testing.assert_allclose(here.vectors, there.vectors, rtol=1e-3, atol=1e-3)
-    assert checking.check(ctx) == checking.Checkup(samples=5)
+    assert health_check.check(ctx) == health_check.Checkup(samples=5)
 
 
 def test_a_received_collection_still_knows_its_pack(own_copy):
-    name, outcome = unpacking.add(own_copy, FORMAT_2 / "originals.laidline")
+    name, outcome = pack_reader.add(own_copy, FORMAT_2 / "originals.laidline")
     assert (name, outcome.added, outcome.unchanged) == (RECEIVED, 0, 5)
     assert area_shapes(own_copy, name) == area_shapes(own_copy, PRINTS)

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 
 from laidline.domain.actors import Role
 from laidline.workflows.admin import team
-from laidline_dashboard import hosting
+from laidline_dashboard import server_settings
 from laidline_dashboard.access import Gate
 from serving import SERVE, running
 
@@ -87,13 +87,13 @@ def test_a_peer_on_another_machine_is_refused_whatever_host_it_names(peer, passe
     [(None, False), ("127.0.0.1", False), ("localhost", False), ("0.0.0.0", True)],
 )
 def test_naming_an_address_that_others_can_reach_means_sharing(monkeypatch, address, shares):
-    monkeypatch.setattr(hosting.st, "get_option", {"server.address": address}.get)
-    assert hosting.is_sharing() == shares
+    monkeypatch.setattr(server_settings.st, "get_option", {"server.address": address}.get)
+    assert server_settings.is_sharing() == shares
 
 
 def test_warming_up_runs_through_and_changes_no_record(full):
     before = full.collection("papers")
-    warm = "from laidline_dashboard import keeping_warm; keeping_warm.warm_up()"
+    warm = "from laidline_dashboard import warm_server; warm_server.warm_up()"
     subprocess.run([sys.executable, "-c", warm], check=True)
     assert full.collection("papers") == before
 

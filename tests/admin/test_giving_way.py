@@ -7,9 +7,9 @@ from contextlib import ExitStack
 import pytest
 
 from laidline.errors import CancelledError, LaidlineError
-from laidline.jobs import pacing
+from laidline.jobs import pace
 from laidline.store.workspace import WAITING
-from laidline.workflows.admin import warming
+from laidline.workflows.admin import warm_caches
 from laidline.workflows.collections import manage
 from laidline_dashboard import turns
 
@@ -35,9 +35,9 @@ class Clock:
 
 @pytest.fixture
 def clock(monkeypatch):
-    monkeypatch.setattr(pacing, "time", Clock())
-    monkeypatch.setattr(pacing.os, "cpu_count", lambda: 2)
-    return pacing.time
+    monkeypatch.setattr(pace, "time", Clock())
+    monkeypatch.setattr(pace.os, "cpu_count", lambda: 2)
+    return pace.time
 
 
 def rest_after(used_s, pacer, clock):
@@ -49,25 +49,25 @@ def rest_after(used_s, pacer, clock):
 
 def test_a_job_rests_for_the_work_of_all_its_threads_but_only_while_someone_waits(ctx, clock):
     files = ctx.workspace.files
-    pacer = pacing.Pacer(files)
+    pacer = pace.Pacer(files)
     assert rest_after(3, pacer, clock) == 0
-    with pacing.someone_waiting(files):
+    with pace.someone_waiting(files):
         assert rest_after(0.4, pacer, clock) == 2
         assert rest_after(0, pacer, clock) == 0
-        assert rest_after(60, pacer, clock) == pacing.LONGEST_REST_S
-    assert rest_after(60, pacer, clock) == pacing.AFTER_A_PAGE_S
+        assert rest_after(60, pacer, clock) == pace.LONGEST_REST_S
+    assert rest_after(60, pacer, clock) == pace.AFTER_A_PAGE_S
     assert rest_after(60, pacer, clock) == 0
 
 
 def test_a_quick_page_does_not_end_the_quiet_for_a_slow_one_and_no_page_stops_a_job(ctx, clock):
     files = ctx.workspace.files
-    with pacing.someone_waiting(files):
-        with pacing.someone_waiting(files):
+    with pace.someone_waiting(files):
+        with pace.someone_waiting(files):
             pass
-        clock.sleep(pacing.LONGEST_PAGE_S - 1)
-        assert pacing.idle_for_s(files) < 0
+        clock.sleep(pace.LONGEST_PAGE_S - 1)
+        assert pace.idle_for_s(files) < 0
         clock.sleep(2)
-        assert pacing.idle_for_s(files) > 0
+        assert pace.idle_for_s(files) > 0
 
 
 def test_a_search_runs_on_a_cores_thread_or_after_a_long_wait_on_its_own(monkeypatch):
@@ -117,8 +117,8 @@ def test_a_collection_is_warmed_at_first_and_again_only_after_it_changes(full, m
         warmed.append(name)
         return True
 
-    monkeypatch.setattr(warming, "warm_up", warm_up)
-    warmer = warming.Warmer(full)
+    monkeypatch.setattr(warm_caches, "warm_up", warm_up)
+    warmer = warm_caches.Warmer(full)
     warmer.catch_up()
     warmer.catch_up()
     assert warmed == ["papers"]
@@ -129,12 +129,12 @@ def test_a_collection_is_warmed_at_first_and_again_only_after_it_changes(full, m
 
 def test_a_collection_that_was_not_yet_measured_is_warmed_once_it_is(full, monkeypatch):
     searched = []
-    monkeypatch.setattr(warming.search, "finding_for", lambda *query: searched.append(query))
-    warmer = warming.Warmer(full)
-    monkeypatch.setattr(warming.spaces, "is_ready", lambda *_: False)
+    monkeypatch.setattr(warm_caches.search, "finding_for", lambda *query: searched.append(query))
+    warmer = warm_caches.Warmer(full)
+    monkeypatch.setattr(warm_caches.spaces, "is_ready", lambda *_: False)
     warmer.catch_up()
     assert not searched
-    monkeypatch.setattr(warming.spaces, "is_ready", lambda *_: True)
+    monkeypatch.setattr(warm_caches.spaces, "is_ready", lambda *_: True)
     warmer.catch_up()
     warmer.catch_up()
     assert len(searched) == 1

@@ -13,11 +13,11 @@ from laidline.domain.actors import Role
 from laidline.errors import LaidlineError
 from laidline.jobs import control
 from laidline.workflows.admin import team
-from laidline.workflows.collections import deleting, manage, selections
+from laidline.workflows.collections import deletion, manage, selections
 from laidline.workflows.identify import examinations
 from laidline.workflows.measuring import methods, pictures, spaces
-from laidline.workflows.teach import fitting, judgements, models, perception
-from laidline_dashboard import hosting, state
+from laidline.workflows.teach import judgements, models, perception, quick_models
+from laidline_dashboard import server_settings, state
 from laidline_dashboard.pages import PAGES
 from laidline_dashboard.views.collections import JOBS
 from laidline_dashboard.widgets.common import downloads, url
@@ -52,9 +52,9 @@ def guest(ctx, tmp_path, in_process):
     fill(ctx, tmp_path, "papers", "paper", 14, 0)
     fill(ctx, tmp_path, "prints", "print", 2, 1)
     fill(ctx, tmp_path, HIDDEN, "zebra", 4, 20)
-    fitting.combine(ctx, HIDDEN, "From Zebra", ["hwt", "pasfa"])
-    fitting.combine(ctx, "papers", "Blend", ["From Zebra", "hwt"])
-    fitting.combine(ctx, "papers", "Second blend", ["Blend", "hwt"])
+    quick_models.combine(ctx, HIDDEN, "From Zebra", ["hwt", "pasfa"])
+    quick_models.combine(ctx, "papers", "Blend", ["From Zebra", "hwt"])
+    quick_models.combine(ctx, "papers", "Second blend", ["Blend", "hwt"])
     models.import_model(ctx, "Copy", "zebra.safetensors", models.export(ctx, "From Zebra"))
     few = perception.Settings(dimensions=2)
     perception.fit(ctx, "papers", "paper piles", "From Zebra", few)
@@ -68,7 +68,7 @@ def guest(ctx, tmp_path, in_process):
     study(ctx, "prints", "papers", "Blend")
     study(ctx, "prints", "papers", "relief")
     control.start(ctx, "methods", "Zebra", {"collections": ["papers"], "names": ["Zebra?"]})
-    deleting.delete(ctx, HIDDEN, ids=["zebra3"])
+    deletion.delete(ctx, HIDDEN, ids=["zebra3"])
     models.delete(ctx, "Second blend")
     return replace(ctx, actor=team.invite(ctx, "Guest", Role.EDITOR, ["papers", "prints"]).actor)
 
@@ -171,13 +171,13 @@ def test_no_page_or_download_names_the_hidden_collection(ctx, guest, page, monke
         lambda: add_catalogue(guest, "id\n1", to="new"),
         lambda: spaces.space(guest, "papers", "Blend"),
         lambda: models.export(guest, "Copy"),
-        lambda: fitting.adapt(guest, "papers", "From Zebra"),
+        lambda: quick_models.adapt(guest, "papers", "From Zebra"),
         lambda: pictures.thumbnail(guest, hidden.collection.key, hidden.samples[0].key),
         lambda: control.cancel(guest, control.every(ctx)[-1].id),
         lambda: add_catalogue(guest, "id\n1", to=HIDDEN),
         lambda: pictures.thumbnail(guest, ctx.collection("papers").key, hidden.samples[0].key),
         lambda: control.log(guest, control.every(ctx)[-1].id),
-        lambda: deleting.restore(guest, deleting.binned(ctx)[0].key),
+        lambda: deletion.restore(guest, deletion.binned(ctx)[0].key),
         lambda: manage.rename(guest, "papers", HIDDEN.upper()),
     ]
     for action in refused:
@@ -191,7 +191,7 @@ def test_a_refused_invitation_keeps_its_limit(full, page, monkeypatch):
         next(box for box in app.text_input if "colleague" in box.label).set_value(name)
         press(app, "Make a link")
 
-    monkeypatch.setattr(hosting, "is_sharing", lambda: True)
+    monkeypatch.setattr(server_settings, "is_sharing", lambda: True)
     monkeypatch.setattr(state, "context", lambda: full)
     team.invite(full, "Taken", Role.VIEWER)
     app = page("team")

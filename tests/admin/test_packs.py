@@ -12,13 +12,13 @@ from laidline.domain.actors import Role
 from laidline.domain.fields import FieldSetting
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.store import collections
-from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.admin.packs import container, unpacking
-from laidline.workflows.collections import deleting, edit, manage, reframe
+from laidline.workflows.admin import backups, health_check, team
+from laidline.workflows.admin.packs import container, pack_reader
+from laidline.workflows.collections import deletion, edit, manage, reframe
 from laidline.workflows.collections.adding.editions.description import window_name
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import methods
-from laidline.workflows.teach import fitting
+from laidline.workflows.teach import quick_models
 from support import add, add_catalogue, contents, paper, write_files
 
 
@@ -39,7 +39,7 @@ def set_up(ctx, **settings):
 
 def test_a_pack_answers_as_at_home_with_its_credit_and_its_model(cli, full, away, tmp_path):
     reframe.set_frame(full, "papers", 6.5)
-    fitting.combine(full, "papers", "mine", ["relief", "hwt"])
+    quick_models.combine(full, "papers", "mine", ["relief", "hwt"])
     methods.set_default(full, "papers", "mine")
     add_catalogue(full, "id,maker\nunpictured,Maker C")
     out = tmp_path / "lent.laidline"
@@ -56,7 +56,7 @@ def test_a_pack_answers_as_at_home_with_its_credit_and_its_model(cli, full, away
     assert received.edition.credit_line == "papers · A lab · CC BY 4.0"
     assert received.default_method == "mine"
     assert received.frame == full.collection("papers").frame
-    assert checking.check(away) == checking.Checkup(samples=18)
+    assert health_check.check(away) == health_check.Checkup(samples=18)
     assert backups.backup(away, tmp_path / "away.zip").notes == []
 
     assert cli("add", out, *there)[1]["unchanged"] == 18
@@ -67,8 +67,8 @@ def test_a_pack_answers_as_at_home_with_its_credit_and_its_model(cli, full, away
 
 def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
     add(full, write_files(tmp_path / "in", {f"z{n}.png": n for n in range(20, 23)}), to="Zebra")
-    fitting.combine(full, "Zebra", "Zebra's own", ["hwt", "pasfa"])
-    fitting.combine(full, "papers", "With Zebra", ["Zebra's own", "hwt"])
+    quick_models.combine(full, "Zebra", "Zebra's own", ["hwt", "pasfa"])
+    quick_models.combine(full, "papers", "With Zebra", ["Zebra's own", "hwt"])
     methods.set_default(full, "papers", "With Zebra")
     link = team.invite(full, "Zebra keeper", Role.EDITOR)
     change(replace(full, actor=link.actor), "p0-0", maker="Zebra at first", lender="Zebra")
@@ -83,7 +83,7 @@ def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
     assert not any(name.startswith("originals/") for name in held)
     for secret in ("zebra", "lender", '"s0"', '"sheet"', link.token, str(six_sheets.parent)):
         assert secret.lower().encode() not in b"".join(held.values()).lower(), secret
-    unpacking.add(away, tmp_path / "a.laidline")
+    pack_reader.add(away, tmp_path / "a.laidline")
     listing = away.listing("papers")
     groups = [record.fields[listing.collection.level] for record in listing.records.values()]
     assert groups == [str(sheet) for sheet in range(1, 7) for _ in range(3)]
@@ -98,20 +98,20 @@ def test_a_pack_holds_nothing_private(full, away, six_sheets, tmp_path):
 
 
 def test_chosen_fields_and_originals_travel_and_stay(full, away):
-    unpacking.add(away, pack(full, fields=["Maker"]))
+    pack_reader.add(away, pack(full, fields=["Maker"]))
     sample = away.listing("papers").samples[0]
     assert away.collection("papers").fields == ("maker", "Known paper")
     with pytest.raises(LaidlineError, match="without its original"):
         away.workspace.files.source_of(sample)
     for originals in (True, False):
-        unpacking.add(away, pack(full, originals=originals))
+        pack_reader.add(away, pack(full, originals=originals))
         original = away.workspace.files.source_of(away.listing("papers").samples[0])
         assert hashlib.sha256(original.read_bytes()).hexdigest() == sample.sha256
-    assert checking.check(away) == checking.Checkup(samples=18)
+    assert health_check.check(away) == health_check.Checkup(samples=18)
 
 
 def test_adding_the_same_images_gives_a_received_collection_its_originals(full, away, six_sheets):
-    unpacking.add(away, pack(full))
+    pack_reader.add(away, pack(full))
     assert not add(away, six_sheets).refused
     assert contents(away) == contents(full)
     assert all(map(away.workspace.files.source_of, away.listing("papers").samples))
@@ -119,19 +119,19 @@ def test_adding_the_same_images_gives_a_received_collection_its_originals(full, 
 
 def test_a_later_edition_updates_the_collection_and_keeps_local_work(full, away, tmp_path):
     first = pack(full, "first.laidline")
-    unpacking.add(away, first)
+    pack_reader.add(away, first)
     change(away, "p0-0", maker="Typed here", note="Mine")
     change(away, "p4-0", note="On a paper that is withdrawn")
     add_catalogue(away, "id,gloss\np1-0,12")
-    deleting.delete(away, "papers", ids=["p2-0"])
+    deletion.delete(away, "papers", ids=["p2-0"])
     add(away, write_files(tmp_path / "own", {"own.png": 11, "both.png": 12}))
     manage.rename(away, "papers", "Theirs")
 
     change(full, "p0-0", maker="Corrected at home", date="1899")
     change(full, "p2-0", maker="Corrected at home")
-    deleting.delete(full, "papers", ids=["p4-0", "p5-0"])
+    deletion.delete(full, "papers", ids=["p4-0", "p5-0"])
     add(full, write_files(tmp_path / "more", {"new.png": 13, "both.png": 14}))
-    name, outcome = unpacking.add(away, pack(full, "second.laidline", credit="A lab"))
+    name, outcome = pack_reader.add(away, pack(full, "second.laidline", credit="A lab"))
 
     now = contents(away, "Theirs")
     assert name == "Theirs" and len(away.collections()) == 1
@@ -150,22 +150,22 @@ def test_a_later_edition_updates_the_collection_and_keeps_local_work(full, away,
     assert any('"maker" of "p0-0"' in note for note in outcome.notes)
     assert away.collection("Theirs").edition.credit == "A lab"
 
-    deleting.restore(away, deleting.binned(away)[0].key)
+    deletion.restore(away, deletion.binned(away)[0].key)
     assert contents(away, "Theirs")["p5-0.png"][0] == "p5-0"
     with pytest.raises(LaidlineError, match="already holds a later edition"):
-        unpacking.add(away, first)
-    assert unpacking.add(away, first, "Beside")[1].added == 18
+        pack_reader.add(away, first)
+    assert pack_reader.add(away, first, "Beside")[1].added == 18
 
 
 def test_local_edits_follow_a_corrected_id_and_a_new_capture(full, away, six_sheets, tmp_path):
-    unpacking.add(away, pack(full))
+    pack_reader.add(away, pack(full))
     change(away, "p0-0", note="Mine")
     reframe.set_frame(away, "papers", 6.5)
     files = [sample.file for sample in full.listing("papers").samples]
     rows = [f"{number:03},{file}" for number, file in enumerate(files)]
     add_catalogue(full, "\n".join(["id,file", *rows]))
     add(full, write_files(tmp_path / "again", {"p0-1.png": paper(0, 7)}), replace_namesakes=True)
-    _, outcome = unpacking.add(away, pack(full))
+    _, outcome = pack_reader.add(away, pack(full))
     now = contents(away)
     assert now["p0-0.png"][0] == "000" and now["p0-0.png"][1].pop("note") == "Mine"
     assert list(now.items()) == list(contents(full).items())
@@ -181,23 +181,23 @@ def test_a_catalogue_is_packed_without_images_or_paths_and_a_later_edition_bring
     add_catalogue(ctx, f"file,gloss\n{tmp_path / 'private' / 'a.png'},12\nC:\\private\\b.png,30")
     first = pack(ctx)
     assert b"private" not in entries(first)["collection.json"]
-    unpacking.add(away, first)
+    pack_reader.add(away, first)
     assert [fields for _, fields in contents(away).values()] == [{"gloss": "12"}, {"gloss": "30"}]
     add(ctx, write_files(tmp_path / "in", {"a.png": 1, "b.png": 2}))
-    assert unpacking.add(away, pack(ctx))[1].added == 2
+    assert pack_reader.add(away, pack(ctx))[1].added == 2
     assert contents(away) == {"a.png": ("a", {"gloss": "12"}), "b.png": ("b", {"gloss": "30"})}
 
 
 def test_a_pack_never_mixes_with_other_papers(full):
     before = contents(full)
     with pytest.raises(LaidlineError, match="holds other papers"):
-        unpacking.add(full, pack(full), "papers")
-    assert unpacking.add(full, pack(full))[0] == "papers (2)"
+        pack_reader.add(full, pack(full), "papers")
+    assert pack_reader.add(full, pack(full))[0] == "papers (2)"
     assert contents(full) == contents(full, "papers (2)") == before
     assert not set(full.listing("papers").windows) & set(full.listing("papers (2)").windows)
     limited = replace(full, actor=team.invite(full, "Guest", Role.EDITOR, ["papers"]).actor)
     with pytest.raises(NotAllowedError):
-        unpacking.add(limited, pack(full))
+        pack_reader.add(limited, pack(full))
 
 
 def described(held, **changes):
@@ -249,9 +249,9 @@ def test_a_damaged_or_hostile_pack_is_refused_and_changes_nothing(full, away, tm
     for reason, content in cases:
         (tmp_path / "bad.laidline").write_bytes(content)
         with pytest.raises(LaidlineError, match=f"^bad.laidline: .*{reason}"):
-            unpacking.add(away, tmp_path / "bad.laidline")
+            pack_reader.add(away, tmp_path / "bad.laidline")
         assert away.workspace.stamp() == stamp
         assert not list(away.workspace.files.stored())
     assert not list(tmp_path.rglob("out"))
     (tmp_path / "other.laidline").write_bytes(with_first_window(held, noise))
-    assert unpacking.add(away, tmp_path / "other.laidline")[1].added == 18
+    assert pack_reader.add(away, tmp_path / "other.laidline")[1].added == 18

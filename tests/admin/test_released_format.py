@@ -11,8 +11,8 @@ import released
 from laidline.domain.actors import Role
 from laidline.jobs import child, control
 from laidline.store import collections, maps
-from laidline.workflows.admin import backups, checking, team
-from laidline.workflows.collections import deleting, manage, selections
+from laidline.workflows.admin import backups, health_check, team
+from laidline.workflows.collections import deletion, manage, selections
 from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations
 from laidline.workflows.measuring import derived_fields, methods, spaces
@@ -55,7 +55,7 @@ def test_collections_keep_their_records_images_and_settings(old):
 
 
 def test_every_image_and_model_passes_the_check(old):
-    assert checking.check(old) == checking.Checkup(samples=48)
+    assert health_check.check(old) == health_check.Checkup(samples=48)
 
 
 def test_history_selections_judgements_and_the_map_are_kept(old):
@@ -116,10 +116,10 @@ def test_saved_examinations_say_what_they_said(old):
 
 
 def test_everything_in_the_bin_comes_back(own_copy):
-    entries = deleting.binned(own_copy)
+    entries = deletion.binned(own_copy)
     assert [entry.label for entry in entries] == ANSWERS["bin"]
     for entry in entries:
-        deleting.restore(own_copy, entry.key)
+        deletion.restore(own_copy, entry.key)
     assert len(own_copy.listing("Simulated and binned").samples) == 1
     assert "spare.png" in {sample.file for sample in own_copy.listing(PRINTS).samples}
     assert own_copy.listing(REFERENCES).records["unwanted"].fields["maker"].startswith("Maker B")
@@ -163,7 +163,7 @@ def test_its_exported_model_imports_and_finds_the_right_sheet(cli, own_copy):
 def test_the_first_backup_of_format_1_restores(ctx):
     backups.restore(ctx, ROOT / "tests" / "fixtures" / "format-1.zip")
     listing = ctx.listing("Simulated papers")
-    assert checking.check(ctx) == checking.Checkup(samples=8)
+    assert health_check.check(ctx) == health_check.Checkup(samples=8)
     assert listing.records["007"].fields["maker"] == "Edited é (simulated)"
     saved = examinations.load(ctx, examinations.every(ctx)[0].key)
     assert saved.findings[0].matches[0].id == "007"

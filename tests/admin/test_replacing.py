@@ -10,7 +10,7 @@ from apps import press, text
 from laidline.domain.actors import OWNER, Actor, Role
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.store import archive, links
-from laidline.workflows.admin import backups, checking, replacing, team
+from laidline.workflows.admin import backups, health_check, replacement, team
 from laidline.workflows.context import Context
 from support import add, add_catalogue, contents, paper, write_files
 
@@ -29,12 +29,12 @@ def test_a_restore_sets_the_workspace_aside_and_can_be_taken_back(full, earlier)
     root = full.workspace.root
     team.invite(full, "A colleague", Role.VIEWER, ["later"])
     now = contents(full)
-    made = replacing.replace_with(root, file, OWNER)
+    made = replacement.replace_with(root, file, OWNER)
     restored = Context.open(root)
-    assert contents(restored) == then and not checking.check(restored).lines
+    assert contents(restored) == then and not health_check.check(restored).lines
     assert len(list(restored.workspace.files.stored())) == len(archive.names_in(file)) - 1
     assert made.ended_links == 3 and [link.actor for link in links.every(full.workspace)] == [OWNER]
-    replacing.replace_with(root, made.set_aside, OWNER)
+    replacement.replace_with(root, made.set_aside, OWNER)
     assert contents(Context.open(root)) == now
 
 
@@ -42,12 +42,12 @@ def test_a_refused_restore_changes_nothing(full, earlier, tmp_path):
     file, _ = earlier
     now = contents(full)
     with pytest.raises(NotAllowedError):
-        replacing.replace_with(full.workspace.root, file, Actor("An editor", Role.EDITOR))
+        replacement.replace_with(full.workspace.root, file, Actor("An editor", Role.EDITOR))
     spoiled = bytearray(file.read_bytes())
     spoiled[len(spoiled) // 2] ^= 0xFF
     file.write_bytes(spoiled)
     with pytest.raises(LaidlineError, match="Nothing was restored"):
-        replacing.replace_with(full.workspace.root, file, OWNER)
+        replacement.replace_with(full.workspace.root, file, OWNER)
     assert contents(full) == now and not list(full.workspace.root.parent.glob("*set-aside*"))
 
 
@@ -59,7 +59,7 @@ def test_a_change_during_the_restore_is_set_aside_too(full, earlier, tmp_path):
             with full.workspace.writing() as db:
                 db.execute("INSERT INTO settings VALUES ('late', ?)", [changes.pop()])
 
-    made = replacing.replace_with(full.workspace.root, earlier[0], OWNER, progress)
+    made = replacement.replace_with(full.workspace.root, earlier[0], OWNER, progress)
     backups.restore_folder(tmp_path / "aside", made.set_aside)
     aside = Context.open(tmp_path / "aside").workspace
     assert aside.fetch("SELECT count(*) FROM settings WHERE name = 'late'") == [(1,)]
@@ -68,7 +68,7 @@ def test_a_change_during_the_restore_is_set_aside_too(full, earlier, tmp_path):
 def test_a_workspace_that_no_longer_opens_is_restored(full, earlier):
     file, then = earlier
     full.workspace.database.write_bytes(b"ruined")
-    made = replacing.replace_with(full.workspace.root, file, OWNER)
+    made = replacement.replace_with(full.workspace.root, file, OWNER)
     assert contents(Context.open(full.workspace.root)) == then
     assert archive.DAMAGED_DATABASE in archive.names_in(made.set_aside)
 

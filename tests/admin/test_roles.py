@@ -4,13 +4,20 @@ import pytest
 
 from laidline.domain.actors import Role
 from laidline.errors import NotAllowedError
-from laidline.workflows.admin import backups, checking, demo, team
-from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import deleting, edit, manage, reframe, relabel, selections
+from laidline.workflows.admin import backups, demo, health_check, team
+from laidline.workflows.admin.packs import pack_reader
+from laidline.workflows.collections import deletion, edit, manage, reframe, relabel, selections
 from laidline.workflows.collections.adding import request
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import methods, spaces
-from laidline.workflows.teach import fitting, judgements, models, perception, team_answers, train
+from laidline.workflows.teach import (
+    judgements,
+    models,
+    perception,
+    quick_models,
+    team_answers,
+    train,
+)
 from support import add_catalogue
 
 FOR_EDITORS = {
@@ -21,12 +28,12 @@ FOR_EDITORS = {
     "tag": lambda c: edit.tag(c, "papers", ["p0-0"], "x"),
     "window": lambda c: reframe.move_window(c, "papers", 2, (0, 0)),
     "frame": lambda c: reframe.set_frame(c, "papers", 6.5),
-    "delete": lambda c: deleting.delete(c, "papers", ids=["p0-0"]),
-    "delete all": lambda c: deleting.delete_collection(c, "papers"),
-    "restore": lambda c: deleting.restore(c, 1),
+    "delete": lambda c: deletion.delete(c, "papers", ids=["p0-0"]),
+    "delete all": lambda c: deletion.delete_collection(c, "papers"),
+    "restore": lambda c: deletion.restore(c, 1),
     "default": lambda c: methods.set_default(c, "papers", "lbp"),
-    "adapt": lambda c: fitting.adapt(c, "papers", "m"),
-    "combine": lambda c: fitting.combine(c, "papers", "m"),
+    "adapt": lambda c: quick_models.adapt(c, "papers", "m"),
+    "combine": lambda c: quick_models.combine(c, "papers", "m"),
     "train": lambda c: train.train(c, "papers", "m", train.Settings()),
     "import": lambda c: models.import_model(c, "m", "f", b""),
     "selection": lambda c: selections.save(c, "papers", "s", []),
@@ -36,7 +43,7 @@ FOR_EDITORS = {
     "calibrate": lambda c: calibration.calibrate(c, "papers", "sheet"),
     "views": lambda c: relabel.relabel(c, "papers", {}),
     "demo": demo.make,
-    "unpack": lambda c: unpacking.add(c, c.workspace.database),
+    "unpack": lambda c: pack_reader.add(c, c.workspace.database),
 }
 FOR_THE_OWNER = {
     "path": lambda c: request.from_paths(c, [c.workspace.root], None),
@@ -46,8 +53,8 @@ FOR_THE_OWNER = {
     "revoke": lambda c: team.revoke(c, "x"),
     "backup": lambda c: backups.backup(c, c.workspace.root.parent / "b.zip"),
     "restore": lambda c: backups.restore(c, c.workspace.database),
-    "check": checking.check,
-    "empty": deleting.empty_bin,
+    "check": health_check.check,
+    "empty": deletion.empty_bin,
 }
 
 

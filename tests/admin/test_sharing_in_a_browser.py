@@ -13,7 +13,7 @@ from laidline.tables.write import csv_bytes
 from laidline.workflows.admin import team
 from laidline.workflows.collections import edit
 from laidline.workflows.measuring import methods
-from laidline.workflows.teach import fitting, judgements
+from laidline.workflows.teach import judgements, quick_models
 from serving import SERVE, free_port, running, settled, titles, upload
 from support import ROOT, add, add_catalogue, contents, need, paper, write_files
 
@@ -88,7 +88,7 @@ def test_users_text_stays_text_on_every_page(ctx, site, tab, tmp_path):
     )
     rows = [[f"{NASTY}{n}", f"{stem}{n}.png", f"{NASTY}{n // 2}", NASTY] for n in range(10)]
     add_catalogue(ctx, csv_bytes([["id", "file", NASTY, "date"], *rows]), to=name)
-    fitting.combine(ctx, name, NASTY, ["relief", "hwt"])
+    quick_models.combine(ctx, name, NASTY, ["relief", "hwt"])
     methods.set_default(ctx, name, NASTY)
     piles = csv_bytes(
         [

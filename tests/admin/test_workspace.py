@@ -16,7 +16,7 @@ from laidline.errors import LaidlineError, NotAllowedError
 from laidline.jobs import control
 from laidline.store import collections, database, files, location, schema
 from laidline.store.jobs import JobFolder
-from laidline.workflows.admin import backups, checking, team
+from laidline.workflows.admin import backups, health_check, team
 from laidline.workflows.collections import manage
 from laidline.workflows.context import Context
 from support import contents
@@ -53,7 +53,7 @@ def test_a_workspace_can_be_moved(full, tmp_path):
     before = contents(full)
     moved = Context.open(shutil.move(full.workspace.root, tmp_path / "é moved"))
     assert contents(moved) == before
-    assert checking.check(moved) == checking.Checkup(samples=18)
+    assert health_check.check(moved) == health_check.Checkup(samples=18)
 
 
 def test_a_new_default_lies_in_the_data_folder_and_an_old_one_stays(tmp_path, monkeypatch):

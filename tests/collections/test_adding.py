@@ -14,7 +14,7 @@ from laidline.methods.relief import Relief
 from laidline.progress import silent
 from laidline.store.files import Files
 from laidline.tables.write import csv_bytes, xlsx_bytes
-from laidline.workflows.collections import deleting, edit, export, manage, reframe
+from laidline.workflows.collections import deletion, edit, export, manage, reframe
 from laidline.workflows.collections.adding import plan, request, write
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, ranking, spaces
@@ -106,7 +106,7 @@ def test_a_changed_file_replaces_its_vectors_and_can_be_brought_back(ctx, tmp_pa
     assert add(ctx, write_files(tmp_path / "in", {"a.png": 2})).added == 1
     assert len(contents(ctx)) == 2
     assert nearest(ctx, paper(2))[0].distance < 1e-3 < nearest(ctx, paper(0))[0].distance
-    deleting.restore(ctx, deleting.binned(ctx)[0].key)
+    deletion.restore(ctx, deletion.binned(ctx)[0].key)
     assert nearest(ctx, paper(0))[0].distance < 1e-3
 
 
@@ -299,15 +299,15 @@ def test_a_full_disk_loses_nothing_and_adding_again_finishes(ctx, six_sheets, mo
 
 def test_the_bin_gives_back_everything_until_it_is_emptied(full, tmp_path):
     before, sample = contents(full), full.listing("papers").samples[0]
-    deleting.delete(full, "papers", [sample.key], ["p1-0"])
+    deletion.delete(full, "papers", [sample.key], ["p1-0"])
     assert set(before) - set(contents(full)) == {"p0-0.png", "p1-0.png"}
-    deleting.delete_collection(full, "papers")
+    deletion.delete_collection(full, "papers")
     add(full, write_files(tmp_path / "in", {"twin.png": paper(0)}), to="Papers")
-    for entry in deleting.binned(full):
-        deleting.restore(full, entry.key)
+    for entry in deletion.binned(full):
+        deletion.restore(full, entry.key)
     assert contents(full, "papers (2)") == before
-    deleting.delete_collection(full, "papers (2)")
-    deleting.empty_bin(full)
+    deletion.delete_collection(full, "papers (2)")
+    deletion.empty_bin(full)
     assert {name for name, _ in full.workspace.files.stored()} == {sample.sha256, sample.window}
     assert nearest(full, paper(0))[0].record.id == "twin"
 
@@ -323,19 +323,17 @@ def test_adding_linked_originals_again_without_a_link_copies_them(ctx, tmp_path)
     assert not sample.linked and ctx.workspace.files.source_of(sample).read_bytes() == content
 
 
-@pytest.mark.parametrize("by_key", [True, False], ids=["today's order", "the release's order"])
-def test_a_job_finds_its_collection_after_a_rename(ctx, tmp_path, by_key):
+def test_a_job_finds_its_collection_after_a_rename(ctx, tmp_path):
     made = manage.create(ctx, "before")
     manage.rename(ctx, "before", "after")
     inputs = write_files(tmp_path / "job" / "inputs", {"0": "id,maker\n1,A"})
     options = {"columns": {"id": "id"}, "scale": {"um_per_px": None, "same": False}, "rig": ""}
     order = {"collection": "before", "paths": [], "uploads": [], "catalogue": "c.csv"}
-    if by_key:
-        order["key"] = made.key
-        manage.create(ctx, "before")
+    order["key"] = made.key
+    manage.create(ctx, "before")
     tasks.named("add")(tasks.Run(ctx, silent, inputs), **order, options=options)
     assert contents(ctx, "after") == {"1": ("1", {"maker": "A"})}
-    assert len(ctx.collections()) == 1 + by_key
+    assert len(ctx.collections()) == 2
 
 
 def test_an_import_that_is_refused_whole_makes_no_collection(ctx, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from laidline.domain.collection import Columns
 from laidline.domain.records import Claim
 from laidline.tables.catalogue import read_catalogue
-from laidline.tables.joining import Seeker, join
+from laidline.tables.image_rows import Seeker, join
 
 
 def read(data, sheet=None, **columns):

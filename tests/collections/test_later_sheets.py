@@ -8,7 +8,7 @@ import released
 from laidline.domain.collection import Columns
 from laidline.errors import Remedy
 from laidline.tables.write import csv_bytes
-from laidline.workflows.collections import edit, export, manage, redating
+from laidline.workflows.collections import date_change, edit, export, manage
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.context import Context
 from support import add, add_catalogue, contents, encoded, paper, write_files
@@ -138,7 +138,7 @@ def test_a_column_takes_the_role_of_the_date_only_on_request(box):
     assert listing.by_file["1.png"].view == "" and fields(box)["3"]["side"] == "recto"
     outcome = sheet(box, "id,Year\n3,1931", columns=Columns(date="year"))
     assert 'now read from "Year"' in outcome.notes[0]
-    redating.set_columns(box, "papers", Columns())
+    date_change.set_columns(box, "papers", Columns())
     sheet(box, "id,dated\n3,1932")
     assert box.collection("papers").columns.date == ""
 

@@ -11,13 +11,13 @@ from laidline.domain.fields import FieldSetting
 from laidline.domain.listing import Listing
 from laidline.store import collections
 from laidline.tables.write import csv_bytes
-from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import export, redating
+from laidline.workflows.admin.packs import pack_reader
+from laidline.workflows.collections import date_change, export
 from laidline.workflows.collections.adding import request
 from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.measuring import properties
-from laidline.workflows.prints import recording
+from laidline.workflows.prints import print_records
 from support import add, add_catalogue, contents, shared, undo_latest, write_files
 
 WORDS = (
@@ -71,20 +71,20 @@ def test_an_export_and_a_pack_keep_the_dates_and_a_withheld_year_gives_no_wrong_
     listing = ctx.listing("papers")
     add_catalogue(ctx, csv_bytes(export.catalogue_rows(listing)), to="copy")
     away = Context.open(tmp_path / "away")
-    unpacking.add(away, pack(ctx), "whole")
+    pack_reader.add(away, pack(ctx), "whole")
     assert dates(ctx, "copy") == dates(away, "whole") == wanted
     sent = [name for name in listing.collection.fields if "End" not in name]
     assert first in sent
     edition = pack(ctx, "b.laidline", fields=sent)
-    unpacking.add(away, edition, "whole")
+    pack_reader.add(away, edition, "whole")
     assert dates(away, "whole") == wanted
-    unpacking.add(ctx, edition, "part")
+    pack_reader.add(ctx, edition, "part")
     assert set(dates(ctx, "part").values()) <= {"1974", None}
 
 
 def test_chosen_years_survive_an_export(ctx):
     add_catalogue(ctx, "id,date,p,q\na,1800,1918,1922")
-    redating.set_columns(ctx, "papers", Columns(first_year="p", last_year="q"))
+    date_change.set_columns(ctx, "papers", Columns(first_year="p", last_year="q"))
     add_catalogue(ctx, csv_bytes(export.catalogue_rows(ctx.listing("papers"))), to="copy")
     assert dates(ctx, "copy") == {"a": "1918 to 1922"}
 
@@ -98,7 +98,7 @@ def test_a_prints_years_are_its_claim_until_they_are_hidden_or_it_is_changed(ctx
     hidden = Listing(replace(prints.collection, field_settings=hiding), [record], [])
     assert particulars.claims_of(hidden, record, [])[0] == ""
     assert "1922" not in str(hidden.captions_of(record))
-    recording.set_claims(ctx, prints, record, "1931, printed 1974", None)
+    print_records.set_claims(ctx, prints, record, "1931, printed 1974", None)
     assert dates(ctx) == {"a": "1974"}
 
 

@@ -19,7 +19,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from laidline.errors import LaidlineError, Remedy
 from laidline.tables.write import csv_bytes
 from laidline.workflows.admin import backups
-from laidline.workflows.collections import deleting, edit, export, manage, undoing
+from laidline.workflows.collections import deletion, edit, export, import_undo, manage
 from laidline.workflows.context import Context
 from support import add, encoded, paper, write_files
 
@@ -162,13 +162,13 @@ class Lab(RuleBasedStateMachine):
         each = self.pictured[pick % len(self.pictured)]
         file = None if whole else min(each.files)
         if whole:
-            deleting.delete(self.ctx, self.name, ids=[each.id])
+            deletion.delete(self.ctx, self.name, ids=[each.id])
             each.is_binned = True
         else:
             key = self.ctx.listing(self.name).by_file[file].key
-            deleting.delete(self.ctx, self.name, [key])
+            deletion.delete(self.ctx, self.name, [key])
             each.files.remove(file)
-        self.bin.append((deleting.binned(self.ctx)[0].key, self.papers.index(each), file))
+        self.bin.append((deletion.binned(self.ctx)[0].key, self.papers.index(each), file))
 
     @precondition(lambda self: self.bin)
     @rule(row_is_back=st.booleans())
@@ -180,7 +180,7 @@ class Lab(RuleBasedStateMachine):
         elif row_is_back:
             assert not self.send([["id", "date"], [each.id, "1930"]]).refused
         each.is_binned = False
-        deleting.restore(self.ctx, key)
+        deletion.restore(self.ctx, key)
 
     @precondition(lambda self: len(self.pictured) > 1)
     @rule(pick=PICK)
@@ -208,7 +208,7 @@ class Lab(RuleBasedStateMachine):
             self.later_sheet("running", "", ["1", "2"], pick)
         else:
             self.correct_an_id(pick)
-        undoing.undo(self.ctx, self.name, undoing.undoable(self.ctx, self.name)[0].key)
+        import_undo.undo(self.ctx, self.name, import_undo.undoable(self.ctx, self.name)[0].key)
         self.papers = papers
         assert self.ctx.collection(self.name).fields == collection.fields
 

@@ -3,7 +3,7 @@
 import pytest
 
 from laidline.domain.judgements import Judgement
-from laidline.workflows.collections import deleting, edit, manage, selections, undoing
+from laidline.workflows.collections import deletion, edit, import_undo, manage, selections
 from laidline.workflows.teach import team_answers
 from support import add, add_catalogue, contents, undo_latest, write_files
 
@@ -21,12 +21,12 @@ def folder(tmp_path):
 
 
 def restore_all(ctx, order=1):
-    for entry in deleting.binned(ctx)[::order]:
-        deleting.restore(ctx, entry.key)
+    for entry in deletion.binned(ctx)[::order]:
+        deletion.restore(ctx, entry.key)
 
 
 def delete_image(ctx, file):
-    deleting.delete(ctx, "papers", [ctx.listing("papers").by_file[file].key])
+    deletion.delete(ctx, "papers", [ctx.listing("papers").by_file[file].key])
 
 
 def note(ctx, id, text):
@@ -36,11 +36,11 @@ def note(ctx, id, text):
 def test_an_image_brings_its_record_back_and_the_latest_state_of_that_counts(ctx, folder):
     add(ctx, folder)
     delete_image(ctx, "b.png")
-    deleting.delete(ctx, "papers", ids=["2"])
-    deleting.restore(ctx, deleting.binned(ctx)[-1].key)
+    deletion.delete(ctx, "papers", ids=["2"])
+    deletion.restore(ctx, deletion.binned(ctx)[-1].key)
     assert contents(ctx) == WHOLE
     edit.edit(ctx, "papers", ctx.listing("papers").records["2"], {"maker": "Z"})
-    deleting.delete(ctx, "papers", ids=["2"])
+    deletion.delete(ctx, "papers", ids=["2"])
     restore_all(ctx, -1)
     assert contents(ctx) == {**WHOLE, "b.png": ("2", {"maker": "Z", "date": "1932"})}
 
@@ -55,7 +55,7 @@ def test_an_image_joins_the_row_that_came_while_it_lay_in_the_bin(
     delete_image(ctx, "b.png")
     add_catalogue(ctx, "id,file,maker\n2,b.png,B")
     if row_is_deleted:
-        deleting.delete(ctx, "papers", ids=["2"])
+        deletion.delete(ctx, "papers", ids=["2"])
     restore_all(ctx, order)
     assert contents(ctx) == {"b.png": ("2", {"maker": "B", "note": "Torn"})}
     assert manage.changes(ctx, "papers", "2")[-1].what == 'Changed note: "" to "Torn"'
@@ -70,7 +70,7 @@ def test_a_first_import_comes_back_dated_and_its_undoing_undates_no_other(ctx, f
 
     add(ctx, folder, to="others")
     add_catalogue(ctx, "id,date\n3,1933", to="others")
-    undoing.undo(ctx, "others", undoing.undoable(ctx, "others")[-1].key)
+    import_undo.undo(ctx, "others", import_undo.undoable(ctx, "others")[-1].key)
     listing = ctx.listing("others")
     assert [listing.years_of(record).first for record in listing.records.values()] == [1933]
 
@@ -89,7 +89,7 @@ def test_a_folder_that_is_added_again_gets_back_what_was_said_about_it(ctx, fold
     note(ctx, "2", "Mended")
     before = contents(ctx)
     restore_all(ctx)
-    assert contents(ctx) == before and deleting.binned(ctx) == []
+    assert contents(ctx) == before and deletion.binned(ctx) == []
 
 
 def test_a_paper_that_takes_a_deleted_one_s_id_and_file_name_inherits_nothing(
@@ -98,7 +98,7 @@ def test_a_paper_that_takes_a_deleted_one_s_id_and_file_name_inherits_nothing(
     add(ctx, folder)
     note(ctx, "2", "Torn")
     team_answers.answer(ctx, "papers", [Judgement("Ann", "similarity", "1", "2", "", 0.5)])
-    deleting.delete(ctx, "papers", ids=["2"])
+    deletion.delete(ctx, "papers", ids=["2"])
     add(ctx, write_files(tmp_path / "box", {"b.png": 2, "catalogue.csv": "id,file\n2,b.png"}))
     assert manage.changes(ctx, "papers", "2") == []
     assert team_answers.answers(ctx, "papers")[0].b == "2 (deleted)"
@@ -114,7 +114,7 @@ def test_a_paper_that_takes_a_deleted_one_s_id_and_file_name_inherits_nothing(
 def test_a_record_whose_image_was_another_paper_s_comes_back_without_it(ctx, folder):
     add(ctx, folder)
     note(ctx, "2", "Torn")
-    deleting.delete(ctx, "papers", ids=["2"])
+    deletion.delete(ctx, "papers", ids=["2"])
     add(ctx, write_files(folder, {"catalogue.csv": "id,file,maker\n1,a.png,A\n3,b.png,C"}))
     restore_all(ctx)
     assert contents(ctx)["b.png"] == ("3", {"maker": "C"})

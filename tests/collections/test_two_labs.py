@@ -20,8 +20,8 @@ from laidline.domain.collection import Columns
 from laidline.errors import ConflictError
 from laidline.store.files import sha256_of
 from laidline.tables.write import csv_bytes
-from laidline.workflows.admin.packs import unpacking
-from laidline.workflows.collections import deleting, edit, undoing
+from laidline.workflows.admin.packs import pack_reader
+from laidline.workflows.collections import deletion, edit, import_undo
 from laidline.workflows.collections.adding import request, write
 from laidline.workflows.collections.binned import Binned
 from laidline.workflows.context import Context
@@ -61,7 +61,7 @@ class Lab:
 
     @property
     def imports(self):
-        return [each.key for each in undoing.undoable(self.ctx, "papers")]
+        return [each.key for each in import_undo.undoable(self.ctx, "papers")]
 
     def pick(self, number):
         records = list(self.listing.records.values())
@@ -151,16 +151,16 @@ class TwoLabs(RuleBasedStateMachine):
         record = lab.pick(pick)
         samples = record and lab.listing.samples_of.get(record.id)
         if samples and not whole:
-            deleting.delete(lab.ctx, "papers", [samples[0].key])
+            deletion.delete(lab.ctx, "papers", [samples[0].key])
         elif record:
-            deleting.delete(lab.ctx, "papers", ids=[record.id])
+            deletion.delete(lab.ctx, "papers", ids=[record.id])
             lab.deleted.add(name_of(record))
 
     @rule(lab=LABS, pick=PICK)
     def restore(self, lab, pick):
         ctx = self.labs[lab].ctx
-        if binned := deleting.binned(ctx):
-            deleting.restore(ctx, binned[pick % len(binned)].key)
+        if binned := deletion.binned(ctx):
+            deletion.restore(ctx, binned[pick % len(binned)].key)
 
     @rule(lab=LABS, pick=st.integers(0, 3))
     def undo(self, lab, pick):
@@ -170,7 +170,7 @@ class TwoLabs(RuleBasedStateMachine):
         key = imports[pick % len(imports)]
         before = lab.listing
         try:
-            undoing.undo(lab.ctx, "papers", key)
+            import_undo.undo(lab.ctx, "papers", key)
         except ConflictError:
             assert key != imports[0] and lab.listing is before
             return
@@ -189,8 +189,8 @@ class TwoLabs(RuleBasedStateMachine):
         held = entries(file)
         assert b"confidence" not in b"".join(held.values())
         assert b"lender" not in held["collection.json"]
-        name, arrival = unpacking.read(b.ctx, file, file.name)
-        assert unpacking.add(b.ctx, file)[0] == name == "papers"
+        name, arrival = pack_reader.read(b.ctx, file, file.name)
+        assert pack_reader.add(b.ctx, file)[0] == name == "papers"
 
         carried = [each.name for each in arrival.description.fields if each.name in SENT]
         records = a.listing.records.values()
@@ -200,14 +200,14 @@ class TwoLabs(RuleBasedStateMachine):
         here = set(map(name_of, b.listing.records.values()))
         assert set(map(name_of, records)) - b.deleted <= here
         b.hashes |= {sample.sha256 for sample in b.listing.samples}
-        assert unpacking.add(b.ctx, file)[1].records == 0
+        assert pack_reader.add(b.ctx, file)[1].records == 0
 
     @rule(lab=LABS, order=st.randoms(use_true_random=False))
     def restore_everything(self, lab, order):
         lab = self.labs[lab]
-        keys = [entry.key for entry in deleting.binned(lab.ctx)]
+        keys = [entry.key for entry in deletion.binned(lab.ctx)]
         for key in order.sample(keys, len(keys)):
-            deleting.restore(lab.ctx, key)
+            deletion.restore(lab.ctx, key)
         assert set(map(name_of, lab.listing.records.values())) == lab.papers
         assert {sample.sha256 for sample in lab.listing.samples} >= lab.hashes
 

@@ -4,7 +4,7 @@ import pytest
 
 from laidline.domain.geometry import Scale
 from laidline.errors import CancelledError, ConflictError
-from laidline.workflows.collections import deleting, edit, selections, undoing
+from laidline.workflows.collections import deletion, edit, import_undo, selections
 from laidline.workflows.collections.adding import request, write
 from support import add, add_catalogue, contents, undo_latest, write_files
 
@@ -24,21 +24,21 @@ def test_an_import_is_undone_whole_and_later_edits_are_kept(ctx, cli, tmp_path):
     assert contents(ctx) == {"a.png": ("a", {"note": "torn"}), "b.png": ("b", {})}
     assert after.samples == before.samples and after.collection.frame == before.collection.frame
     assert after.collection.fields == ("note",) and after.collection.columns.date is None
-    later_version, added = deleting.binned(ctx)
+    later_version, added = deletion.binned(ctx)
     assert later_version.label == "The later version of b.png"
-    deleting.restore(ctx, added.key)
+    deletion.restore(ctx, added.key)
     assert contents(ctx)["c.png"] == ("2", {"maker": "B", "date": "1940"})
 
 
 def test_an_import_that_a_later_one_builds_on_waits_for_that_one(ctx):
     for text in ("id,maker\n1,A", "id,maker\n1,B", "id,maker\n2,C"):
         add_catalogue(ctx, text)
-    _, second, first = undoing.undoable(ctx, "papers")
+    _, second, first = import_undo.undoable(ctx, "papers")
     before = ctx.listing("papers")
     with pytest.raises(ConflictError, match="Undo that one first"):
-        undoing.undo(ctx, "papers", first.key)
+        import_undo.undo(ctx, "papers", first.key)
     assert ctx.listing("papers") is before
-    undoing.undo(ctx, "papers", second.key)
+    import_undo.undo(ctx, "papers", second.key)
     assert contents(ctx) == {"1": ("1", {"maker": "A"}), "2": ("2", {"maker": "C"})}
     add_catalogue(ctx, "id,maker\n1,B")
     assert contents(ctx)["1"][1] == {"maker": "B"}
@@ -56,16 +56,16 @@ def test_the_runs_of_one_job_are_one_import(ctx, tmp_path, monkeypatch):
         write.add(ctx, "papers", batches, request.Options(), stop, job="7")
     assert write.add(ctx, "papers", batches, request.Options(), job="7").added == 1
     assert "2 images" in undo_latest(ctx)
-    assert contents(ctx) == {} and undoing.undoable(ctx, "papers") == []
+    assert contents(ctx) == {} and import_undo.undoable(ctx, "papers") == []
 
 
 def test_a_record_is_restored_to_its_place_though_its_row_came_back(ctx, tmp_path):
     table = "id,maker\na,A\nb,B\nc,C"
     add(ctx, write_files(tmp_path / "in", {"a.png": 0, "b.png": 1, "catalogue.csv": table}))
     edit.edit(ctx, "papers", ctx.listing("papers").records["a"], {"maker": "Mine"})
-    deleting.delete(ctx, "papers", ids=["a", "c"])
+    deletion.delete(ctx, "papers", ids=["a", "c"])
     add_catalogue(ctx, "id,maker,gloss\nd,D,4\na,A,1")
-    deleting.restore(ctx, deleting.binned(ctx)[0].key)
+    deletion.restore(ctx, deletion.binned(ctx)[0].key)
     assert list(ctx.listing("papers").records) == ["a", "b", "c", "d"]
     assert contents(ctx)["a.png"] == ("a", {"maker": "Mine", "gloss": "1"})
 

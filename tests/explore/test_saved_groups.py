@@ -14,7 +14,7 @@ from laidline.store import history
 from laidline.tables.catalogue import GROUP_TITLES
 from laidline.tables.write import csv_bytes
 from laidline.workflows.admin import backups
-from laidline.workflows.collections import deleting, export, manage, saved_groups
+from laidline.workflows.collections import deletion, export, manage, saved_groups
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate, study
 from laidline.workflows.explore.groups import changes, saved, tree
@@ -58,8 +58,8 @@ def last_change(ctx):
 
 
 def restore_all(ctx):
-    for entry in deleting.binned(ctx):
-        deleting.restore(ctx, entry.key)
+    for entry in deletion.binned(ctx):
+        deletion.restore(ctx, entry.key)
 
 
 def test_every_reader_has_the_groups_as_they_were_left(ctx, cli, tmp_path):
@@ -126,7 +126,7 @@ def test_an_added_print_joins_no_named_group_and_is_saved_only_by_an_editor(ctx,
 def test_a_deleted_print_is_restored_to_its_group_whatever_was_saved_meanwhile(ctx):
     name(ctx, "a1", "Matt")
     name(ctx, "c1", "Gloss")
-    deleting.delete(ctx, "prints", ids=["a2", "c1"])
+    deletion.delete(ctx, "prints", ids=["a2", "c1"])
     assert group_of(ctx, "a1") == ("Matt", ["a1", "a3"])
     move(ctx, "b1", None)
     restore_all(ctx)
@@ -135,7 +135,7 @@ def test_a_deleted_print_is_restored_to_its_group_whatever_was_saved_meanwhile(c
 
 def test_a_print_in_the_bin_gets_no_name_that_is_given_meanwhile(ctx):
     name(ctx, "c1", "Matt")
-    deleting.delete(ctx, "prints", ids=["a2", "c1"])
+    deletion.delete(ctx, "prints", ids=["a2", "c1"])
     name(ctx, "a1", "matt")
     restore_all(ctx)
     assert group_of(ctx, "a1") == ("matt", ["a1", "a3"])
@@ -156,7 +156,7 @@ def test_the_groups_outlive_new_ids_new_names_and_a_backup(ctx, tmp_path):
 def test_the_groups_stay_when_their_references_are_deleted(ctx):
     changes.save(ctx, on_the_page(ctx, ALL_IN_ONE).grouping)
     key = ctx.collection("papers").key
-    deleting.delete_collection(ctx, "papers")
+    deletion.delete_collection(ctx, "papers")
     grouping = left(ctx)
     assert (len(grouping.groups), grouping.references, grouping.draws_on) == (1, None, [key])
     assert "can no longer be used" in grouping.notes[0]

@@ -5,7 +5,7 @@ import pytest
 
 from laidline.domain.filters import Filters
 from laidline.domain.verdict import NoVerdict
-from laidline.workflows.collections import deleting, edit
+from laidline.workflows.collections import deletion, edit
 from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import spaces
 from support import add, encoded, paper, sheets, write_files
@@ -48,21 +48,21 @@ def test_absent_papers_are_seldom_matched_and_never_ruled_out(single, ask):
 @pytest.mark.parametrize("method", ["relief", "gabor"])
 def test_a_trial_equals_a_real_search_with_that_reference_deleted(single, ask, method):
     trials = usual(single, method).absent
-    deleting.delete(single, "papers", ids=["p5-0"])
+    deletion.delete(single, "papers", ids=["p5-0"])
     really = ask(paper(5), method=method).matches[0].distance
     assert min(abs(np.array(trials) / really - 1)) < 1e-5
 
 
 def test_a_trial_leaves_out_the_whole_paper_with_its_twins(calibrated, ask):
     trials = np.array(usual(calibrated).absent)
-    deleting.delete(calibrated, "papers", ids=[f"p5-{capture}" for capture in range(3)])
+    deletion.delete(calibrated, "papers", ids=[f"p5-{capture}" for capture in range(3)])
     really = np.array([ask(paper(5, capture)).matches[0].distance for capture in range(3)])
     assert len(trials) == 24
     assert (abs(trials[:, None] / really - 1) < 1e-5).any(axis=0).sum() == 1
 
 
 def test_nineteen_references_give_a_place_and_no_verdict(single, ask):
-    deleting.delete(single, "papers", ids=[f"p{number}-0" for number in range(19, 24)])
+    deletion.delete(single, "papers", ids=[f"p{number}-0" for number in range(19, 24)])
     finding = ask(paper(2, 9))
     assert (finding.verdict, finding.reason) == (None, NoVerdict.TOO_FEW_REFERENCES)
     assert "there are 19" in finding.sentence and "p2-0, is closer than" in finding.sentence
@@ -118,5 +118,5 @@ def test_an_edit_keeps_the_thresholds_and_a_deletion_renews_them(single):
     before = usual(single)
     edit.edit(single, "papers", single.listing("papers").records["p0-0"], {"maker": "Another"})
     assert usual(single) is before
-    deleting.delete(single, "papers", ids=["p0-0"])
+    deletion.delete(single, "papers", ids=["p0-0"])
     assert usual(single).groups == 23

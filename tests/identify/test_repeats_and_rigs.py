@@ -5,7 +5,7 @@ import pytest
 from scipy.ndimage import gaussian_filter
 
 from laidline.domain.verdict import NoVerdict
-from laidline.workflows.identify import calibration, deciding
+from laidline.workflows.identify import calibration, rule_inputs
 from laidline.workflows.measuring import spaces
 from support import add, paper, write_files
 
@@ -64,4 +64,4 @@ def test_two_unnamed_rigs_are_noticed_and_never_give_no_match(ctx, ask, cli, tmp
 
 
 def test_one_rig_is_not_taken_for_two(calibrated):
-    assert deciding.unnamed_split(calibrated, spaces.space(calibrated, "papers")) == ""
+    assert rule_inputs.unnamed_split(calibrated, spaces.space(calibrated, "papers")) == ""

@@ -13,7 +13,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.errors import NotAllowedError
 from laidline.identify.twins import seen_twins
-from laidline.reports.hiding import without_hidden_fields
+from laidline.reports.hidden_fields import without_hidden_fields
 from laidline.store import collections
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, search, shared_papers

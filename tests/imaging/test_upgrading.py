@@ -20,9 +20,9 @@ from laidline.domain.geometry import Frame
 from laidline.errors import CancelledError
 from laidline.jobs import control
 from laidline.store import bin
-from laidline.workflows.collections import deleting, reframe
+from laidline.workflows.collections import deletion, reframe
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import upgrading
+from laidline.workflows.measuring import old_cuts
 from support import write_files
 
 
@@ -49,15 +49,15 @@ def is_srgb(ctx, name):
 
 def test_misread_windows_are_cut_again_and_right_ones_keep_their_keys(ctx):
     before = keys(ctx)
-    assert upgrading.count_due(ctx) == 6 and not is_srgb(ctx, "linear.png")
-    notes = upgrading.catch_up(ctx)
+    assert old_cuts.count_due(ctx) == 6 and not is_srgb(ctx, "linear.png")
+    notes = old_cuts.catch_up(ctx)
     assert "papers: Cut 1 window again, from files that were misread." in notes
     assert [name for name, key in keys(ctx).items() if key != before[name]] == ["linear.png"]
     assert is_srgb(ctx, "linear.png")
     assert ctx.workspace.files.thumbnail(keys(ctx)["linear.png"]).exists()
 
     stamp = ctx.workspace.stamp()
-    assert (upgrading.count_due(ctx), upgrading.catch_up(ctx, retry=True)) == (0, [])
+    assert (old_cuts.count_due(ctx), old_cuts.catch_up(ctx, retry=True)) == (0, [])
     assert ctx.workspace.stamp() == stamp
 
     reframe.set_frame(ctx, "papers", um_per_px=26)
@@ -65,16 +65,16 @@ def test_misread_windows_are_cut_again_and_right_ones_keep_their_keys(ctx):
 
 
 def test_a_missing_linked_original_is_named_until_it_is_back(ctx, tmp_path, monkeypatch):
-    upgrading.catch_up(ctx)
-    _, line = upgrading.unread_warning(ctx)
+    old_cuts.catch_up(ctx)
+    _, line = old_cuts.unread_warning(ctx)
     assert line.startswith("papers: linked.png: its linked original is missing")
     monkeypatch.chdir(tmp_path)
-    upgrading.catch_up(ctx, retry=True)
-    assert upgrading.unread_warning(ctx) == [] and is_srgb(ctx, "linked.png")
+    old_cuts.catch_up(ctx, retry=True)
+    assert old_cuts.unread_warning(ctx) == [] and is_srgb(ctx, "linked.png")
 
 
 def test_a_collection_of_previews_takes_the_frame_of_the_full_pictures(ctx):
-    upgrading.catch_up(ctx)
+    old_cuts.catch_up(ctx)
     listing = ctx.listing("previews")
     (sample,) = listing.samples
     assert listing.collection.frame == Frame(256, 256, 256, 1)
@@ -84,16 +84,16 @@ def test_a_collection_of_previews_takes_the_frame_of_the_full_pictures(ctx):
 
 
 def test_a_collection_without_a_scale_takes_the_one_that_its_files_state(ctx):
-    upgrading.catch_up(ctx)
+    old_cuts.catch_up(ctx)
     scaled = ctx.collection("scaled")
     assert (scaled.frame.um_per_px, scaled.scale_source) == (26, "ImageJ calibration")
     assert ctx.collection("papers").frame.um_per_px is None
 
 
 def test_what_comes_back_from_the_bin_is_read_again_too(ctx):
-    upgrading.catch_up(ctx)
-    deleting.restore(ctx, bin.entries(ctx.workspace)[0].key)
-    upgrading.catch_up(ctx)
+    old_cuts.catch_up(ctx)
+    deletion.restore(ctx, bin.entries(ctx.workspace)[0].key)
+    old_cuts.catch_up(ctx)
     assert is_srgb(ctx, "binned.png")
 
 
@@ -104,8 +104,8 @@ def test_a_cancelled_run_changes_nothing_and_is_still_due(ctx):
 
     before = keys(ctx)
     with pytest.raises(CancelledError):
-        upgrading.catch_up(ctx, cancel)
-    assert (keys(ctx), upgrading.count_due(ctx)) == (before, 6)
+        old_cuts.catch_up(ctx, cancel)
+    assert (keys(ctx), old_cuts.count_due(ctx)) == (before, 6)
 
 
 def as_srgb_png(ctx, folder):
@@ -137,7 +137,7 @@ def test_a_page_reads_a_few_at_once_and_names_what_is_missing(ctx, page):
 
 
 def test_a_page_starts_a_job_for_many(ctx, page, monkeypatch):
-    monkeypatch.setattr("laidline_dashboard.widgets.common.upgrading.AT_ONCE", 0)
+    monkeypatch.setattr("laidline_dashboard.widgets.common.upgrade_notice.AT_ONCE", 0)
     page("home")
     (job,) = control.every(ctx)
     assert job.task == "reread"

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from laidline.analysis import mixing
+from laidline.analysis import mixture
 from laidline.methods import combined, gabor, hwt, lbp, lri, metrics, pasfa, pcanet, registry
 from laidline.methods.base import Weights, Windows
 from support import paper
@@ -91,8 +91,8 @@ def test_learned_weights_leave_out_a_useless_method():
     rng, groups = np.random.default_rng(0), np.arange(120) // 4
     useful = [rng.normal(size=(30, 4))[groups] + rng.normal(0, 0.5, (120, 4)) for _ in range(2)]
     logs = [
-        mixing.standardised(metrics.euclidean(v, v))[0]
+        mixture.standardised(metrics.euclidean(v, v))[0]
         for v in (*useful, rng.normal(size=(120, 4)))
     ]
-    mix = mixing.mix(logs, groups, np.arange(120))
+    mix = mixture.mix(logs, groups, np.arange(120))
     assert mix.weights[2] < 0.05 and mix.held_out_map > max(mix.alone_map) + 0.1

@@ -7,7 +7,7 @@ from PIL import Image
 
 from laidline.demo import collection
 from laidline.errors import LaidlineError
-from laidline.methods import registry, smoothing, tensors, weights_file
+from laidline.methods import broad_tone, registry, tensors, weights_file
 from laidline.methods.base import Weights, Windows, fingerprint
 from laidline.methods.triplet import Network
 from laidline.training.loss import all_triplets_loss, triplet_loss
@@ -84,7 +84,7 @@ def test_the_reduction_is_pillows_bicubic():
     )
     reduced = tensors.reduced(windows(pixels, reduction=4), torch.device("cpu"))[0]
     np.testing.assert_allclose(reduced.numpy(), expected, atol=1e-5)
-    in_numpy = smoothing.reduce_window(pixels.astype(np.uint16) * 257, 4)
+    in_numpy = broad_tone.reduce_window(pixels.astype(np.uint16) * 257, 4)
     np.testing.assert_allclose(in_numpy, expected, atol=1e-5)
 
 

@@ -76,7 +76,7 @@ def test_any_multiple_of_the_tile_is_a_window(side):
 def test_relief_and_the_capture_checks_level_a_window_once(monkeypatch):
     one = windows(paper(1))
     RELIEF.describe(one)
-    monkeypatch.setattr("laidline.methods.levelling.levelled", None)
+    monkeypatch.setattr("laidline.methods.standard_tone.levelled", None)
     assert CaptureMeasures().describe(one).shape[0] == 1
 
 

@@ -10,9 +10,9 @@ from apps import press, text
 from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError, NotAllowedError
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.identify import drafts, particulars
-from laidline.workflows.prints import entries, recording
+from laidline.workflows.prints import entries, print_records
 from support import add, add_catalogue, encoded, paper, sheets
 
 
@@ -34,12 +34,12 @@ def test_comments_and_attachments_stay_with_their_print_through_the_bin(box, col
     assert entries.content_of(viewer, letter.key) == b"<script>1</script>"
     assert entries.previews_of(box, [letter]) == {letter.key: b""}
     entries.delete(box, letter.key, "1998.1")
-    deleting.delete(box, "box", ids=["1998.1"])
-    for entry in deleting.binned(box)[::-1]:
-        deleting.restore(box, entry.key)
+    deletion.delete(box, "box", ids=["1998.1"])
+    for entry in deletion.binned(box)[::-1]:
+        deletion.restore(box, entry.key)
     assert said(box) == expected
-    deleting.delete(box, "box", ids=["1998.1"])
-    deleting.empty_bin(box)
+    deletion.delete(box, "box", ids=["1998.1"])
+    deletion.empty_bin(box)
     add_catalogue(box, "Object No\n1998.1", to="box")
     assert entries.every(box) == []
 
@@ -74,14 +74,14 @@ def test_a_pack_has_the_kind_but_nothing_of_the_file(box, cli, tmp_path):
 def test_claims_and_measurements_are_recorded_in_the_prints_own_terms(box):
     add_catalogue(box, "id,Thickness (µm)\na,200\nb,", to="other", prints=True)
     references = box.listing("papers")
-    recording.set_measurement(box, *stored(box, "b", "other"), references, "thickness", "0,25")
-    recording.set_claims(box, *stored(box, "b", "other"), "c. 1930", "Elm")
+    print_records.set_measurement(box, *stored(box, "b", "other"), references, "thickness", "0,25")
+    print_records.set_claims(box, *stored(box, "b", "other"), "c. 1930", "Elm")
     prints, record = stored(box, "b", "other")
     assert record.fields["Thickness (µm)"] == "250"
     assert particulars.claims_of(prints, record, [references]) == ("c. 1930", "Elm")
     with pytest.raises(LaidlineError, match="not clearly a date"):
-        recording.set_claims(box, prints, record, "old", None)
-    recording.set_claims(box, *stored(box), "1926", None)
+        print_records.set_claims(box, prints, record, "old", None)
+    print_records.set_claims(box, *stored(box), "1926", None)
     assert box.listing("box").years_of(stored(box)[1]).words == "1926"
 
 
@@ -91,8 +91,8 @@ def test_an_upload_is_kept_as_a_print_or_added_to_one_and_overwrites_nothing(ctx
     references = ctx.listing("papers")
 
     def keep(id, number, **typed):
-        image = recording.Upload("image.png", encoded(paper(number, 9)), Scale())
-        return recording.keep_search(ctx, "mine", id, [image], references, Question(**typed))
+        image = print_records.Upload("image.png", encoded(paper(number, 9)), Scale())
+        return print_records.keep_search(ctx, "mine", id, [image], references, Question(**typed))
 
     keep("1998.1", 0, claimed_date="1925", measured={"gloss": "12"})
     keep("1998.2", 1)
@@ -106,7 +106,7 @@ def test_an_upload_is_kept_as_a_print_or_added_to_one_and_overwrites_nothing(ctx
     with pytest.raises(LaidlineError, match=r"kept already, with the print 1998\.2"):
         keep("1998.3", 1)
     with pytest.raises(LaidlineError, match="holds references"):
-        recording.keep_search(ctx, "papers", "x", [], references, Question())
+        print_records.keep_search(ctx, "papers", "x", [], references, Question())
     assert list(ctx.listing("mine").records) == ["1998.1", "1998.2"]
 
 

@@ -9,10 +9,10 @@ from laidline.domain.fields import FieldSetting
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError, NotAllowedError, NotFoundError
 from laidline.workflows.admin import backups
-from laidline.workflows.collections import deleting, edit
+from laidline.workflows.collections import deletion, edit
 from laidline.workflows.collections.field_settings import set_field
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations, particulars, rerun, search, signing
+from laidline.workflows.identify import examinations, particulars, rerun, search, signature
 from laidline.workflows.prints import work
 from printed import pdf_pages
 
@@ -52,34 +52,34 @@ def test_page_one_has_the_number_the_opinion_and_a_line_to_sign_once_it_is_final
 
 def test_a_final_report_never_changes_and_only_one_on_the_same_print_replaces_it(box, tmp_path):
     key = saved(box)
-    first = signing.make_final(box, key, "Later.", "E")
-    content = signing.file_of(box, first.key, ".pdf")
-    assert signing.make_final(box, key, "Later.", "E") == first
-    assert signing.make_final(box, saved(box, "1998.2"), "Sound.", "E").replaces == ""
+    first = signature.make_final(box, key, "Later.", "E")
+    content = signature.file_of(box, first.key, ".pdf")
+    assert signature.make_final(box, key, "Later.", "E") == first
+    assert signature.make_final(box, saved(box, "1998.2"), "Sound.", "E").replaces == ""
     edit.edit(box, "box", box.listing("box").records["1998.1"], {"Date": "1975"})
-    third = signing.make_final(box, saved(box), "Sound after all.", "E")
+    third = signature.make_final(box, saved(box), "Sound after all.", "E")
     assert (third.number, third.replaces) == (f"{YEAR}-003", first.number)
     with pytest.raises(LaidlineError, match="has a final report"):
         examinations.delete(box, key)
-    deleting.delete_collection(box, "papers")
-    deleting.empty_bin(box)
+    deletion.delete_collection(box, "papers")
+    deletion.empty_bin(box)
     backups.restore_folder(tmp_path / "new", backups.backup(box, tmp_path / "b.zip").file)
-    assert signing.file_of(Context.open(tmp_path / "new"), first.key, ".pdf") == content
+    assert signature.file_of(Context.open(tmp_path / "new"), first.key, ".pdf") == content
 
 
 def test_who_may_sign_and_who_gets_the_file(box, viewer, limited):
     key = saved(box)
     with pytest.raises(NotAllowedError):
-        signing.make_final(viewer, key, "Mine.", "V")
-    report = signing.make_final(box, key, "Later.", "E")
+        signature.make_final(viewer, key, "Mine.", "V")
+    report = signature.make_final(box, key, "Later.", "E")
     set_field(box, "box", "lender", FieldSetting(hidden=True))  # which the report does not show
-    assert signing.file_of(viewer, report.key, ".docx")
+    assert signature.file_of(viewer, report.key, ".docx")
     set_field(box, "papers", "gloss", FieldSetting(hidden=True))
     with pytest.raises(NotAllowedError, match="since been hidden"):
-        signing.file_of(viewer, report.key, ".docx")
-    assert signing.file_of(box, report.key, ".docx")
+        signature.file_of(viewer, report.key, ".docx")
+    assert signature.file_of(box, report.key, ".docx")
     with pytest.raises(NotFoundError):
-        signing.file_of(limited, report.key, ".docx")
+        signature.file_of(limited, report.key, ".docx")
     prints = limited.listing("box")
     assert not work.findings_on(limited, prints, prints.records["1998.1"]) + work.recent(limited, 5)
 
@@ -96,7 +96,7 @@ def test_running_it_again_follows_the_record_but_keeps_what_was_only_tried(box):
 
 def test_reports_are_found_by_number_artist_examiner_and_outcome(box, page):
     keys = [saved(box), saved(box, "1998.2")]
-    signing.make_final(box, keys[1], "Sound.", "Müller")
+    signature.make_final(box, keys[1], "Sound.", "Müller")
 
     def found(**filters):
         app = page("examinations", **filters)
@@ -114,4 +114,4 @@ def test_an_opinion_is_written_on_a_saved_examination(box, page):
     assert "needs the examiner's opinion" in text(press(app, "Make it final"))
     app.text_area(key=f"report.opinion.examination.{key}").set_value("*Not* of 1925.")
     shown = text(press(app, "Make it final"))
-    assert f"Report {YEAR}-001" in shown and signing.every(box)[0].opinion == "*Not* of 1925."
+    assert f"Report {YEAR}-001" in shown and signature.every(box)[0].opinion == "*Not* of 1925."

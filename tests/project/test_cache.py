@@ -11,7 +11,7 @@ from laidline import cache
 from laidline.cache import current, derived
 from laidline.domain.filters import Filters
 from laidline.store import contents
-from laidline.workflows.collections import deleting, edit, reframe
+from laidline.workflows.collections import deletion, edit, reframe
 from laidline.workflows.measuring import spaces
 from support import add, write_files
 
@@ -117,7 +117,7 @@ def test_shared_snapshots_each_show_what_was_stored_when_they_were_read(full):
     changes = [
         lambda item: edit.edit(full, "papers", item.record, {"maker": rng.choice("AB")}),
         lambda item: reframe.move_window(full, "papers", item.sample.key, (0, 0)),
-        lambda item: deleting.delete(full, "papers", ids=[item.record.id]),
+        lambda item: deletion.delete(full, "papers", ids=[item.record.id]),
     ]
     held = []
     for change in changes * 4:

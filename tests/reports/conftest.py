@@ -6,7 +6,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.workflows.context import Context
 from laidline.workflows.identify import calibration, examinations, search
-from laidline.workflows.identify.illustrating import illustrated
+from laidline.workflows.identify.illustrations import illustrated
 from laidline.workflows.measuring import captures, spaces
 from support import add, encoded, paper, sheets
 

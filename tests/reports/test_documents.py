@@ -25,7 +25,7 @@ from laidline.reports import contents
 from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Document, Plate, Style, Table, Text
 from laidline.reports.files import report_file
-from laidline.reports.render.fitting import fitted
+from laidline.reports.render.page_fit import fitted
 from laidline.reports.render.pdf import pdf
 from laidline.reports.render.word import word
 from laidline.store import collections

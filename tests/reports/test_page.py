@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from apps import finish_jobs, press, tables, text
 from laidline.domain.question import Question
-from laidline.workflows.collections import deleting, edit, manage
+from laidline.workflows.collections import deletion, edit, manage
 from laidline.workflows.identify import examinations
 from laidline.workflows.identify.examinations import Asked
 from printed import pdf_text, word_text
@@ -34,7 +34,7 @@ def test_the_bin_takes_the_one_that_is_shown_of_two_with_one_title(page, calibra
     assert "The first." in text(app)
     press(app, "Move to the bin")
     assert [entry.key for entry in examinations.every(calibrated)] == [second]
-    assert f"no. {first}" in deleting.binned(calibrated)[0].label
+    assert f"no. {first}" in deletion.binned(calibrated)[0].label
     assert "not here" in text(page("examinations", e=str(first)))
 
 

@@ -12,7 +12,7 @@ from laidline.domain.question import Question
 from laidline.errors import NotFoundError
 from laidline.reports.files import report_file
 from laidline.store import collections
-from laidline.workflows.collections import deleting, edit, manage
+from laidline.workflows.collections import deletion, edit, manage
 from laidline.workflows.context import Context
 from laidline.workflows.identify import examinations, particulars, rerun
 from laidline.workflows.identify.examinations import Asked
@@ -84,8 +84,8 @@ def test_it_outlives_a_rename_and_the_deletion_of_its_references(calibrated, sav
     key = save()
     manage.rename(calibrated, "papers", "renamed")
     assert rerun.changes(calibrated, key) == []
-    deleting.delete_collection(calibrated, "renamed")
-    deleting.empty_bin(calibrated)
+    deletion.delete_collection(calibrated, "renamed")
+    deletion.empty_bin(calibrated)
     assert "has been deleted" in rerun.changes(calibrated, key)[0]
     assert "p2-0" in word_text(report_file(examinations.load(calibrated, key), ".docx"))
 

@@ -9,7 +9,7 @@ from laidline.reports.document import Style, Table
 from laidline.reports.files import report_file
 from laidline.reports.sections import groups
 from laidline.reports.sections import study as sections
-from laidline.workflows.collections import deleting, edit
+from laidline.workflows.collections import deletion, edit
 from laidline.workflows.explore import study
 from laidline.workflows.explore.groups import changes
 from laidline.workflows.identify import examinations, rerun
@@ -92,7 +92,7 @@ def test_a_saved_study_tells_when_its_groups_have_changed(prints):
     key = examinations.save(prints, made.examination, made.asked, sender="a job")
     assert examinations.load(prints, key) == made.examination
     assert study.changes_of_groups(prints, key) + rerun.changes(prints, key) == []
-    deleting.delete(prints, "prints", ids=["b"])
+    deletion.delete(prints, "prints", ids=["b"])
     assert study.changes_of_groups(prints, key) == [
         "These are no longer a group as they were: a, b"
     ]

@@ -6,7 +6,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.question import Question
 from laidline.reports.sections.pictures import with_neighbours
 from laidline.workflows.identify import search
-from laidline.workflows.identify.illustrating import illustrated
+from laidline.workflows.identify.illustrations import illustrated
 from laidline.workflows.measuring import captures, spaces
 from support import add_catalogue, encoded, paper
 

@@ -10,7 +10,7 @@ from laidline.domain.actors import Actor, Role
 from laidline.domain.geometry import Scale
 from laidline.domain.lines import Markings
 from laidline.errors import ConflictError, LaidlineError, NotAllowedError
-from laidline.workflows.collections import deleting, reframe
+from laidline.workflows.collections import deletion, reframe
 from laidline.workflows.measuring import kept_lines
 from ruled import laid_sheet, with_ruler
 from serving import settled, upload
@@ -66,9 +66,9 @@ def test_kept_lines_go_only_when_the_bin_is_emptied_of_their_image(ctx, letters)
     other = listing.samples_of["finer"][0]
     for each in (sample, other):
         kept_lines.keep(ctx, listing, each, BY_HAND, seen=Markings())
-    deleting.delete(ctx, "papers", ids=["a"])
+    deletion.delete(ctx, "papers", ids=["a"])
     assert kept_lines.kept_of(ctx, listing, sample)
-    deleting.empty_bin(ctx)
+    deletion.empty_bin(ctx)
     assert kept_lines.kept_of(ctx, listing, other) and not kept_lines.kept_of(ctx, *letters)
 
 

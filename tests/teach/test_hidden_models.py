@@ -11,9 +11,9 @@ from laidline.domain.judgements import Judgement, Task
 from laidline.errors import LaidlineError
 from laidline.store import history
 from laidline.store import models as stored
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.measuring import derived_fields, methods, model_cards, model_sources
-from laidline.workflows.teach import fitting, judgements, models, perception
+from laidline.workflows.teach import judgements, models, perception, quick_models
 from support import add, sheets
 
 RELEASED = json.loads(Path(__file__).with_name("format-1-model-cards.json").read_text("utf-8"))
@@ -41,7 +41,7 @@ def test_the_first_releases_models_are_traced_and_stay_hidden_when_their_parts_g
     assert not model_sources.names_a_hidden_model(guest, "Made own the default method")
     models.rename(ctx, "triplet-Lender", "another name")
     models.delete(ctx, "relief-Lender")
-    deleting.empty_bin(ctx)
+    deletion.empty_bin(ctx)
     assert seen() == ["own", "own and lbp"]
 
 
@@ -51,10 +51,10 @@ def test_nothing_that_is_made_from_a_hidden_model_shows(ctx, tmp_path):
     add(ctx, *sorted(folder.glob("*.png"))[:3], to="Lender")
     key = ctx.collection("papers").key
     guest = limited_to(ctx, key)
-    fitting.combine(ctx, "Lender", "of Lender", ["lbp", "gabor"])
+    quick_models.combine(ctx, "Lender", "of Lender", ["lbp", "gabor"])
     exported = models.export(ctx, "of Lender")
-    fitting.combine(ctx, "papers", "own", ["lbp", "relief"])
-    fitting.combine(ctx, "papers", "mixed", ["of Lender", "lbp"])
+    quick_models.combine(ctx, "papers", "own", ["lbp", "relief"])
+    quick_models.combine(ctx, "papers", "mixed", ["of Lender", "lbp"])
     said = [
         Judgement("A", Task.MORE, f"p{a}-0", f"p{b}-0", "bumpy", 1.0)
         for a in range(12)
@@ -78,8 +78,8 @@ def test_nothing_that_is_made_from_a_hidden_model_shows(ctx, tmp_path):
 
     models.delete(ctx, "mixed")
     models.delete(ctx, "of Lender")
-    assert not deleting.binned(guest)
-    deleting.empty_bin(ctx)
+    assert not deletion.binned(guest)
+    deletion.empty_bin(ctx)
     models.import_model(ctx, "copy", "copy.safetensors", exported)
     assert names(guest) == ["own"]
 

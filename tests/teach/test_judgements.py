@@ -14,9 +14,9 @@ from laidline.tables.judgement_rows import rows_of
 from laidline.tables.labels import match_labels
 from laidline.tables.matrix import read_matrix
 from laidline.tables.write import csv_bytes, xlsx_bytes
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.measuring import spaces
-from laidline.workflows.teach import judgements, pooling
+from laidline.workflows.teach import judgements, pooled_answers
 from support import add_catalogue, shared
 
 
@@ -150,7 +150,7 @@ def test_exports_import_again_and_the_bin_gives_judgements_back(full, text, kind
     judgements.keep(full, "papers", "theirs", first := read(full, text, kind))
     judgements.delete(full, "papers", "theirs")
     assert not judgements.assessments(full, "papers")
-    deleting.restore(full, deleting.binned(full)[0].key)
+    deletion.restore(full, deletion.binned(full)[0].key)
     exported = csv_bytes(rows_of(judgements.load(full, "papers", "theirs"), task))
     assert sorted(read(full, exported, kind).judgements) == sorted(first.judgements)
 
@@ -186,7 +186,7 @@ def test_an_exported_matrix_has_the_experts_own_numbers_and_says_what_they_are(
 
 def test_piles_are_exported_as_shares_and_simulated_ones_say_so(full):
     said = read(full, "id,Ann,Bo\np0-0,1,x\np0-1,1,y", "groups").judgements
-    assert pooling.matrix_rows(said, simulated=True) == [
+    assert pooled_answers.matrix_rows(said, simulated=True) == [
         ["simulated similarity (high is alike)", "p0-0", "p0-1"],
         ["p0-0", 1.0, 0.5],
         ["p0-1", 0.5, 1.0],
@@ -240,6 +240,6 @@ def test_judgements_come_back_from_the_bin_though_their_name_is_taken(full):
     judgements.keep(full, "papers", "Theirs", read(full, "id,pile\np0-0,1\np0-1,1", "groups"))
     judgements.delete(full, "papers", "theirs")
     judgements.keep(full, "papers", "theirs", read(full, "id,pile\np1-0,1\np1-1,1", "groups"))
-    deleting.restore(full, deleting.binned(full)[0].key)
+    deletion.restore(full, deletion.binned(full)[0].key)
     assert judgements.load(full, "papers", "Theirs (2)")[0].a == "p0-0"
     assert judgements.load(full, "papers", "theirs")[0].a == "p1-0"

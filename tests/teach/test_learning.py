@@ -13,7 +13,7 @@ from laidline.domain.geometry import Scale
 from laidline.domain.judgements import TEAM, Judgement, Task
 from laidline.perception import forest, similarity
 from laidline.perception.splits import Holdout, Pairs
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.measuring import attributes, captures, derived_fields, spaces
 from laidline.workflows.teach import judgements, perception, team_answers
 from support import add, encoded, paper, shared, sheets, write_files
@@ -108,7 +108,7 @@ def test_a_learned_field_holds_the_scores_of_the_judgements_that_it_names(ctx, p
     assert list(left) == ["bumpy (learned)"] and (left["bumpy (learned)"] == first).all()
     judgements.delete(ctx, "papers", "one way")
     assert not derived_fields.listing(ctx, "papers").scores
-    deleting.restore(ctx, deleting.binned(ctx)[0].key)
+    deletion.restore(ctx, deletion.binned(ctx)[0].key)
     assert (derived_fields.listing(ctx, "papers").scores["bumpy (learned)"] == first).all()
 
 

@@ -10,9 +10,9 @@ from laidline.methods import weights_file
 from laidline.methods.base import Weights, fingerprint
 from laidline.methods.relief import Relief
 from laidline.store import collections
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.measuring import methods, spaces
-from laidline.workflows.teach import fitting, models
+from laidline.workflows.teach import models, quick_models
 from support import add, shared, write_files
 
 
@@ -51,7 +51,7 @@ def test_an_exported_model_gives_the_same_distances_and_a_bad_file_is_refused(
 def test_fitted_methods_do_not_drift_as_samples_are_added(full, tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Relief, "describe", None)  # a part's vectors are reused
-        fitting.combine(full, "papers", "both", ["relief", "gabor"])
+        quick_models.combine(full, "papers", "both", ["relief", "gabor"])
 
     def own_distances(name):
         space = spaces.space(full, "papers", name)
@@ -75,12 +75,12 @@ def default_of(ctx):
 
 
 def test_the_default_and_what_a_model_has_found_follow_a_rename(cli, full):
-    fitting.combine(full, "papers", "both", ["lbp", "gabor"])
+    quick_models.combine(full, "papers", "both", ["lbp", "gabor"])
     methods.set_default(full, "papers", "both")
     used = fingerprint(spaces.space(full, "papers").method)
     assert cli("models", "rename", "BOTH", "--name", " Two ")[1] == {"model": "Two"}
     assert default_of(full) == "Two" and methods.choice(full, "both").name == "Two"
-    fitting.combine(full, "papers", "both", ["lbp", "relief"])
+    quick_models.combine(full, "papers", "both", ["lbp", "relief"])
     assert methods.choice(full, "both").about.startswith("lbp 50%, relief")
     assert methods.name_of_used(full, "both", used) == "Two"
 
@@ -91,21 +91,21 @@ def test_the_default_and_what_a_model_has_found_follow_a_rename(cli, full):
 
 
 def test_a_binned_model_comes_back_as_the_default_though_its_name_is_taken(cli, full):
-    fitting.combine(full, "papers", "both", ["lbp", "gabor"])
+    quick_models.combine(full, "papers", "both", ["lbp", "gabor"])
     methods.set_default(full, "papers", "both")
     used = fingerprint(spaces.space(full, "papers").method)
     assert cli("models", "delete", "both")[0] == 0
-    fitting.combine(full, "papers", "both", ["lbp", "relief"])
+    quick_models.combine(full, "papers", "both", ["lbp", "relief"])
     assert default_of(full) == "relief"
     with pytest.raises(LaidlineError, match="in the bin"):
         methods.name_of_used(full, "both", used)
 
-    deleting.restore(full, deleting.binned(full)[0].key)
+    deletion.restore(full, deletion.binned(full)[0].key)
     assert default_of(full) == methods.name_of_used(full, "both", used) == "both (2)"
     assert fingerprint(spaces.space(full, "papers").method) == used
 
     models.delete(full, "both (2)")
-    deleting.empty_bin(full)
+    deletion.empty_bin(full)
     with pytest.raises(LaidlineError, match="has been deleted"):
         methods.name_of_used(full, "both", used)
 

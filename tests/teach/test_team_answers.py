@@ -7,8 +7,8 @@ import pytest
 from laidline.domain.actors import Actor, Role
 from laidline.domain.judgements import TEAM, Judgement, Task
 from laidline.errors import LaidlineError
-from laidline.workflows.collections import deleting, manage
-from laidline.workflows.teach import judgements, pooling, team_answers
+from laidline.workflows.collections import deletion, manage
+from laidline.workflows.teach import judgements, pooled_answers, team_answers
 
 
 @pytest.fixture
@@ -63,7 +63,7 @@ def test_binned_answers_are_restored_beside_those_that_were_given_since(empty, j
     judgements.delete(empty, "papers", TEAM, judge)
     assert answers(empty) == (before[1:] if judge else [])
     team_answers.answer(empty, "papers", [more("Bo", "a", "c")])
-    deleting.restore(empty, deleting.binned(empty)[0].key)
+    deletion.restore(empty, deletion.binned(empty)[0].key)
     assert list(judgements.assessments(empty, "papers")) == [TEAM]
     assert sorted(answers(empty)) == [*before, more("Bo", "a", "c")]
 
@@ -71,6 +71,6 @@ def test_binned_answers_are_restored_beside_those_that_were_given_since(empty, j
 def test_agreement_counts_equal_answers_whichever_way_round_the_pair_was():
     said = [more("A", "a", "b"), more("A", "a", "c"), more("A", "a", "d")]
     said += [more("B", "b", "a", -1.0), more("B", "c", "a", 0.0)]
-    assert pooling.agreement(said) == [
-        pooling.Agreement(judge="A", other="B", task=Task.MORE, pairs=2, value=0.5)
+    assert pooled_answers.agreement(said) == [
+        pooled_answers.Agreement(judge="A", other="B", task=Task.MORE, pairs=2, value=0.5)
     ]

@@ -6,7 +6,7 @@ from apps import press, text
 from laidline.jobs import control, tasks
 from laidline.progress import silent
 from laidline.workflows.measuring import spaces
-from laidline.workflows.teach import fitting, models
+from laidline.workflows.teach import models, quick_models
 
 
 @pytest.fixture
@@ -40,8 +40,8 @@ def test_training_gets_the_pages_settings_and_leaves_its_curves(page, full, orde
 
 
 def test_a_model_is_renamed_and_binned_on_the_page(page, full):
-    fitting.combine(full, "papers", "first", ["lbp", "gabor"])
-    fitting.combine(full, "papers", "second", ["lbp", "relief"])
+    quick_models.combine(full, "papers", "first", ["lbp", "gabor"])
+    quick_models.combine(full, "papers", "second", ["lbp", "relief"])
     app = page("train", model="first")
 
     def rename(name):

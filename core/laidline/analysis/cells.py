@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 
 
 def cells(places: Floats, aspect: float) -> Positions:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 
 LEAST_GAP = 0.2
 WIDEST_GAP = 0.5

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.stats import kendalltau
 
 from laidline.analysis.matrices import spearman
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 
 LISTED = 200
 _ROUNDING = 1e-6

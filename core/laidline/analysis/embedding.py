@@ -7,7 +7,8 @@ import numpy as np
 from platformdirs import user_cache_path
 from scipy.spatial import KDTree
 
-from laidline.analysis.neighbours import Floats, Positions, overlap, smallest
+from laidline.analysis.neighbours import overlap, smallest
+from laidline.domain.arrays import Floats, Positions
 
 NEIGHBOURS = 15
 KEPT_NEIGHBOURS = 10

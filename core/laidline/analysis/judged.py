@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 
 from laidline.analysis.embedding import classical
 from laidline.analysis.matrices import spearman
-from laidline.analysis.neighbours import Floats
+from laidline.domain.arrays import Floats
 from laidline.domain.judgements import Judgement, Task
 
 Places = Mapping[str, Sequence[int]]

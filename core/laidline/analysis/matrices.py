@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 
 
 def _off_diagonal(matrix: Floats) -> tuple[Floats, Floats]:

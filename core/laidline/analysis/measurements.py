@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from laidline.domain.arrays import Floats
 
 COLOUR_TOLERANCE = 3.0
 """In ΔE*ab: a difference that shows when two sheets lie side by side."""

@@ -1,13 +1,10 @@
 """Exact nearest neighbours, in blocks, and how two lists of them agree."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.analysis.retrieval import BLOCK_CELLS, DistanceRows
+from laidline.domain.arrays import Floats, Positions
 from laidline.progress import Progress, silent
-
-Floats = NDArray[np.float64]
-Positions = NDArray[np.intp]
 
 
 def smallest(distances: Floats, count: int) -> tuple[Positions, Floats]:

@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 import scipy  # it loads sparse on first use
-from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats, Positions
 from laidline.progress import Progress, silent
 
 BLOCK_CELLS = 2_000_000
 """This many distances are held in memory at a time."""
 
-DistanceRows = Callable[[NDArray[np.intp]], NDArray[np.float64]]
+DistanceRows = Callable[[Positions], Floats]
 """Given some items' positions, it returns their distances to all items."""
 
 
@@ -21,18 +21,18 @@ DistanceRows = Callable[[NDArray[np.intp]], NDArray[np.float64]]
 class Retrieval:
     """Each field has one entry for each query, which is an item that has a match to find."""
 
-    queries: NDArray[np.intp]
-    ranks: list[NDArray[np.intp]]
+    queries: Positions
+    ranks: list[Positions]
     """Where the query's matches came, from 1, in rising order."""
-    candidates: NDArray[np.intp]
+    candidates: Positions
     """How many items the query was ranked against."""
 
-    def scores(self) -> NDArray[np.float64]:
+    def scores(self) -> Floats:
         """Return (queries, 3): whether the first is a match, 1 / its rank, average precision."""
         return self._scores
 
     @cached_property
-    def _scores(self) -> NDArray[np.float64]:
+    def _scores(self) -> Floats:
         rows = []
         for ranks in self.ranks:
             precisions = np.arange(1, len(ranks) + 1) / ranks
@@ -40,7 +40,7 @@ class Retrieval:
         return np.array(rows, np.float64).reshape(-1, 3)
 
 
-def codes(labels: Sequence[object]) -> NDArray[np.intp]:
+def codes(labels: Sequence[object]) -> Positions:
     """Return, for each label, the position of its first use. An empty label is like no other."""
     first_use: dict[object, int] = {}
     numbers = np.arange(len(labels))
@@ -50,9 +50,7 @@ def codes(labels: Sequence[object]) -> NDArray[np.intp]:
     return numbers
 
 
-def connected_pairs(
-    count: int, ones: NDArray[np.intp], others: NDArray[np.intp]
-) -> NDArray[np.intp]:
+def connected_pairs(count: int, ones: Positions, others: Positions) -> Positions:
     """Return, for each of `count` items, the first item that any chain of these pairs leads to."""
     if (ones == others).all():
         return np.arange(count)  # without the time that it takes to load SciPy's graphs
@@ -61,14 +59,14 @@ def connected_pairs(
     return np.asarray(np.unique(numbers, return_index=True)[1][numbers], np.intp)
 
 
-def connected(groupings: Sequence[NDArray[np.intp]]) -> NDArray[np.intp]:
+def connected(groupings: Sequence[Positions]) -> Positions:
     """Return, for each item, the first item that any chain of the given `codes` ties it to."""
     count = len(groupings[0])
     items = np.tile(np.arange(count), len(groupings))
     return connected_pairs(count, items, np.concatenate(groupings))
 
 
-def _ranks_among(matches: NDArray[np.float64], rivals: NDArray[np.float64]) -> NDArray[np.intp]:
+def _ranks_among(matches: Floats, rivals: Floats) -> Positions:
     """Return the ranks, from 1, of the matches' distances. A rival wins a tie."""
     matches = np.sort(matches)
     near_rivals = np.sort(rivals[rivals <= matches[-1]])
@@ -78,8 +76,8 @@ def _ranks_among(matches: NDArray[np.float64], rivals: NDArray[np.float64]) -> N
 
 def retrieve(
     rows: DistanceRows,
-    groups: NDArray[np.intp],
-    records: NDArray[np.intp] | None = None,
+    groups: Positions,
+    records: Positions | None = None,
     progress: Progress = silent,
 ) -> Retrieval:
     """Rank every item against all those of other records, a block of rows at a time.

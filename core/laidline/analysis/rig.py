@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from laidline.domain.arrays import Grey
 from laidline.methods import registry
 from laidline.methods.base import Distances, Method, Vectors, Weights, Windows
-from laidline.methods.smoothing import Grey, blurred, reduce_window
+from laidline.methods.broad_tone import blurred, reduce_window
 
 _CELLS = 12
 _STEPS = 9

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from laidline.analysis.neighbours import Floats
 from laidline.analysis.sheets import Layout, root_mean_square
+from laidline.domain.arrays import Floats
 
 
 def between_sheets(distances: Floats, rows: Layout, columns: Layout) -> Floats:

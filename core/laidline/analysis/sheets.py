@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Positions = NDArray[np.intp]
+from laidline.domain.arrays import Floats, Positions
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.analysis.retrieval import Retrieval
-
-Floats = NDArray[np.float64]
+from laidline.domain.arrays import Floats, Mask, Positions
 
 RESAMPLES = 1000
 RECALLS = np.linspace(0.05, 1, 20)
@@ -25,7 +23,7 @@ class Summary:
     chance: Floats
 
 
-def interval(totals: Floats, counts: Floats, groups: NDArray[np.intp]) -> tuple[Floats, Floats]:
+def interval(totals: Floats, counts: Floats, groups: Positions) -> tuple[Floats, Floats]:
     """Return the 95% limits of Σ totals / Σ counts for each column of (queries, columns).
 
     Whole groups are resampled: the queries of one group succeed or fail together, so they are not
@@ -47,7 +45,7 @@ def interval(totals: Floats, counts: Floats, groups: NDArray[np.intp]) -> tuple[
     return low, high
 
 
-def chance(matches: NDArray[np.intp], candidates: NDArray[np.intp]) -> Floats:
+def chance(matches: Positions, candidates: Positions) -> Floats:
     """Return (queries, 3): the expected P@1, RR and AP of a ranking drawn at random."""
     harmonic = np.concatenate([[0], np.cumsum(1 / np.arange(1, candidates.max() + 1))])
     rivals = candidates - matches
@@ -58,9 +56,7 @@ def chance(matches: NDArray[np.intp], candidates: NDArray[np.intp]) -> Floats:
     return np.column_stack([first, reciprocal, precision])
 
 
-def summarise(
-    found: Retrieval, groups: NDArray[np.intp], among: NDArray[np.bool_] | None = None
-) -> Summary:
+def summarise(found: Retrieval, groups: Positions, among: Mask | None = None) -> Summary:
     """Return the scores of all queries, or of those that `among` marks.
 
     `groups` and `among` have an entry for every item, not only for the queries.

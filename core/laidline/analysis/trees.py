@@ -4,7 +4,7 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 
 
 def symmetric(distances: Floats) -> Floats:

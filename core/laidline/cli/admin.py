@@ -41,10 +41,10 @@ def restore(file: Path, workspace: o.WorkspaceDir = None, as_json: o.Json = Fals
 @app.command()
 def check(workspace: o.WorkspaceDir = None, as_json: o.Json = False) -> None:
     """Verify hashes and rows, rebuild what can be derived, and name what cannot."""
-    from laidline.workflows.admin import checking
+    from laidline.workflows.admin import health_check
 
     with output.progress_bars() as progress:
-        found = checking.check(o.context(workspace), progress)
+        found = health_check.check(o.context(workspace), progress)
     for line in found.lines:
         output.warn(line)
     if as_json:

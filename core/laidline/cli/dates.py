@@ -22,24 +22,26 @@ def dates(
     as_json: o.Json = False,
 ) -> None:
     """Say which fields give the papers' dates, and what better ones would change."""
-    from laidline.workflows.collections import manage, redating
+    from laidline.workflows.collections import date_change, manage
 
     if accept and keep:
         raise typer.BadParameter("give --accept or --keep, not both.")
     ctx = o.context(workspace)
     listing = ctx.listing(collection or manage.implied(ctx))
     name = listing.collection.name
-    found = redating.proposal(listing)
-    changes = redating.changes(redating.cells_of(listing), found.now, found.better) if found else []
+    found = date_change.proposal(listing)
+    changes = (
+        date_change.changes(date_change.cells_of(listing), found.now, found.better) if found else []
+    )
     if found and (accept or keep):
-        redating.set_columns(ctx, name, found.better if accept else found.now)
+        date_change.set_columns(ctx, name, found.better if accept else found.now)
     now = ctx.collection(name).columns
     if as_json:
         rows = [dict(zip(("id", "now", "afterwards"), row, strict=True)) for row in changes]
         better = found.better.of_the_date if found else None
         output.emit({"fields": now.of_the_date, "better": better, "changes": rows})
     elif found and not (accept or keep):
-        output.table(redating.HEADER, changes)
+        output.table(date_change.HEADER, changes)
         output.say(f"{found.sentence} Add --accept to change that, or --keep.")
     else:
         output.say(f"The papers' date is read from {now.date_in_words}.")

@@ -285,13 +285,13 @@ def calibrate(
 ) -> None:
     """Use a collection's repeated captures, so that a search can also say "no match"."""
     from laidline.reports import sentences
-    from laidline.workflows.identify import calibration, deciding
+    from laidline.workflows.identify import calibration, rule_inputs
     from laidline.workflows.measuring import spaces
 
     ctx, name = o.opened(workspace, collection)
     with output.progress_bars() as progress:
         limits = calibration.calibrate(ctx, name, group_by, method, progress)
-    if split := deciding.unnamed_split(ctx, spaces.space(ctx, name, method)):
+    if split := rule_inputs.unnamed_split(ctx, spaces.space(ctx, name, method)):
         output.warn(f"{split} {sentences.NAME_THE_RIGS}")
     if as_json:
         facts = asdict(limits)

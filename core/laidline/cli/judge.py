@@ -93,7 +93,7 @@ def export_judgements(
     to = output.destination(out, suffixes=[".csv"], workspace=workspace)
     from laidline.tables.judgement_rows import rows_of
     from laidline.tables.write import csv_bytes
-    from laidline.workflows.teach import judgements, pooling
+    from laidline.workflows.teach import judgements, pooled_answers
 
     ctx, chosen = o.opened(workspace, collection)
     said = judgements.load(ctx, chosen, name)
@@ -101,8 +101,8 @@ def export_judgements(
         task = Task(said[0].task)
     if task is None:
         simulated = judgements.assessment(ctx, chosen, name).simulated
-        holds = pooling.matrix_holds(said)
-        output.write(to, csv_bytes(pooling.matrix_rows(said, simulated=simulated)))
+        holds = pooled_answers.matrix_holds(said)
+        output.write(to, csv_bytes(pooled_answers.matrix_rows(said, simulated=simulated)))
         output.warn(f"It is a {holds} matrix. Import it with --kind {holds}.")
     else:
         holds = task

@@ -86,11 +86,11 @@ def adapt(
     as_json: o.Json = False,
 ) -> None:
     """Refit relief's whitening to a collection, in seconds."""
-    from laidline.workflows.teach import fitting
+    from laidline.workflows.teach import quick_models
 
     ctx, chosen = o.opened(workspace, collection)
     with output.progress_bars() as progress:
-        card = fitting.adapt(ctx, chosen, name, progress)
+        card = quick_models.adapt(ctx, chosen, name, progress)
     _report(name, card, as_json)
 
 
@@ -104,13 +104,13 @@ def combine(
     as_json: o.Json = False,
 ) -> None:
     """Combine methods: relief and cnn, unless others are named."""
-    from laidline.workflows.measuring import self_fitting
-    from laidline.workflows.teach import fitting
+    from laidline.workflows.measuring import first_fit
+    from laidline.workflows.teach import quick_models
 
     ctx, chosen = o.opened(workspace, collection)
-    parts = method or self_fitting.DEFAULT_PARTS
+    parts = method or first_fit.DEFAULT_PARTS
     with output.progress_bars() as progress:
-        card = fitting.combine(ctx, chosen, name, parts, group_by=group_by, progress=progress)
+        card = quick_models.combine(ctx, chosen, name, parts, group_by=group_by, progress=progress)
     _report(name, card, as_json)
 
 

@@ -60,11 +60,11 @@ def _finish_upgrade(ctx: "Context") -> None:
 
     if not outdated.samples(ctx.workspace):
         return
-    from laidline.workflows.measuring import upgrading
+    from laidline.workflows.measuring import old_cuts
 
     with output.progress_bars() as progress:
-        notes = upgrading.catch_up(ctx, progress, retry=True)
-    for line in notes + upgrading.unread_warning(ctx):
+        notes = old_cuts.catch_up(ctx, progress, retry=True)
+    for line in notes + old_cuts.unread_warning(ctx):
         output.warn(line)
 
 
@@ -92,10 +92,10 @@ def opened(
     workspace: Path | None, collection: str | None, *, of_prints: bool | None = None
 ) -> tuple["Context", str]:
     """Open the workspace, and return it with the name of the collection that is meant."""
-    from laidline.workflows.collections import manage, redating
+    from laidline.workflows.collections import date_change, manage
 
     ctx = context(workspace)
     name = ctx.collection(collection or manage.implied(ctx, of_prints=of_prints)).name
-    for each, proposal in redating.proposals(ctx).items():
+    for each, proposal in date_change.proposals(ctx).items():
         output.warn(remedies.worded(f"{each}: {proposal.sentence}", Remedy.REVIEW_DATES))
     return ctx, name

@@ -40,16 +40,16 @@ def pack(
     if field and all_fields:
         raise typer.BadParameter("give either --field or --all-fields.")
     to = output.destination(out, suffixes=[SUFFIX], workspace=workspace)
-    from laidline.workflows.admin.packs import choosing, packing
+    from laidline.workflows.admin.packs import pack_choices, pack_writer
 
     ctx, name = o.opened(workspace, collection)
-    fields = choosing.usual(ctx, ctx.listing(name)).packable if all_fields else field or None
-    contents = choosing.Contents(
+    fields = pack_choices.usual(ctx, ctx.listing(name)).packable if all_fields else field or None
+    contents = pack_choices.Contents(
         title=title, credit=credit, licence=licence, fields=fields, originals=originals
     )
     with output.opened(to) as file, output.progress_bars() as progress:
-        receipt = packing.write(ctx, name, file, contents, progress)
-    packing.remember(ctx, name, receipt)
+        receipt = pack_writer.write(ctx, name, file, contents, progress)
+    pack_writer.remember(ctx, name, receipt)
     for note in receipt.notes:
         output.warn(note)
     if as_json:
@@ -86,15 +86,15 @@ def add(
     """Do what `laidline add FILE.laidline` asks."""
     if not paths or len(paths) > 1 or other_options:
         raise typer.BadParameter("add a .laidline file by itself: it has its own settings.")
-    from laidline.workflows.admin.packs import unpacking
+    from laidline.workflows.admin.packs import pack_reader
     from laidline.workflows.collections.adding import request, write
 
     ctx = o.context(workspace, create=True)
     file = paths[0].expanduser()
     if dry_run:
-        name, arrival = unpacking.read(ctx, file, file.name, collection)
+        name, arrival = pack_reader.read(ctx, file, file.name, collection)
         outcome = write.rehearse(ctx, name, [request.Batch(edition=arrival)], request.Options())
     else:
         with output.progress_bars() as progress:
-            name, outcome = unpacking.add(ctx, file, collection, progress)
+            name, outcome = pack_reader.add(ctx, file, collection, progress)
     report_outcome(name, outcome, as_json, dry_run=dry_run)

@@ -60,12 +60,12 @@ def _particulars(
 
 
 def _final_file(ctx: "Context", key: int, made: "Examination", suffix: str) -> tuple[str, bytes]:
-    from laidline.workflows.identify import signing
+    from laidline.workflows.identify import signature
 
-    final = signing.make_final(ctx, key, made.opinion, made.particulars.examiner, needed=suffix)
+    final = signature.make_final(ctx, key, made.opinion, made.particulars.examiner, needed=suffix)
     replaced = f" It replaces {final.replaces}." if final.replaces else ""
     output.warn(f"Report {final.number} is final, and is kept under Reports.{replaced}")
-    return final.number, signing.file_of(ctx, final.key, suffix)
+    return final.number, signature.file_of(ctx, final.key, suffix)
 
 
 def _draft_file(made: "Examination", suffix: str) -> bytes:
@@ -137,8 +137,8 @@ def report(
     """Search, and write a report for the object's file."""
     to = output.destination(out, suffixes=SUFFIXES, workspace=workspace, inputs=images or ())
     from laidline.domain.question import Question
-    from laidline.workflows.identify import examinations, signing
-    from laidline.workflows.identify.illustrating import illustrated
+    from laidline.workflows.identify import examinations, signature
+    from laidline.workflows.identify.illustrations import illustrated
 
     question = Question(
         count=count,
@@ -166,7 +166,7 @@ def report(
         question=own_question,
     )
     if final:
-        signing.check_may_sign(ctx, opinion)
+        signature.check_may_sign(ctx, opinion)
     names = list(dict.fromkeys(ctx.collection(name).name for name in references or [first]))
     answers = identify.answers_to(ctx, names, query)
     if not answers.findings:
@@ -214,11 +214,11 @@ def study(
     to = output.destination(out, suffixes=suffixes, workspace=workspace)
     from laidline.reports.sections import doubts
     from laidline.workflows.explore import study as studying
-    from laidline.workflows.identify import examinations, signing
+    from laidline.workflows.identify import examinations, signature
 
     ctx, prints = o.opened(workspace, prints)
     if final:
-        signing.check_may_sign(ctx, opinion)
+        signature.check_may_sign(ctx, opinion)
     particulars = _particulars(
         ctx,
         institution,

@@ -11,10 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from laidline.analysis.measurements import Floats
 from laidline.analysis.neighbours import smallest
 from laidline.dating.witnesses import Trait, Witnesses, once_each
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Floats, Mask, Positions
 
 TREES = 150
 _SHARE_OF_PACKAGES = 0.7

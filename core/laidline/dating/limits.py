@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Floats, Positions
 
 UNLIKELY = 0.11
 """An answer fits unless so few true ones have as little support. A range also spans the gaps

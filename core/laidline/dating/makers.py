@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.dating import limits, reasons
 from laidline.dating.likeness import Answers, Likeness, Observed, Texture
 from laidline.dating.witnesses import LEAST_PACKAGES, Trait, Witnesses, once_each
+from laidline.domain.arrays import Floats, Mask
 from laidline.domain.dating import Standing
-from laidline.domain.positions import Mask
 
 
 @dataclass(frozen=True, kw_only=True)

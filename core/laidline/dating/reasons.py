@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.dating.witnesses import LEAST_PACKAGES, Trait, Witnesses
-from laidline.domain.positions import Mask
+from laidline.domain.arrays import Floats, Mask
 
 BY_CHANCE = 0.01
 """An absence that chance would give more often than this rules nothing out."""

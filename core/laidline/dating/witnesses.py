@@ -7,8 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Floats, Mask, Positions
 
 WIDEST_DATE_YEARS = 50
 """A reference that is dated more vaguely than this is no witness to any one year."""

@@ -11,11 +11,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.dating import limits, reasons
 from laidline.dating.likeness import Answers, Likeness, Observed, Texture
 from laidline.dating.witnesses import Trait, Witnesses, once_each
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.years import CIRCA_YEARS
 
 _BLUR = 0.5

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fclusterdata
 
 from laidline.demo.collection import Specimen
 from laidline.demo.papers import Paper
+from laidline.domain.arrays import Floats
 from laidline.domain.judgements import Judgement, Task
 
 SIMULATED_JUDGES = "simulated judges"
@@ -27,7 +27,7 @@ def _looks(paper: Paper) -> dict[str, float]:
 
 
 def _comparisons(
-    judge: str, ids: Sequence[str], name: str, seen: NDArray[np.float64], rng: np.random.Generator
+    judge: str, ids: Sequence[str], name: str, seen: Floats, rng: np.random.Generator
 ) -> list[Judgement]:
     said = []
     for _ in range(COMPARISONS):

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.numbers import numbers
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import folded, unaccented
 
 TAGS = "tags"
@@ -51,7 +50,7 @@ class Column:
         return [unaccented(label) for label in self.labels]
 
     @cached_property
-    def numbers(self) -> NDArray[np.float64] | None:
+    def numbers(self) -> Floats | None:
         """Each item's number or NaN, if the field is numeric."""
         values = np.array(numbers(self.labels))[self.codes]
         found = np.isfinite(values).sum()

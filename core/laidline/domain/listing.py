@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.cache import Version, derived
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.collection import Collection, Columns
 from laidline.domain.column import TAGS, Column
 from laidline.domain.column_names import maker_field
@@ -18,7 +18,6 @@ from laidline.domain.fields import FieldSetting
 from laidline.domain.filenames import FileIndex
 from laidline.domain.filters import Filters
 from laidline.domain.labels import readable
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.record_dates import date_in, years_in
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import find, folded, natural
@@ -58,7 +57,7 @@ class Listing:
         self.samples_of = dict(self.samples_of)
         self._positions = {sample.key: at for at, sample in enumerate(self.samples)}
         self._columns: dict[str, Column] = {}
-        self.scores: Mapping[str, NDArray[np.float64]] = {}
+        self.scores: Mapping[str, Floats] = {}
         """Fields that are computed from the images, one number a sample."""
 
     @property
@@ -85,7 +84,7 @@ class Listing:
         return len(self.items) * (1000 + 100 * len(self.collection.fields))
 
     @derived
-    def with_scores(self, scores: Mapping[str, NDArray[np.float64]]) -> "Listing":
+    def with_scores(self, scores: Mapping[str, Floats]) -> "Listing":
         """Return a snapshot that has these computed fields too. This one stays as it is."""
         other = copy.copy(self)
         other.scores = scores
@@ -250,19 +249,19 @@ class Listing:
         return captions
 
     @cached_property
-    def _years(self) -> NDArray[np.float64]:
+    def _years(self) -> Floats:
         spans = [self.years_of(item.record) for item in self.items]
         ends = [(s.first or -np.inf, s.last or np.inf) if s else (np.nan, np.nan) for s in spans]
         return np.array(ends, np.float64).reshape(-1, 2)
 
-    def spans(self, name: str) -> NDArray[np.float64] | None:
+    def spans(self, name: str) -> Floats | None:
         """Return each item's least and greatest value of a date or a numeric field, else None."""
         if name == self.collection.columns.date and np.isfinite(self._years).any():
             return self._years
         values = self.column(name).numbers
         return None if values is None else np.column_stack([values, values])
 
-    def middles(self, name: str) -> NDArray[np.float64] | None:
+    def middles(self, name: str) -> Floats | None:
         """Return one number an item, to sort and colour by. `before 1940` gives its known end."""
         if (spans := self.spans(name)) is None:
             return None

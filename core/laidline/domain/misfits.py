@@ -4,13 +4,10 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.domain import measurable
-from laidline.domain.positions import Mask
+from laidline.domain.arrays import Floats, Mask
 from laidline.domain.text import unaccented
-
-Floats = NDArray[np.float64]
 
 _FILLERS = (-1, -9, -99, -99.9, -999, -999.9, -9999, -99999, 999, 999.9, 9999, 99999, 999999)
 _THICKNESS = re.compile(r"thick|caliper|dicke|starke|epaisseur")

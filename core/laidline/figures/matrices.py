@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageColor
 
+from laidline.domain.arrays import Floats
 from laidline.figures.style import GREEN, PURPLE
-
-Floats = NDArray[np.float64]
 
 BLANK = "#e3dcc8"
 """The colour of a pair that has no value, which is neither black nor white."""

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from plotly import graph_objects as go
 
+from laidline.domain.arrays import Floats
 from laidline.domain.labels import abridged
 from laidline.figures.style import BLUE, GREEN, GREY, figure, literal
-
-Floats = NDArray[np.float64]
 
 LABELLED_LEAVES = 70
 _LONGEST_LABEL = 16

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Mask, Positions
 from laidline.identify.limits import Outcomes
 from laidline.identify.references import References
 from laidline.identify.score import Query, scores

@@ -7,7 +7,7 @@ Prints that are unlike the references get wide radii, and would then all seem al
 import numpy as np
 
 from laidline.analysis import matrices, trees
-from laidline.analysis.neighbours import Floats, Positions
+from laidline.domain.arrays import Floats, Positions
 from laidline.domain.verdict import Rate
 from laidline.identify.limits import exact_rate
 from laidline.identify.references import References, scaled

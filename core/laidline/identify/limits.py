@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy  # it loads special on first use
 
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.verdict import ERROR, Calibration, Limits, Rate
 from laidline.identify.rule import verdict_at
 from laidline.methods.base import Distances

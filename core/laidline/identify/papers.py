@@ -8,9 +8,9 @@ import numpy as np
 
 from laidline.analysis.retrieval import codes, connected, connected_pairs
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.column_names import named
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import stated
 
 _LETTERED_ID = re.compile(r"(\d+)[a-z]{1,3}", re.IGNORECASE)

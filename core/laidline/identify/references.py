@@ -13,7 +13,7 @@ import numpy as np
 
 from laidline.analysis.neighbours import smallest
 from laidline.analysis.sheets import Layout
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.methods.base import Distances, Method, Vectors
 
 NEIGHBOURS = 5

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from laidline.analysis import neighbours
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Mask, Positions
 from laidline.identify import views
 from laidline.identify.references import BLOCK_PAIRS, Points, References, scaled
 from laidline.methods.base import Distances, Vectors

@@ -12,7 +12,7 @@ import numpy as np
 
 from laidline.analysis.neighbours import smallest
 from laidline.analysis.retrieval import connected_pairs
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.identify.references import BLOCK_PAIRS, affordable
 from laidline.methods.base import Distances
 

@@ -6,7 +6,8 @@ from itertools import permutations
 import numpy as np
 
 from laidline.analysis import sheets
-from laidline.analysis.sheets import Floats, Layout
+from laidline.analysis.sheets import Layout
+from laidline.domain.arrays import Floats
 
 CLEARLY_SWAPPED = 0.8
 _NEARLY_AS_CLOSE = 1.11

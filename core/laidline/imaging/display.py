@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from laidline.domain.arrays import Mask
 from laidline.imaging.decode import Photograph
 from laidline.imaging.window import Window, in_16_bits
 
@@ -76,7 +77,7 @@ def brought_back(window: Window, magnification: float) -> Window:
     return in_16_bits(np.pad(grey, (0, side - covered), mode="wrap"))
 
 
-def area_picture(area: Window, left_out: NDArray[np.bool_]) -> bytes:
+def area_picture(area: Window, left_out: Mask) -> bytes:
     """Return a JPEG of a frame's area, tinted purple wherever it was left out."""
     grey = area.astype(np.float32)
     picture = _stretched(grey, _levels(grey[~left_out][None])).convert("RGB")

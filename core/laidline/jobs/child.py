@@ -11,7 +11,7 @@ from typing import Any
 from laidline import device
 from laidline.errors import CancelledError, LaidlineError, Remedy
 from laidline.jobs.job import Job, State, must_wait, read, read_every
-from laidline.jobs.pacing import Pacer
+from laidline.jobs.pace import Pacer
 from laidline.jobs.tasks import Line, Run, named
 from laidline.store.files import Files
 from laidline.store.jobs import JobFolder
@@ -100,10 +100,10 @@ def _await_turn(reporter: Reporter, job: Job, files: Files) -> None:
 
 
 def _work(run: Run, job: Job) -> Sequence[Line]:
-    from laidline.workflows.measuring import upgrading
+    from laidline.workflows.measuring import old_cuts
 
     if job.task not in ("backup", "check", "reread"):  # these see to an upgrade themselves
-        upgrading.catch_up(run.ctx, run.progress)
+        old_cuts.catch_up(run.ctx, run.progress)
     lines = named(job.task)(run, **job.arguments)
     notice = device.notice()
     return [*lines, notice] if notice else lines

@@ -9,9 +9,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Grey, Mask
+from laidline.methods.broad_tone import TILE, tile_means
 from laidline.methods.loggabor import ANGLES, Responses, octaves
-from laidline.methods.marks import Pixels
-from laidline.methods.smoothing import TILE, Grey, tile_means
 
 Maps: TypeAlias = NDArray[np.float32]
 """(bands, rows, columns): a number for every other pixel."""
@@ -26,7 +26,7 @@ _TINY = 1e-6
 class _Tiles:
     """Averages maps over the unmarked pixels of each tile."""
 
-    def __init__(self, marks: Pixels) -> None:
+    def __init__(self, marks: Mask) -> None:
         self._across = marks.shape[1] // TILE
         self._has_marks = bool(marks.any())
         self._clear = np.where(marks[::2, ::2], np.float32(1e-4), np.float32(1))
@@ -106,9 +106,7 @@ def _faded_at_edges(pattern: Grey) -> Grey:
     return np.asarray(pattern * across * down[:, None], np.float32)
 
 
-def tile_statistics(
-    pattern: Grey, marks: Pixels
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+def tile_statistics(pattern: Grey, marks: Mask) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Return (tiles, 217) statistics, and each tile's share of the whole, less if it is marked."""
     tiles = _Tiles(marks)
     statistics = []

@@ -11,14 +11,15 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.progress import Progress
 
 if TYPE_CHECKING:
     from laidline.methods.clear_area import ClearArea
-    from laidline.methods.levelling import Levelled
+    from laidline.methods.standard_tone import Levelled
 
 Vectors: TypeAlias = NDArray[np.float32]
-Distances: TypeAlias = NDArray[np.float64]
+Distances: TypeAlias = Floats
 
 
 @dataclass(frozen=True)
@@ -50,8 +51,8 @@ class Windows:
     def levelled(self) -> list["Levelled"]:
         """Return the windows reduced and levelled, which is done once for all who measure them."""
         # Imported here, so that commands that measure nothing start sooner.
-        from laidline.methods.levelling import levelled
-        from laidline.methods.smoothing import reduce_window
+        from laidline.methods.broad_tone import reduce_window
+        from laidline.methods.standard_tone import levelled
 
         if not self._levelled:
             images = (reduce_window(pixels, self.reduction) for pixels in self.pixels)

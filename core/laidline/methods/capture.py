@@ -7,10 +7,11 @@ import numpy as np
 import scipy  # it loads fft on first use, so that reading stored measures does not
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats, Grey, Positions
 from laidline.methods import marks, metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.levelling import Levelled
-from laidline.methods.smoothing import Grey, smoothing_matrix
+from laidline.methods.broad_tone import smoothing_matrix
+from laidline.methods.standard_tone import Levelled
 
 _WHITE = 65400
 _BLACK = 130
@@ -62,7 +63,7 @@ class Measures(NamedTuple):
 
 
 @cache
-def _rings(side: int) -> list[NDArray[np.intp]]:
+def _rings(side: int) -> list[Positions]:
     """Return where each ring lies in a flattened spectrum, at enough points for a median."""
     radius = np.hypot(scipy.fft.fftfreq(side)[:, None], scipy.fft.rfftfreq(side)).ravel()
     numbers = np.digitize(radius, _RING_EDGES, right=True)
@@ -70,7 +71,7 @@ def _rings(side: int) -> list[NDArray[np.intp]]:
     return [ring[:: len(ring) // _POINTS_IN_RING + 1] for ring in rings]
 
 
-def _ring_levels(pattern: Grey) -> NDArray[np.float64]:
+def _ring_levels(pattern: Grey) -> Floats:
     """Return the log of the median power in each ring of the spectrum, the coarsest first."""
     taper = np.hanning(len(pattern)).astype(np.float32)
     power = np.abs(scipy.fft.rfft2(pattern * taper * taper[:, None])).ravel() ** 2
@@ -78,7 +79,7 @@ def _ring_levels(pattern: Grey) -> NDArray[np.float64]:
 
 
 @cache
-def _shapes_of_fall_off() -> NDArray[np.float64]:
+def _shapes_of_fall_off() -> Floats:
     """Return orthonormal columns that span the ways in which a lamp and a lens shade a window."""
     down, across = np.indices((_TONE_CELLS, _TONE_CELLS)).reshape(2, -1) - (_TONE_CELLS - 1) / 2
     shapes = [down**0, down, across, down**2, across**2, down * across]

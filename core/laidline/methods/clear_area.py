@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from laidline.methods.levelling import Levelled
-from laidline.methods.marks import Pixels, painted_out
-from laidline.methods.smoothing import TILE, Grey, tile_means
+from laidline.domain.arrays import Grey, Mask
+from laidline.methods.broad_tone import TILE, tile_means
+from laidline.methods.marks import painted_out
+from laidline.methods.standard_tone import Levelled
 
 _STEPS_PX = (1, 4)
 _SPREADS = 4.0
@@ -24,7 +25,7 @@ class ClearArea:
 
     grey: Grey
     """What is left out has been painted over with the tone around it."""
-    left_out: Pixels
+    left_out: Mask
 
     @property
     def tiles(self) -> float:
@@ -45,7 +46,7 @@ def _looks(grey: Grey) -> NDArray[np.float32]:
     return np.asarray(np.log(looks + _TINY))
 
 
-def _unlike(looks: NDArray[np.float32], in_window: Pixels) -> Pixels:
+def _unlike(looks: NDArray[np.float32], in_window: Mask) -> Mask:
     """Return, for each tile, whether it looks unlike those of the window."""
     gaps = np.abs(looks - np.median(looks[:, in_window], axis=1, keepdims=True))
     spreads = np.sqrt(np.mean(gaps[:, in_window] ** 2, axis=1, keepdims=True))

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from laidline.methods.smoothing import Grey, blurred
+from laidline.domain.arrays import Grey
+from laidline.methods.broad_tone import blurred
 
 _GAMMA = 2.2
 _ZOOM = 1.15

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from laidline.domain.arrays import Grey
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
+from laidline.methods.broad_tone import flat_field, reduce_window
 from laidline.methods.loggabor import octaves
-from laidline.methods.smoothing import Grey, flat_field, reduce_window
 
 OCTAVES = 4
 

@@ -9,6 +9,7 @@ import numpy as np
 import pywt
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.methods import metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 
@@ -16,7 +17,7 @@ MAX_LEVELS = 7
 _BORDER = 2
 
 
-def energy_shares(grey: NDArray[np.float32]) -> NDArray[np.float64]:
+def energy_shares(grey: NDArray[np.float32]) -> Floats:
     """Return the log of each detail block's share of energy: (levels, levels), coarsest first."""
     levels = min(MAX_LEVELS, int(math.log2(len(grey) / 8)))
     transform = pywt.fswavedecn(grey - grey.mean(), "db2", "periodization", levels)

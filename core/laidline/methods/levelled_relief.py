@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from laidline.methods import metrics
 from laidline.methods.band_statistics import tile_statistics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.levelling import Levelled
+from laidline.methods.standard_tone import Levelled
 
 _CONTRAST_WEIGHT = 0.18
 _CONTRAST_RANGE = 0.6

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from laidline.methods.smoothing import Grey
+from laidline.domain.arrays import Grey
 
 Responses: TypeAlias = NDArray[np.complex64]
 

@@ -2,18 +2,15 @@
 
 import numpy as np
 import scipy  # it loads ndimage on first use, which a window without marks never makes
-from numpy.typing import NDArray
 
-from laidline.methods.smoothing import (
+from laidline.domain.arrays import Grey, Mask
+from laidline.methods.broad_tone import (
     TILE,
-    Grey,
     blurred,
     flat_field,
     middle_and_spread,
     tile_means,
 )
-
-Pixels = NDArray[np.bool_]
 
 SPREADS = 6.5
 DARKER_BY = 0.35
@@ -33,16 +30,16 @@ _LETTERING_WITHIN_PX = 20
 _MARGIN_PX = 3
 
 
-def _grown(pixels: Pixels, by_px: int) -> Pixels:
+def _grown(pixels: Mask, by_px: int) -> Mask:
     return np.asarray(scipy.ndimage.maximum_filter(pixels, 2 * by_px + 1))
 
 
-def marked_tiles(pixels: Pixels) -> NDArray[np.bool_]:
+def marked_tiles(pixels: Mask) -> Mask:
     """Return, for each tile row by row, whether it holds enough of these pixels to matter."""
     return tile_means(pixels.astype(np.float32), pixels.shape[1] // TILE) > TILE_SHARE
 
 
-def _with_lettering(cores: Pixels, alike: Pixels) -> Pixels:
+def _with_lettering(cores: Mask, alike: Mask) -> Mask:
     """Add the like pixels nearby and a margin. What is everywhere is no mark."""
     pixels = alike & _grown(cores, _LETTERING_WITHIN_PX)
     if marked_tiles(pixels).mean() > MOST_TILES:
@@ -50,7 +47,7 @@ def _with_lettering(cores: Pixels, alike: Pixels) -> Pixels:
     return _grown(pixels, _MARGIN_PX)
 
 
-def _even_runs(image: Grey, among: Pixels) -> Pixels:
+def _even_runs(image: Grey, among: Mask) -> Mask:
     runs = np.zeros_like(among)
     for axis in (0, 1):
         steps = np.abs(np.diff(image, axis=axis, prepend=np.float32(0)))
@@ -60,7 +57,7 @@ def _even_runs(image: Grey, among: Pixels) -> Pixels:
     return runs
 
 
-def _drawn_shapes(image: Grey) -> Pixels:
+def _drawn_shapes(image: Grey) -> Mask:
     """Find burnt-in bars and labels by their even tone, since rough paper may be as bright."""
     middle, spread = middle_and_spread(image)
     white_from = max(min(middle + 2 * spread, 0.98), middle + 0.04, 0.8)
@@ -75,7 +72,7 @@ def _drawn_shapes(image: Grey) -> Pixels:
     return shapes
 
 
-def _outlying_patches(image: Grey) -> Pixels:
+def _outlying_patches(image: Grey) -> Mask:
     """Find strokes and patches that are far darker or brighter than the texture."""
     contrast = flat_field(image)
     middle, spread = middle_and_spread(contrast)
@@ -94,7 +91,7 @@ def _outlying_patches(image: Grey) -> Pixels:
     return _with_lettering(cores, outlying)
 
 
-def painted_out(image: Grey, marks: Pixels) -> Grey:
+def painted_out(image: Grey, marks: Mask) -> Grey:
     """Give the marks the tone around them, or they would ring into the paper next to them."""
     clear = (~marks).astype(np.float32)
     far_from_paper = 1e-4  # there, the mean of all the clear paper takes over
@@ -102,7 +99,7 @@ def painted_out(image: Grey, marks: Pixels) -> Grey:
     return np.where(marks, total / (blurred(clear, 8) + far_from_paper), image)
 
 
-def without_marks(image: Grey) -> tuple[Grey, Pixels]:
+def without_marks(image: Grey) -> tuple[Grey, Mask]:
     """Return the image with its marks painted out, and the pixels that they covered."""
     marks = np.zeros(image.shape, bool)
     for find in (_drawn_shapes, _outlying_patches):

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
+from laidline.domain.arrays import Grey, Mask
+from laidline.methods.broad_tone import without_shading
 from laidline.methods.loggabor import FINEST_CYCLES_PER_PX
-from laidline.methods.marks import Pixels
-from laidline.methods.smoothing import Grey, without_shading
 
 _OCTAVES = 4
 """So many of the finest octaves are made equally strong. Sharpening reaches no further."""
@@ -60,7 +60,7 @@ def _equally_sharp(texture: Grey) -> tuple[Grey, NDArray[np.float32]]:
     return fft.irfft2(spectrum, texture.shape, norm="forward", overwrite_x=True), strengths
 
 
-def _straightened(texture: Grey, clear: Pixels) -> Grey:
+def _straightened(texture: Grey, clear: Mask) -> Grey:
     """Bend the greys until the darker ones lie nearly as far from the middle as the lighter."""
     dark, middle, light = np.quantile(texture[::2, ::2][clear[::2, ::2]], [0.1, 0.5, 0.9]).tolist()
     half_span = (light - dark) / 2 + _TINY
@@ -70,7 +70,7 @@ def _straightened(texture: Grey, clear: Pixels) -> Grey:
     return np.asarray(centred - bend * np.sqrt(centred**2 + half_span**2), np.float32)
 
 
-def pattern_of(grey: Grey, left_out: Pixels) -> Pattern:
+def pattern_of(grey: Grey, left_out: Mask) -> Pattern:
     """Return the pattern of a reduced image, from 0 to 1, in which `left_out` is painted over."""
     clear = ~left_out
     clear_share = float(clear.mean())

@@ -11,15 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from laidline.methods import metrics, rearranging
+from laidline.domain.arrays import Grey
+from laidline.methods import metrics, symmetries
 from laidline.methods.band_statistics import tile_statistics
 from laidline.methods.base import Distances, Method, Vectors, Weights, Windows
+from laidline.methods.broad_tone import TILE, resized
 from laidline.methods.clear_area import ClearArea
 from laidline.methods.disturbances import DISTURBANCES
 from laidline.methods.levelled_relief import LevelledRelief
 from laidline.methods.marks import without_marks
 from laidline.methods.pattern import pattern_of
-from laidline.methods.smoothing import TILE, Grey, resized
 from laidline.methods.unlevelled_relief import UnlevelledRelief
 from laidline.methods.versions import MAGNIFICATIONS
 from laidline.methods.whitening import whitening
@@ -123,9 +124,9 @@ class Relief:
         centre, matrix = whitening(
             np.array(by_tile, np.float64),
             np.stack(shifts, axis=1, dtype=np.float64),
-            np.stack([rearranging.turning(steps) for steps in range(rearranging.STEPS_IN_A_TURN)]),
+            np.stack([symmetries.turning(steps) for steps in range(symmetries.STEPS_IN_A_TURN)]),
         )
-        rescalings = rearranging.fitted_rescalings((np.array(magnified) - centre) @ matrix, matrix)
+        rescalings = symmetries.fitted_rescalings((np.array(magnified) - centre) @ matrix, matrix)
         fitted = {"centre": centre, "whitening": matrix, "rescalings": rescalings}
         arrays = {name: array.astype(np.float32) for name, array in fitted.items()}
         return type(self)(Weights("relief", arrays, {"whole_frame": True}))
@@ -150,9 +151,9 @@ class Relief:
 
     def turned(self, vectors: Vectors, quarters: int) -> Vectors:
         """Return the vectors that the images would have, turned anticlockwise."""
-        steps = quarters * rearranging.STEPS_IN_A_TURN // 4
+        steps = quarters * symmetries.STEPS_IN_A_TURN // 4
         # The whitening is the same from every side, so it may come before the turn.
-        patterns = vectors[:, _PATTERN] @ rearranging.turning(steps)
+        patterns = vectors[:, _PATTERN] @ symmetries.turning(steps)
         return np.hstack([patterns, vectors[:, _LOG_CONTRAST:]], dtype=np.float32)
 
     def rescaled(self, vectors: Vectors, magnification: float) -> Vectors:

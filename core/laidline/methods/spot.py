@@ -11,6 +11,7 @@ import numpy as np
 import scipy  # it loads fft on first use
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Mask
 from laidline.methods.base import Distances, Vectors, Weights, Windows
 
 _SIDE = 64
@@ -30,7 +31,7 @@ class Spot:
 
     def describe(self, windows: Windows) -> Vectors:
         """Return (windows, 4096) small pictures."""
-        from laidline.methods.smoothing import tile_means
+        from laidline.methods.broad_tone import tile_means
 
         return np.stack([tile_means(window.pattern, _SIDE) for window in windows.levelled()])
 
@@ -55,6 +56,6 @@ def _phases(pictures: Vectors) -> NDArray[np.complex64]:
 SPOT = Spot()
 
 
-def same_spot(a: Vectors, b: Vectors) -> NDArray[np.bool_]:
+def same_spot(a: Vectors, b: Vectors) -> Mask:
     """Return, for each of `SPOT`'s vectors in `a` and each in `b`, whether they show one spot."""
     return SPOT.distances(a, b) < 1 / _LEAST_PEAK

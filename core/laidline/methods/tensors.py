@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from laidline.device import is_out_of_memory, turn_on
+from laidline.domain.arrays import Grey
 from laidline.errors import LaidlineError
 from laidline.methods.base import Vectors, Windows
-from laidline.methods.smoothing import FLAT_FIELD_SIGMA, TILE, Grey, smoothing_matrix
+from laidline.methods.broad_tone import FLAT_FIELD_SIGMA, TILE, smoothing_matrix
 
 CPU = torch.device("cpu")
 _GPU_BATCH = 256

@@ -7,17 +7,17 @@ import numpy as np
 import scipy
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Grey, Mask
 from laidline.methods import marks, metrics
 from laidline.methods.base import Distances, Vectors, Weights, Windows
-from laidline.methods.loggabor import octaves
-from laidline.methods.smoothing import (
+from laidline.methods.broad_tone import (
     TILE,
-    Grey,
     blurred,
     flat_field,
     reduce_window,
     tile_means,
 )
+from laidline.methods.loggabor import octaves
 
 _OCTAVES = 5
 _SPREADS = 6.5
@@ -27,7 +27,7 @@ _TINY = 1e-6
 _Maps = NDArray[np.float32]
 
 
-def _without_dark_marks(image: Grey) -> tuple[Grey, NDArray[np.bool_]]:
+def _without_dark_marks(image: Grey) -> tuple[Grey, Mask]:
     """Return the image with ink painted out, and for each tile whether it is clear of it."""
     contrast = flat_field(image)
     some = contrast[::2, ::2]

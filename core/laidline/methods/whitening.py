@@ -1,9 +1,8 @@
 """Find the linear map under which one paper's statistics vary least, and papers differ most."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from laidline.domain.arrays import Floats
 
 SHRINKAGE = 0.4
 """How far the covariance is drawn toward that of unrelated statistics."""

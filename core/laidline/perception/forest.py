@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.perception import metric
-from laidline.perception.splits import Floats, Pairs
+from laidline.perception.splits import Pairs
 
 Arrays = Mapping[str, NDArray[Any]]
 Points = NDArray[np.float32]

@@ -6,7 +6,8 @@ PCA keeps what varies most, which is not always what people look at. This is not
 import numpy as np
 from scipy.optimize import minimize
 
-from laidline.perception.splits import Floats, Pairs
+from laidline.domain.arrays import Floats
+from laidline.perception.splits import Pairs
 
 DIRECTIONS = 8
 PENALTY = 0.25

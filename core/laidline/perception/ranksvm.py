@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.analysis.matrices import spearman
-from laidline.domain.positions import Mask
+from laidline.domain.arrays import Floats, Mask
 from laidline.perception import splits
-from laidline.perception.splits import Floats, Holdout, Pairs, Split
+from laidline.perception.splits import Holdout, Pairs, Split
 
 C = 0.1
 STRENGTH = 20.0

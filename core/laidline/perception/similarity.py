@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.analysis.matrices import spearman
+from laidline.domain.arrays import Floats
 from laidline.perception import forest, splits
-from laidline.perception.splits import Floats, Holdout, Pairs, Split
+from laidline.perception.splits import Holdout, Pairs, Split
 from laidline.progress import Progress, silent
 
 DIMENSIONS = 25

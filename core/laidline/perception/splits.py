@@ -5,12 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 
-from laidline.domain.positions import Mask, Positions
-
-Floats = NDArray[np.float64]
+from laidline.domain.arrays import Floats, Mask, Positions
 
 IMAGES = "images"
 """The name of the honest split, whose test images are in no training pair."""

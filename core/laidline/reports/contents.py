@@ -7,9 +7,9 @@ from laidline.domain.examination import Examination
 from laidline.domain.finding import Finding
 from laidline.reports.document import Block, Document, Style, Text, paragraphs, titled
 from laidline.reports.sections import (
-    closing,
     conclusion,
     doubts,
+    end_matter,
     groups,
     interpretation,
     observations,
@@ -128,9 +128,9 @@ def document(examination: Examination) -> Document:
         first_page = []
         body = _study(examination)
     body += [
-        *closing.notes(examination),
-        *closing.limits(),
-        *closing.appendix(examination),
+        *end_matter.notes(examination),
+        *end_matter.limits(),
+        *end_matter.appendix(examination),
     ]
     return Document(
         title=examination.title,

@@ -35,15 +35,6 @@ def note_each(db: Connection, who: str, collection: int, lines: Sequence[tuple[s
             db.execute(_NOTE.format(lines="staged"), [now(), who, collection])
 
 
-def renamed_from(workspace: Workspace, name: str) -> int | None:
-    """Return the key of the collection that last gave up this name, if one has."""
-    rows = workspace.fetch(
-        "SELECT collection FROM history WHERE starts_with(what, ?) ORDER BY rowid DESC LIMIT 1",
-        f'Renamed "{name}" to "',
-    )
-    return int(rows[0][0]) if rows else None
-
-
 def latest(workspace: Workspace, collection: int, record: str | None, limit: int) -> list[Entry]:
     """Return the latest changes to a collection or to one record, newest first."""
     rows = workspace.fetch(

@@ -5,7 +5,7 @@ Every write happens under the workspace's lock, so the tables need no indexes to
 
 from pathlib import Path
 
-from laidline.store import keying, replaying
+from laidline.store import group_migration, key_migration
 
 _FORMATS = Path(__file__).with_name("formats")
 
@@ -21,5 +21,5 @@ MIGRATIONS: tuple[str, ...] = tuple(
 )
 """Entry n takes a database from format n to format n + 1."""
 
-AFTER_SQL = {4: (keying.give_keys, replaying.save_groups)}
+AFTER_SQL = {4: (key_migration.give_keys, group_migration.save_groups)}
 """By format, what has to be done in Python once its SQL has run, in order."""

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import fft, ndimage
 
-from laidline.surface.aligning import Pose, laid_over
+from laidline.domain.arrays import Grey
 from laidline.surface.fibres import fast_shape, waves
-from laidline.surface.grey import Grey
+from laidline.surface.overlap_search import Pose, laid_over
 
 LEAST_STRENGTH = 12.0
 """In standard deviations. Chance reaches about 8, once the best of all poses has been fitted."""

@@ -12,8 +12,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from laidline.domain.positions import Mask, Positions
-from laidline.surface.grey import Grey, reduced, reduction
+from laidline.domain.arrays import Floats, Grey, Mask, Positions
+from laidline.surface.grey import reduced, reduction
 
 Places: TypeAlias = NDArray[np.complex128]
 
@@ -109,7 +109,7 @@ def _heights(strips: Grey, lengths_mm: Grey, order: int) -> Grey:
     return np.asarray(heights / (deviation + 1e-12))
 
 
-def _link_costs(columns: Positions) -> NDArray[np.float64]:
+def _link_costs(columns: Positions) -> Floats:
     """Return (intervals, lines, lines): what it costs for one line to follow another in a run."""
     apart_mm = np.maximum(columns[:, None] - columns, 1e-3) * _GRID_MM
     ratios = apart_mm / _INTERVALS_MM[:, None, None]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from laidline.surface.aligning import Pose, laid_over, shifted
-from laidline.surface.grey import Grey
+from laidline.domain.arrays import Grey
+from laidline.surface.overlap_search import Pose, laid_over, shifted
 
 _UNMOVED_SHARE = 0.002
 """No sheet is put back to within this share of the frame."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
-from laidline.surface.grey import Grey
+from laidline.domain.arrays import Grey, Mask
 
 BAND = (0.03, 0.32)
 """In cycles a pixel. Below it lies the light, and above it the noise and the blur of turning."""
@@ -22,7 +22,7 @@ _PATTERN_TIMES = 10.0
 """A wave with this many times the power of its neighbours is a pattern. Chance gives 1 in 300."""
 
 
-def _even_grain(grey: Grey) -> tuple[Grey, NDArray[np.bool_]]:
+def _even_grain(grey: Grey) -> tuple[Grey, Mask]:
     """Return the local contrast at one strength everywhere, and where it is the paper's own."""
     grain = grey - ndimage.uniform_filter(grey, _LOCAL_PX)
     energy = np.maximum(ndimage.uniform_filter(grain**2, _LOCAL_PX), 1e-12)

@@ -7,11 +7,12 @@ from itertools import product
 
 import numpy as np
 
-from laidline.surface import aligning
+from laidline.domain.arrays import Grey
+from laidline.surface import overlap_search
 from laidline.surface.agreement import Agreement, agreement
-from laidline.surface.aligning import Pose
 from laidline.surface.fibres import fibres_of, lit_crosswise
-from laidline.surface.grey import Grey, resized
+from laidline.surface.grey import resized
+from laidline.surface.overlap_search import Pose
 
 _JUDGED_SIDE_PX = 448
 """The short side at which fibres are judged: 22 µm a pixel for the published rig."""
@@ -98,13 +99,13 @@ class Fit:
 
     def between(self, first: Grey, second: Grey) -> "Fit":
         """Return the same pose for the two pictures at other sizes."""
-        to_own = aligning.rescaled(first.shape, self.first.shape)
-        from_own = aligning.rescaled(self.second.shape, second.shape)
+        to_own = overlap_search.rescaled(first.shape, self.first.shape)
+        from_own = overlap_search.rescaled(self.second.shape, second.shape)
         return Fit(first, second, from_own @ self.pose @ to_own)
 
     def refined(self, radius_px: float = math.inf) -> "Fit":
         """Return an exact pose, from one that holds within this radius of the middle."""
-        pose = aligning.fitted(self.first, self.second, self.pose, radius_px)
+        pose = overlap_search.fitted(self.first, self.second, self.pose, radius_px)
         return Fit(self.first, self.second, pose)
 
     def agreement(self) -> Agreement:
@@ -122,7 +123,7 @@ def _swept(pair: _Pair, sweep: _Sweep, *, crosswise: bool) -> Fit | None:
     backwards = sweep.backwards if are_alike else pair.second_is_smaller
     source, target = (second, first) if backwards else (first, second)
     tries = sweep.tries(radius_px)[: max(_MOST_SWEPT_PIXELS // target.size, 5)]
-    pose = aligning.sweep(source, target, radius_px, tries)
+    pose = overlap_search.sweep(source, target, radius_px, tries)
     if pose is None:
         return None
     fit = Fit(source, target, pose).refined(radius_px)

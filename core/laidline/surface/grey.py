@@ -1,13 +1,9 @@
 """A picture as an array, and the plain things that are done to it before it is measured."""
 
-from typing import TypeAlias
-
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
-Grey: TypeAlias = NDArray[np.float32]
-"""(rows, columns), or a stack of those."""
+from laidline.domain.arrays import Grey
 
 LEAST_SIDE_PX = 64
 

@@ -6,10 +6,9 @@ Two impressions of one plate line up as well as two captures of one sheet do, bu
 import numpy as np
 from scipy import ndimage
 
-from laidline.domain.positions import Mask
-from laidline.surface.aligning import Pose, laid_over
+from laidline.domain.arrays import Grey, Mask
 from laidline.surface.fibres import lit_crosswise
-from laidline.surface.grey import Grey
+from laidline.surface.overlap_search import Pose, laid_over
 
 _BAREST_SHARE = 0.12
 _AROUND_PX = 7

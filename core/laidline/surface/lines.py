@@ -9,11 +9,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from laidline.domain.arrays import Grey, Mask, Positions
 from laidline.domain.lines import Lines
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.surface import Ruling, Segment
 from laidline.surface.chains import Places, find_chain_lines
-from laidline.surface.grey import LEAST_SIDE_PX, Grey, contrast_of, reduced, reduction
+from laidline.surface.grey import LEAST_SIDE_PX, contrast_of, reduced, reduction
 from laidline.surface.rulings import find_rulings, tile_by_tile
 from laidline.surface.spectrum import Spectrum
 

@@ -8,13 +8,12 @@ import math
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from scipy import fft, ndimage
 
-from laidline.domain.positions import Mask
+from laidline.domain.arrays import Floats, Grey, Mask
 from laidline.domain.surface import Surface
-from laidline.surface.grey import LEAST_SIDE_PX, Grey, contrast_of, reduced, reduction
+from laidline.surface.grey import LEAST_SIDE_PX, contrast_of, reduced, reduction
 from laidline.surface.lines import find_lines
 from laidline.surface.paper import find_paper
 
@@ -43,15 +42,13 @@ def _roughness(grey: Grey, um_per_px: float) -> float:
     return float(ndimage.gaussian_filter(relative, smoothing_px).std())
 
 
-def _resolved_sizes_um(side_px: int, um_per_px: float) -> NDArray[np.float64]:
+def _resolved_sizes_um(side_px: int, um_per_px: float) -> Floats:
     """Return those of `SIZES_UM` that an image with this short side shows."""
     is_shown = (2.4 * um_per_px <= SIZES_UM) & (side_px * um_per_px / 2 >= SIZES_UM)
     return np.asarray(SIZES_UM[is_shown])
 
 
-def _relief_and_direction(
-    contrast: Grey, sizes_px: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], float | None]:
+def _relief_and_direction(contrast: Grey, sizes_px: Floats) -> tuple[Floats, float | None]:
     """Return the root mean square contrast in each band of size, and the main direction."""
     if not len(sizes_px):
         return np.zeros(0), None

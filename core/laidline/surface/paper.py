@@ -1,10 +1,10 @@
 """Find the paper in a picture of a sheet, apart from its ground, ruler and label."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from laidline.surface.grey import Grey, reduced, resized
+from laidline.domain.arrays import Grey, Mask
+from laidline.surface.grey import reduced, resized
 
 _WIDEST_FRAME_UM = 30_000.0
 """A picture of less than this is a microscope's, and all of it is paper."""
@@ -25,7 +25,7 @@ def _cells(grey: Grey, side: int) -> tuple[Grey, Grey]:
     return tones, grains
 
 
-def find_paper(grey: Grey, um_per_px: float) -> NDArray[np.bool_]:
+def find_paper(grey: Grey, um_per_px: float) -> Mask:
     """Return where the paper is: the grainy region, within sharp edges, that fills the middle.
 
     It is all of the picture if that has no such edges.

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from laidline.domain.positions import Mask
+from laidline.domain.arrays import Grey, Mask
 from laidline.domain.same_sheet import Proof
-from laidline.surface.aligning import Pose, laid_over, rescaled, shifted
-from laidline.surface.grey import Grey, light_of, resized
+from laidline.surface.grey import light_of, resized
+from laidline.surface.overlap_search import Pose, laid_over, rescaled, shifted
 
 _LONGEST_SIDE_PX = 1200
 _AGREES = np.array([230, 159, 0], np.float32)

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from laidline.domain.arrays import Grey
 from laidline.domain.same_sheet import Outcome, Overlay, Placement
-from laidline.surface import aligning, copies
+from laidline.surface import copies, overlap_search
 from laidline.surface.agreement import LEAST_STRENGTH, Agreement, agreement_map
 from laidline.surface.fits import Fit, fits
-from laidline.surface.grey import Grey, resized
+from laidline.surface.grey import resized
 from laidline.surface.ink import agrees_where_bare
 from laidline.surface.proof import proof_of
 
@@ -34,7 +35,7 @@ def _placement(fit: Fit, whole: Fit) -> Placement:
     (a, b), (c, d) = whole.pose[:2, :2]
     middle = whole.pose @ [whole.first.shape[1] / 2, whole.first.shape[0] / 2, 1]
     across, down = middle[:2] - np.divide(whole.second.shape[::-1], 2)
-    covered = aligning.laid_over(np.ones_like(fit.second), fit.pose, fit.first.shape)
+    covered = overlap_search.laid_over(np.ones_like(fit.second), fit.pose, fit.first.shape)
     smaller = min(fit.first.size, fit.second.size / np.linalg.det(fit.pose))
     return Placement(
         shift_px=(float(across), float(down)),

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft, ndimage, special
 
-from laidline.surface.grey import Grey, light_of
+from laidline.domain.arrays import Floats, Grey
+from laidline.surface.grey import light_of
 
 PEAK_RADIUS_BINS = 2.0
 
@@ -20,7 +21,7 @@ _CANDIDATES = 24
 _TAPER_POWER = 0.6
 
 
-def _phases(frequencies: NDArray[np.float64], length: int) -> NDArray[np.complex64]:
+def _phases(frequencies: Floats, length: int) -> NDArray[np.complex64]:
     """Return a complex wave for each frequency, as (frequencies, length), with 1 in the middle."""
     places = np.arange(length) - (length - 1) / 2
     return np.exp(2j * np.pi * np.outer(frequencies, places)).astype(np.complex64)
@@ -57,7 +58,7 @@ class Spectrum:
         self._whitened = self._power / self._ring_level(np.abs(self._waves))
 
     @cached_property
-    def _rings(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def _rings(self) -> tuple[Floats, Floats]:
         """The log radius and the log mean power of rings, which medians keep free of peaks."""
         radii = np.abs(self._waves)
         edges = np.geomspace(1.5 * self.bin, self.highest + 3 * self.bin, 10)
@@ -67,10 +68,10 @@ class Spectrum:
         ]
         return np.log(edges[1:-1]), np.log(levels) - math.log(self._median_share)
 
-    def _ring_level(self, radii: NDArray[np.float64] | float) -> NDArray[np.float64]:
+    def _ring_level(self, radii: Floats | float) -> Floats:
         return np.asarray(np.exp(np.interp(np.log(np.maximum(radii, 1e-9)), *self._rings)))
 
-    def _neighbours(self, wave: complex) -> tuple[NDArray[np.complex128], NDArray[np.float64]]:
+    def _neighbours(self, wave: complex) -> tuple[NDArray[np.complex128], Floats]:
         """Return the places around a peak, in bins along and across its wave, and their levels."""
         offsets = (self._waves - wave) / self.bin
         distances = np.abs(offsets)
@@ -94,7 +95,7 @@ class Spectrum:
         return float(level * self._ring_level(abs(wave)))
 
     def _amplitudes(
-        self, across: NDArray[np.float64], upwards: NDArray[np.float64], tile: int | None = None
+        self, across: Floats, upwards: Floats, tile: int | None = None
     ) -> NDArray[np.complex64]:
         """Return (tiles, upwards, across) half amplitudes, with the phase at each tile's middle."""
         tiles = self._tiles if tile is None else self._tiles[tile : tile + 1]

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.domain.column_names import named
 from laidline.domain.judgements import Judgement, Task
 from laidline.domain.numbers import numbers
@@ -80,7 +80,7 @@ def _judges(table: Table, default: str) -> list[str]:
     return _in_one_spelling(name or default for name in _cells(table, _column(table, _JUDGE)))
 
 
-def _check_direction(task: Task, selves: NDArray[np.float64], others: NDArray[np.float64]) -> None:
+def _check_direction(task: Task, selves: Floats, others: Floats) -> None:
     """Refuse scores of samples with themselves that flatly contradict what the scores should be."""
     selves = selves[np.isfinite(selves)]
     others = others[np.isfinite(others)]

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.cache import derived
+from laidline.domain.arrays import Floats
 from laidline.domain.text import tidy
 from laidline.errors import TableError
 
@@ -79,7 +80,7 @@ def _read_apart(data: NDArray[np.uint8], max_side: int) -> dict[str, NDArray[Any
     return dict(np.load(io.BytesIO(child.stdout)))
 
 
-def read_matlab(data: bytes, max_side: int) -> tuple[NDArray[np.float64], list[str] | None]:
+def read_matlab(data: bytes, max_side: int) -> tuple[Floats, list[str] | None]:
     """Return the (n, n) values, with NaN where one is missing, and the n labels if it has any."""
     arrays = _read_apart(np.frombuffer(data, np.uint8), max_side)
     if "refusal" in arrays:

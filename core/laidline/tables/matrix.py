@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.domain.numbers import numbers
 from laidline.domain.text import folded
 from laidline.errors import TableError
@@ -23,7 +23,7 @@ BLANKS = ("", "-", "–", "na", "n/a", "#n/a", "nan", "none", "null", "?")
 class Matrix:
     """Scores between every two of some samples."""
 
-    values: NDArray[np.float64]
+    values: Floats
     """(n, n), with NaN where nobody judged the pair."""
     labels: list[str] | None
     corner: str = ""

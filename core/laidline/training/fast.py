@@ -8,7 +8,7 @@ from laidline.methods.tensors import flat_field, reduced, tiles
 from laidline.methods.triplet import Network, compressed
 from laidline.training.loss import all_triplets_loss
 from laidline.training.recipe import Data, embed, initialised, renumbered
-from laidline.training.sampling import Jitter, Members, jittered
+from laidline.training.tile_sampler import Jitter, Members, jittered
 
 PAPERS = 48
 TILES = 4

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from laidline.methods.smoothing import TILE
+from laidline.methods.broad_tone import TILE
 from laidline.methods.tensors import reduced
 from laidline.methods.triplet import Network
 from laidline.training.loss import triplet_loss
 from laidline.training.recipe import Data, embed, initialised, renumbered
-from laidline.training.sampling import Members, integers, squares
+from laidline.training.tile_sampler import Members, integers, squares
 
 RANDOM_TILES = 16
 HELD_TILES = 3

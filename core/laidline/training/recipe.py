@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from laidline.device import has_native_bf16
+from laidline.domain.arrays import Positions
 from laidline.methods.base import Windows
 from laidline.methods.triplet import Network
 
@@ -20,9 +20,9 @@ class Data:
 
     windows: Iterable[Windows]
     """In pieces, so that only the reduced copies are ever all in memory."""
-    labels: NDArray[np.intp]
+    labels: Positions
     """Tiles with one label belong together. Without known groups, one label an image."""
-    families: NDArray[np.intp]
+    families: Positions
     """A family is never split between training and validation."""
 
 
@@ -37,7 +37,7 @@ class Recipe(Protocol):
     max_checks: int
     averaging: float
     """How much of the kept model is its own past at each step. 0 keeps the latest weights."""
-    trained_on: NDArray[np.intp]
+    trained_on: Positions
 
     def new_network(self) -> Network:
         """Return a network with random weights."""
@@ -74,7 +74,7 @@ def initialised(network: Network, draw_weights: Callable[[Tensor], Tensor]) -> N
     return network
 
 
-def renumbered(labels: NDArray[np.intp], device: torch.device) -> Tensor:
+def renumbered(labels: Positions, device: torch.device) -> Tensor:
     """Return the labels on the device, numbered from 0 with no gaps."""
     _, numbers = np.unique(labels, return_inverse=True)
     return torch.from_numpy(numbers).to(device)

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import streamlit as st
 
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.labels import abridged
 from laidline.domain.listing import Item, Listing
 from laidline.domain.measurements import with_unit
 from laidline.domain.numbers import numbers
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import counted
 from laidline.workflows.collections import export
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common import (
     filters,
     grid,
-    paging,
+    pager,
     pickers,
     selection,
     surfaces,
@@ -72,12 +72,12 @@ def _card(listing: Listing, item: Item, by: str | None) -> grid.Card:
 
 
 def _page(listing: Listing, positions: Positions, by: str | None) -> None:
-    shown = paging.current(positions.tolist(), CARDS_A_PAGE)
+    shown = pager.current(positions.tolist(), CARDS_A_PAGE)
     cards = [_card(listing, listing.items[at], by) for at in shown]
     if any(card.glyph for card in cards):
         st.caption(grid.GLYPH_KEY)
     grid.grid(cards, "browse", COLUMNS)
-    paging.turner(len(positions), CARDS_A_PAGE)
+    pager.turner(len(positions), CARDS_A_PAGE)
 
 
 def show(ctx: Context) -> None:

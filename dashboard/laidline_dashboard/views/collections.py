@@ -11,17 +11,17 @@ from laidline_dashboard import pages
 from laidline_dashboard.widgets.admin import packs
 from laidline_dashboard.widgets.collections import (
     bin,
-    exporting,
+    downloads,
     field_settings,
     history,
-    importing,
+    import_form,
     rig_check,
     settings,
     view_check,
 )
 from laidline_dashboard.widgets.common import jobs, pickers, url
 from laidline_dashboard.widgets.common.messages import explained
-from laidline_dashboard.widgets.identify import calibrating
+from laidline_dashboard.widgets.identify import calibration_panel
 
 ADD = "Add"
 BIN = "Bin"
@@ -47,15 +47,15 @@ def _pass_on(ctx: Context, listing: Listing) -> None:
         packs.pack_form(ctx, listing.collection.name)
     with right:
         st.subheader("As a spreadsheet")
-        exporting.show(ctx, listing)
+        downloads.show(ctx, listing)
 
 
 _PARTS: dict[str, Callable[[Context, Listing], None]] = {
-    ADD: importing.add_to,
+    ADD: import_form.add_to,
     "Settings": settings.show,
     "Fields": field_settings.show,
     "Check the rig": rig_check.show,
-    "Calibrate": calibrating.calibrate,
+    "Calibrate": calibration_panel.calibrate,
     "Check views": view_check.check_views,
     PASS_ON: _pass_on,
     "History": history.show,
@@ -64,7 +64,7 @@ _PARTS: dict[str, Callable[[Context, Listing], None]] = {
 
 
 def _choose_collection(ctx: Context, part: str) -> Listing:
-    importing.note_the_picker()
+    import_form.note_the_picker()
     with st.container(width=_PICKER_PX, gap="xxsmall"):  # a credit goes under the picker
         listing = pickers.collection(ctx, width=_PICKER_PX, label_visibility="collapsed")
     if part == ADD:
@@ -111,7 +111,7 @@ def _job(ctx: Context, parts: dict[str, str]) -> None:
     elif part == ADD and (url.get("new") or is_first):
         with which:
             name = _name_new_collection(ctx, is_first=is_first)
-        importing.add_to_new(ctx, name)
+        import_form.add_to_new(ctx, name)
     else:
         with which:
             listing = _choose_collection(ctx, part)

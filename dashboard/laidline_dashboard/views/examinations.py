@@ -14,14 +14,14 @@ from laidline.reports.sections import doubts, groups, particulars, study
 from laidline.reports.study_rows import study_rows
 from laidline.tables.write import xlsx_bytes
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations, rerun, signing
+from laidline.workflows.identify import examinations, rerun, signature
 from laidline_dashboard import pages
 from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import charts, jobs, url
 from laidline_dashboard.widgets.common.downloads import download, hand_over
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
-from laidline_dashboard.widgets.identify import final_reports, findings, report_list, reporting
+from laidline_dashboard.widgets.identify import final_reports, findings, report_button, report_list
 from laidline_dashboard.widgets.identify.new_study import new_study
 
 SHOWN_LINES = 20
@@ -76,13 +76,13 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
             download("Spreadsheet", name, lambda: xlsx_bytes(study_rows(saved)), f"rows.{key}")
         # A PDF may be refused, and a download button has no way to say why.
         wants_pdf = st.button("Draft PDF", f"saved.{key}.pdf", icon=":material/download:")
-        make = partial(reporting.document_file, saved, ".docx")
-        download("Draft Word", reporting.file_name(saved, ".docx"), make, f"saved.{key}.docx")
+        make = partial(report_button.document_file, saved, ".docx")
+        download("Draft Word", report_button.file_name(saved, ".docx"), make, f"saved.{key}.docx")
         _figures(saved, key)
         if st.button("Run it again", f"rerun.{key}", icon=":material/replay:"):
             _run_again(ctx, saved, key)
         may_bin = ctx.may(Role.EDITOR) and all(
-            each.examination != key for each in signing.every(ctx)
+            each.examination != key for each in signature.every(ctx)
         )
         if may_bin and st.button("Move to the bin", f"bin.{key}", type="tertiary"):
             examinations.delete(ctx, key)
@@ -90,7 +90,9 @@ def _actions(ctx: Context, saved: Examination, key: int) -> None:
             done(f'Moved "{saved.title}" to the bin. {TO_RESTORE}')
     if wants_pdf:
         with explained(), st.spinner("Writing the report"):
-            hand_over(reporting.file_name(saved, ".pdf"), reporting.document_file(saved, ".pdf"))
+            hand_over(
+                report_button.file_name(saved, ".pdf"), report_button.document_file(saved, ".pdf")
+            )
 
 
 def _lines(lines: list[str]) -> None:

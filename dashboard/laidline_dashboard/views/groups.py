@@ -12,15 +12,15 @@ from laidline.figures.trees import cut_tree
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import answer, changes, saved, table
-from laidline.workflows.explore.groups.measuring import NotMeasuredError
 from laidline.workflows.explore.groups.pictures import common_width
+from laidline.workflows.explore.groups.print_vectors import NotMeasuredError
 from laidline.workflows.explore.groups.tree import PrintTree, print_tree
-from laidline_dashboard.widgets.common import filters, jobs, paging, pickers, selection, url
+from laidline_dashboard.widgets.common import filters, jobs, pager, pickers, selection, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart, download_menu, plate_menu
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
-from laidline_dashboard.widgets.explore import group_editing, group_question, scope
+from laidline_dashboard.widgets.explore import group_editor, group_question, scope
 from laidline_dashboard.widgets.explore.group_rows import ACROSS, GroupRows
 
 ROWS_A_PAGE = 8
@@ -103,7 +103,7 @@ def _draw_row(drawer: GroupRows, grouping: Grouping, row: Row) -> None:
                 title = "Each on its own" if len(row) > 1 else "On its own"
                 st.markdown(f"**{title}**{beside}", width="stretch")
             if may_edit:
-                group_editing.change_menu(drawer.ctx, grouping, row)
+                group_editor.change_menu(drawer.ctx, grouping, row)
         drawer.draw(row)
 
 
@@ -139,9 +139,9 @@ def show(ctx: Context) -> None:
         if tree is None:
             return
         standing = saved.shown(ctx, tree)
-        group_editing.save_what_was_chosen(ctx, asked, standing)
+        group_editor.save_what_was_chosen(ctx, asked, standing)
         with controls:
-            group_editing.saving(ctx, asked, standing)
+            group_editor.saving(ctx, asked, standing)
         grouping = standing.grouping
         _say(grouping)
         is_calibrated = tree.cut.source in (CutSource.REFERENCES, CutSource.KNOWN_GROUPS)
@@ -157,11 +157,11 @@ def show(ctx: Context) -> None:
         groups = [group for group in grouping.groups if drawer.members(group)]
         rows = _rows(tree, groups)
         shown: list[Group] = []
-        for row in paging.current(rows, ROWS_A_PAGE):
+        for row in pager.current(rows, ROWS_A_PAGE):
             completed = answer.with_references(ctx, tree, row)
             _draw_row(drawer, grouping, completed)
             shown += completed
-        paging.turner(len(rows), ROWS_A_PAGE)
+        pager.turner(len(rows), ROWS_A_PAGE)
         if is_calibrated:
             with st.expander("How the prints were joined"):
                 _draw_tree(tree, movable=False)

@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from laidline.domain.actors import Role
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.figures import matrices
 from laidline.figures.matrices import Pane
 from laidline.methods import registry

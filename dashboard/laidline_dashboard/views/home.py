@@ -12,7 +12,7 @@ from laidline.workflows.admin.first_steps import Step
 from laidline.workflows.context import Context
 from laidline.workflows.prints import work
 from laidline_dashboard import pages
-from laidline_dashboard.widgets.admin import restoring
+from laidline_dashboard.widgets.admin import restore_form
 from laidline_dashboard.widgets.common import grid, jobs, pickers
 from laidline_dashboard.widgets.common.messages import by_line, plain
 
@@ -166,7 +166,7 @@ def _collection(listing: Listing) -> None:
 
 def show(ctx: Context) -> None:
     """Draw the page. In a new workspace, this also starts making the demo."""
-    restoring.outcome()
+    restore_form.outcome()
     _steps(ctx)
     _whereabouts(ctx)
     _recent_work(ctx)

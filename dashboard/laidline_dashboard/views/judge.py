@@ -12,7 +12,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.teach import teachable, team_answers
 from laidline_dashboard.widgets.common import grid, pickers, url
 from laidline_dashboard.widgets.common.messages import plain
-from laidline_dashboard.widgets.teach import rating
+from laidline_dashboard.widgets.teach import answer_buttons
 
 PILES = "Sort into piles"
 RATE = "Rate a pair"
@@ -45,7 +45,7 @@ def _pile(ctx: Context, listing: Listing, number: int, files: list[str], said: J
     with st.container(border=True, gap="xxsmall", key=f"open-pile-{number}"):
         grid.grid(_thumbnails(listing, files)[-2:], f"pile.{number}", 2, selectable=False)
         shortcut = str(number) if number <= _PILES_WITH_A_KEY else None
-        rating.answer_button(ctx, listing, f"Pile {number} ({len(files)})", said, shortcut)
+        answer_buttons.answer_button(ctx, listing, f"Pile {number} ({len(files)})", said, shortcut)
 
 
 def _finished_piles(ctx: Context, listing: Listing, own: Sequence[Judgement]) -> None:
@@ -60,7 +60,7 @@ def _finished_piles(ctx: Context, listing: Listing, own: Sequence[Judgement]) ->
         if st.button("Sort more", type="primary", shortcut="M"):
             st.session_state[_GOES_ON] = own[-1]
             st.rerun()
-        rating.undo_button(ctx, listing, own, "U")
+        answer_buttons.undo_button(ctx, listing, own, "U")
     with st.container(horizontal=True):
         for number, files in enumerate(piles.values(), 1):
             width_px = _FINISHED_PX * len(files) + _BORDERS_PX
@@ -90,8 +90,8 @@ def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[
         st.progress(len(placed) / size, question)
         _windows(listing, [file])
         with st.container(horizontal=True):
-            rating.answer_button(ctx, listing, "A new pile", answer, "N")
-            rating.undo_button(ctx, listing, own, "U")
+            answer_buttons.answer_button(ctx, listing, "A new pile", answer, "N")
+            answer_buttons.undo_button(ctx, listing, own, "U")
     with right:
         if not piles:
             st.info("Put papers that look alike in one pile. Make as many piles as you need.")
@@ -122,7 +122,7 @@ def _judge_a_pair(
     pair = questions.next_pair(list(listing.by_file), said, judge, skipped)
     if pair is None:
         st.success("You have judged or skipped every pair.")
-        rating.undo_button(ctx, listing, own, "U")
+        answer_buttons.undo_button(ctx, listing, own, "U")
         return
     a, b = pair
     with st.container(width=860):
@@ -132,13 +132,13 @@ def _judge_a_pair(
         if attribute:
             for label, value, key in _MORE_BUTTONS:
                 answer = Judgement(judge, Task.MORE, a, b, attribute=attribute, value=value)
-                rating.answer_button(ctx, listing, label, answer, key)
+                answer_buttons.answer_button(ctx, listing, label, answer, key)
         else:
-            rating.likeness_buttons(ctx, listing, judge, a, b, keys=True)
+            answer_buttons.likeness_buttons(ctx, listing, judge, a, b, keys=True)
         st.button(
             "Skip", on_click=skipped.append, args=(frozenset(pair),), shortcut="S", type="tertiary"
         )
-        rating.undo_button(ctx, listing, own, "U")
+        answer_buttons.undo_button(ctx, listing, own, "U")
 
 
 def _choose_attribute(said: Sequence[Judgement]) -> str:
@@ -159,7 +159,7 @@ def show(ctx: Context) -> None:
     side, main = st.columns([1, 5], gap="medium")
     with side:
         listing = pickers.collection(ctx)
-        judge = rating.judge_name(ctx, listing)
+        judge = answer_buttons.judge_name(ctx, listing)
     name = listing.collection.name
     with main:
         if len(listing.samples) < 2:

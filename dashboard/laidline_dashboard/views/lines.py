@@ -13,7 +13,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.measuring import kept_lines, lines
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.messages import done, explained, plain
-from laidline_dashboard.widgets.surface import marking, moulds, sources
+from laidline_dashboard.widgets.surface import moulds, sheet_tools, sources
 from laidline_dashboard.widgets.surface.sources import Chosen
 
 
@@ -45,7 +45,7 @@ def _change(chosen: Chosen, draft: _Draft, markings: Markings) -> None:
 
 def _ask_scale(chosen: Chosen, draft: _Draft) -> None:
     with explained():
-        um_per_px = marking.given_scale(chosen)
+        um_per_px = sheet_tools.given_scale(chosen)
         check_scale(um_per_px)
         if um_per_px and um_per_px != draft.markings.um_per_px:
             _change(chosen, draft, replace(draft.markings, um_per_px=um_per_px))
@@ -102,12 +102,12 @@ def show(ctx: Context) -> None:
     has_scale = bool(draft.markings.um_per_px or chosen.whole.um_per_px)
     found = lines.measure(chosen.whole, draft.markings) if has_scale else None
     with left:
-        tool = marking.tool(chosen, has_scale=has_scale)
-        marking.sheet(chosen, found, draft.markings, tool, partial(_change, chosen, draft))
+        tool = sheet_tools.tool(chosen, has_scale=has_scale)
+        sheet_tools.sheet(chosen, found, draft.markings, tool, partial(_change, chosen, draft))
     with right:
         if found is None:
             st.info("The scale is not known. Click two marks on the ruler, or type the scale.")
-        if tool == marking.RULER:
+        if tool == sheet_tools.RULER:
             _ask_scale(chosen, draft)
         if found is None:
             return

@@ -21,7 +21,7 @@ from laidline_dashboard import pages, state, wall_files
 from laidline_dashboard.widgets.common import filters, jobs, selection, surfaces
 from laidline_dashboard.widgets.common.component import component
 from laidline_dashboard.widgets.explore import scope
-from laidline_dashboard.widgets.wall import arrivals, papers, saving
+from laidline_dashboard.widgets.wall import arrivals, papers, wall_downloads
 
 JOB_TITLE = "Refining the map"
 KEY = "wall"
@@ -92,7 +92,7 @@ def _wall(chosen: scope.Scope, panel: Panel, made: maps.Map, landed: list[dict[s
     if name in pages.PAGES:
         pages.go(name, **parse_qs(query))
     if result.get("saved"):
-        saving.save(result["saved"], panel, made, chosen.units(panel))
+        wall_downloads.save(result["saved"], panel, made, chosen.units(panel))
 
 
 def show(ctx: Context) -> None:

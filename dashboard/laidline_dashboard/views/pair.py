@@ -27,7 +27,7 @@ from laidline_dashboard.widgets.common.surfaces import marked_pictures, measures
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.common.viewer import viewer
 from laidline_dashboard.widgets.surface import same_sheet
-from laidline_dashboard.widgets.teach import rating
+from laidline_dashboard.widgets.teach import answer_buttons
 
 VIEWER_HEIGHT_PX = 350
 
@@ -161,7 +161,7 @@ def _show_likeness(ctx: Context, pair: Pair) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if ctx.may(Role.EDITOR) and is_one_collection and not is_one_record:
                 with st.popover("How alike do you find them?"):
-                    rating.rate_pair(ctx, listing, shown[0][1].file, shown[1][1].file)
+                    answer_buttons.rate_pair(ctx, listing, shown[0][1].file, shown[1][1].file)
             name = listing.collection.name
             pages.link("browse", f"Browse {plain(name)}", **pages.as_left("browse", name))
 

@@ -6,7 +6,7 @@ from laidline.domain.actors import Role
 from laidline.domain.listing import Item, Listing
 from laidline.domain.records import Record
 from laidline.errors import NotFoundError
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.prints import work
@@ -58,7 +58,7 @@ def _delete(ctx: Context, prints: Listing, record: Record) -> None:
     name = prints.collection.name
     label = "Move the print to the bin"
     if st.button(label, f"delete.{record.key}", icon=":material/delete:", type="tertiary"):
-        deleting.delete(ctx, name, ids=[record.id])
+        deletion.delete(ctx, name, ids=[record.id])
         st.toast(f"Moved to the bin, with its file. {TO_RESTORE}")
         pages.go("browse", **pages.as_left("browse", name))
 

@@ -7,7 +7,7 @@ from laidline.domain.finding import distance_text
 from laidline.domain.listing import Item, Listing
 from laidline.domain.records import Record, Sample
 from laidline.errors import NotFoundError
-from laidline.workflows.collections import deleting
+from laidline.workflows.collections import deletion
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import captures, derived_fields, measurements, ranking
 from laidline_dashboard import pages
@@ -89,9 +89,9 @@ def _delete(ctx: Context, listing: Listing, record: Record, sample: Sample | Non
         return
     with explained():
         if sample:
-            deleting.delete(ctx, name, sample_keys=[sample.key])
+            deletion.delete(ctx, name, sample_keys=[sample.key])
         else:
-            deleting.delete(ctx, name, ids=[record.id])
+            deletion.delete(ctx, name, ids=[record.id])
         st.toast(f"Moved to the bin. {TO_RESTORE}")
         pages.go("browse", **pages.as_left("browse", name))
 

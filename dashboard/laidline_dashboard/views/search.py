@@ -18,7 +18,7 @@ from laidline.reports.sections.pictures import with_neighbours
 from laidline.workflows.admin import first_steps
 from laidline.workflows.context import Context
 from laidline.workflows.identify import search
-from laidline.workflows.identify.illustrating import illustrated
+from laidline.workflows.identify.illustrations import illustrated
 from laidline.workflows.identify.search import StoredRecord
 from laidline.workflows.measuring import captures, measurements
 from laidline.workflows.measuring.spaces import Space
@@ -33,7 +33,7 @@ from laidline_dashboard.widgets.identify import (
     measurement_boxes,
     queries,
     query_sources,
-    reporting,
+    report_button,
     saving_uploads,
     subjects,
 )
@@ -158,7 +158,9 @@ def _keep(
     ctx: Context, results: Sequence[_Result], question: Question, stored: StoredRecord | None
 ) -> None:
     found = [result.finding for result in results]
-    subject = reporting.report(ctx, found, [result.sheet for result in results], question, stored)
+    subject = report_button.report(
+        ctx, found, [result.sheet for result in results], question, stored
+    )
     download_csv("Results", "closest-papers", lambda: result_rows(found))
     first = results[0].listing
     if stored and stored[0].collection.of_prints:

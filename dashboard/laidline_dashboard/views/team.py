@@ -9,8 +9,8 @@ from laidline.domain.actors import Actor, Role
 from laidline.jobs import control
 from laidline.workflows.admin import backups, team
 from laidline.workflows.context import Context
-from laidline_dashboard import hosting
-from laidline_dashboard.widgets.admin import devices, restoring
+from laidline_dashboard import server_settings
+from laidline_dashboard.widgets.admin import devices, restore_form
 from laidline_dashboard.widgets.common import jobs
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 
@@ -36,13 +36,13 @@ def _link(ctx: Context, actor: Actor, token: str) -> None:
             "Yours alone. It is printed when Laidline starts; replacing it signs you out."
         )
     else:
-        address.code(hosting.url(token), language=None)
+        address.code(server_settings.url(token), language=None)
     label = "Replace" if actor in team.STANDING.values() else "Revoke"
     with button.popover(label, key=f"revoke.{token[:6]}"):
         if st.button("End it now, open windows too", f"end.{actor.name}", type="primary"):
             team.revoke(ctx, actor.name)
             if actor.role is Role.OWNER:
-                hosting.announce()
+                server_settings.announce()
             done("That link no longer works.")
 
 
@@ -74,7 +74,7 @@ def _invite(ctx: Context) -> None:
 
 def _links(ctx: Context) -> None:
     st.subheader("Links")
-    if not hosting.is_sharing():
+    if not server_settings.is_sharing():
         st.info(
             "Laidline now answers only this computer. To let colleagues in, stop it and "
             "start it with `laidline serve --share`."
@@ -126,7 +126,7 @@ def show(ctx: Context) -> None:
         _backup(ctx, kept)
         if not kept.read_only:
             is_busy = any(job.active for job in control.every(ctx))
-            restoring.show(kept.folder, ctx.actor, kept.backup_file, is_busy=is_busy)
+            restore_form.show(kept.folder, ctx.actor, kept.backup_file, is_busy=is_busy)
     _links(ctx)
     if kept:
         st.subheader("This computer")

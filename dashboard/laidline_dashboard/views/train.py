@@ -9,7 +9,7 @@ from laidline.domain.listing import Listing
 from laidline.jobs import control
 from laidline.methods import registry
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods, model_cards, self_fitting
+from laidline.workflows.measuring import first_fit, methods, model_cards
 from laidline.workflows.teach import models, train
 from laidline_dashboard.widgets.common import jobs, pickers, url
 from laidline_dashboard.widgets.common.messages import done, explained
@@ -39,7 +39,7 @@ def _adapt(ctx: Context, listing: Listing) -> None:
     )
     name = _name(ctx, listing, "relief")
     if st.button("Adapt to this collection", type="primary"):
-        self_fitting.require_images(listing, "adapt relief")
+        first_fit.require_images(listing, "adapt relief")
         _start(ctx, "adapt", listing, name)
 
 
@@ -78,7 +78,7 @@ def _combine(ctx: Context, listing: Listing) -> None:
     )
     name = _name(ctx, listing, "combined")
     offered = list(methods.choices(ctx))
-    parts = st.multiselect("Methods", offered, self_fitting.DEFAULT_PARTS, registry.label)
+    parts = st.multiselect("Methods", offered, first_fit.DEFAULT_PARTS, registry.label)
     group_by = known.group_field(listing, optional=True)
     if st.button("Combine", type="primary", disabled=len(parts) < 2):
         _start(ctx, "combine", listing, name, parts=parts, group_by=group_by)

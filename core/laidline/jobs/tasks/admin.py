@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from laidline.jobs.tasks import Run, task
-from laidline.workflows.admin import backups, checking, demo
+from laidline.workflows.admin import backups, demo, health_check
 
 
 @task("demo")
@@ -20,5 +20,5 @@ def _backup(run: Run, file: str) -> list[str]:
 
 @task("check")
 def _check(run: Run) -> list[str]:
-    found = checking.check(run.ctx, run.progress)
+    found = health_check.check(run.ctx, run.progress)
     return [found.summary, *found.lines]

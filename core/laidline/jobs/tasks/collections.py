@@ -7,7 +7,6 @@ from pydantic import TypeAdapter
 
 from laidline.errors import LaidlineError
 from laidline.jobs.tasks import Line, Run, task
-from laidline.workflows.collections import manage
 from laidline.workflows.collections.adding import request, write
 
 
@@ -22,13 +21,10 @@ def _add(
     options: dict[str, Any],
     key: int | None = None,
 ) -> list[Line]:
-    """Add to the collection of this `key`. An order of format 1 has only its name at the time.
+    """Add to a collection. With its `key`, a rename while the job waits makes no difference.
 
     `catalogue` names the last of the job's inputs, and `uploads` names those before it.
     """
-    if key is None:
-        found = manage.once_called(run.ctx, collection)
-        key = found.key if found else None
     table = request.Incoming(catalogue, run.inputs / str(len(uploads))) if catalogue else None
     if paths:
         batches = request.from_paths(run.ctx, [Path(path) for path in paths], table)

@@ -6,7 +6,7 @@ from typing import Any
 from laidline.jobs.tasks import Line, Run, task
 from laidline.store.files import replacing
 from laidline.store.workspace import explained
-from laidline.workflows.admin.packs import choosing, packing, unpacking
+from laidline.workflows.admin.packs import pack_choices, pack_reader, pack_writer
 from laidline.workflows.collections import manage
 
 
@@ -18,8 +18,10 @@ def _pack(
     ctx = run.ctx
     name = manage.with_key(ctx, key).name
     with explained(ctx.workspace.root), replacing(run.result) as file:
-        receipt = packing.write(ctx, name, file, choosing.Contents(**contents), run.progress)
-    packing.remember(ctx, manage.with_key(ctx, key).name, receipt)
+        receipt = pack_writer.write(
+            ctx, name, file, pack_choices.Contents(**contents), run.progress
+        )
+    pack_writer.remember(ctx, manage.with_key(ctx, key).name, receipt)
     return [receipt.summary, *receipt.notes]
 
 
@@ -29,7 +31,7 @@ def _unpack(
 ) -> list[Line]:
     """Without a `path` on the server, the pack is the job's one upload."""
     file = Path(path) if path else run.inputs / "0"
-    name, outcome = unpacking.add(
+    name, outcome = pack_reader.add(
         run.ctx,
         file,
         collection,

@@ -4,7 +4,7 @@ from typing import Any
 
 from laidline.jobs.tasks import Run, task
 from laidline.workflows.measuring import spaces
-from laidline.workflows.teach import fitting, perception, train
+from laidline.workflows.teach import perception, quick_models, train
 
 
 @task("train")
@@ -15,7 +15,7 @@ def _train(run: Run, collection: str, name: str, settings: dict[str, Any]) -> li
 
 @task("adapt")
 def _adapt(run: Run, collection: str, name: str) -> list[str]:
-    fitting.adapt(run.ctx, collection, name, run.progress)
+    quick_models.adapt(run.ctx, collection, name, run.progress)
     spaces.space(run.ctx, collection, name, run.progress)
     return [f"{name} is ready."]
 
@@ -24,7 +24,7 @@ def _adapt(run: Run, collection: str, name: str) -> list[str]:
 def _combine(
     run: Run, collection: str, name: str, parts: list[str], group_by: str | None
 ) -> list[str]:
-    card = fitting.combine(run.ctx, collection, name, parts, group_by, run.progress)
+    card = quick_models.combine(run.ctx, collection, name, parts, group_by, run.progress)
     return [f"{name} is ready. {card['about']}"]
 
 

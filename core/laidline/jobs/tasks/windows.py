@@ -2,7 +2,7 @@
 
 from laidline.jobs.tasks import Run, task
 from laidline.workflows.collections import reframe
-from laidline.workflows.measuring import spaces, upgrading
+from laidline.workflows.measuring import old_cuts, spaces
 
 
 @task("frame")
@@ -15,5 +15,5 @@ def _frame(run: Run, collection: str, um_per_px: float | None, window_px: int | 
 @task("reread")
 def _reread(run: Run, collections: list[str]) -> list[str]:
     """`collections` says who may see the job. It reads all that its starter can see."""
-    notes = upgrading.catch_up(run.ctx, run.progress, retry=True)
-    return ["The images have been read again.", *notes, *upgrading.unread_warning(run.ctx)]
+    notes = old_cuts.catch_up(run.ctx, run.progress, retry=True)
+    return ["The images have been read again.", *notes, *old_cuts.unread_warning(run.ctx)]

@@ -21,7 +21,7 @@ from laidline.figures.still.charts import chart_file
 from laidline.reports.disclosure import DisclosedPicture
 from laidline.reports.document import Block, Chart, Document, Plate, Style, Table, Text
 from laidline.reports.render import direction, page
-from laidline.reports.render.fitting import fitted
+from laidline.reports.render.page_fit import fitted
 from laidline.reports.render.scripts import chart_caption
 
 _STYLE_NAMES = {

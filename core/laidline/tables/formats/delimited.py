@@ -9,7 +9,7 @@ from itertools import islice
 
 from laidline.errors import TableError
 from laidline.tables import marks
-from laidline.tables.formats import encodings, quoting
+from laidline.tables.formats import encodings, quotation_marks
 from laidline.tables.formulas import unguarded
 from laidline.tables.sheet import (
     MAX_CELL_CHARACTERS,
@@ -42,7 +42,7 @@ def _separator(text: bytes) -> str:
     sample = b"".join(text[:_SAMPLE_BYTES].splitlines(keepends=True)[:_SAMPLE_LINES])
 
     def rows_alike(separator: str) -> int:
-        lines = _lines(quoting.as_csv(sample, separator), separator)
+        lines = _lines(quotation_marks.as_csv(sample, separator), separator)
         rows = islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), 200)
         return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
@@ -105,7 +105,7 @@ def read(data: bytes, encoding: str | None = None) -> Sheet:
         text = text[len(first_line.encode()) :]
     separator = stated[1] if stated else _separator(first_line.encode() if exact else text)
     if not exact:
-        text = quoting.as_csv(text, separator)
+        text = quotation_marks.as_csv(text, separator)
 
     width = _filled_width(_rows(text, separator, exact=exact))
     sheet = Sheet(width=width, doubt=doubt)

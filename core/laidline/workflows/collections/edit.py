@@ -10,7 +10,7 @@ from laidline.domain.records import Record
 from laidline.domain.text import find, folded, tidy
 from laidline.errors import LaidlineError
 from laidline.store import collections, contents, history
-from laidline.tables.merging import edited_by_hand
+from laidline.tables.cell_merge import edited_by_hand
 from laidline.workflows.context import Context
 
 MAX_CELL = 32_000

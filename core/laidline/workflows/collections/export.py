@@ -7,10 +7,10 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from laidline.domain.arrays import Positions
 from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.grouping import Group
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import find, folded
 from laidline.errors import TableError
 from laidline.methods.base import fingerprint

@@ -79,15 +79,6 @@ def with_key(ctx: Context, key: int) -> Collection:
     raise NotFoundError("That collection has been deleted. It may be in the bin.")
 
 
-def once_called(ctx: Context, name: str) -> Collection | None:
-    """Return the collection that has this name, else the one that last had it."""
-    found = ctx.find(name)
-    if found:
-        return found
-    key = history.renamed_from(ctx.workspace, name)
-    return with_key(ctx, key) if key else None
-
-
 def implied(ctx: Context, *, to_add: bool = False, of_prints: bool | None = None) -> str:
     """Return the name of the collection meant when none is named: the only real one, else the demo.
 

@@ -15,7 +15,7 @@ from laidline.imaging.scales import check_scale
 from laidline.progress import Progress, silent
 from laidline.store import collections, contents, history
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import cutting, upgrading
+from laidline.workflows.measuring import cuts, old_cuts
 from laidline.workflows.measuring.captures import cleanest_centre
 from laidline.workflows.measuring.vectors import frame_of
 from laidline.workflows.threads import in_threads
@@ -26,7 +26,7 @@ def changing(ctx: Context, collection: str, wait_s: float = 3) -> Iterator[Listi
     """Give a collection as it is now, and keep others from changing its images meanwhile."""
     ctx.require(Role.EDITOR, "change a window or a scale")
     with ctx.workspace.changing_images(wait_s=wait_s):
-        upgrading.catch_up(ctx)
+        old_cuts.catch_up(ctx)
         yield ctx.listing(collection)
 
 
@@ -41,10 +41,10 @@ def recut(
         )
         if window.is_key_of(sample.window, sample.sha256, box, frame):
             return sample
-        made = cutting.cut(Photograph(files.source_of(sample)), box, frame)
+        made = cuts.cut(Photograph(files.source_of(sample)), box, frame)
     except ImageError as error:
         raise LaidlineError(f"Nothing was changed. {sample.file}: {error}") from error
-    return cutting.keep(files, replace(sample, box=box), frame, made)
+    return cuts.keep(files, replace(sample, box=box), frame, made)
 
 
 def _save(

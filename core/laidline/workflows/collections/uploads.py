@@ -7,7 +7,7 @@ from laidline.domain.listing import Listing
 from laidline.errors import ImageError
 from laidline.imaging import scales
 from laidline.imaging.decode import Photograph
-from laidline.workflows.collections.adding import request, sorting, write
+from laidline.workflows.collections.adding import file_kinds, request, write
 from laidline.workflows.context import Context
 from laidline.workflows.measuring.vectors import frame_of
 
@@ -46,7 +46,7 @@ def add_capture(
     """Add one image to a collection of prints, or raise why it is refused."""
     images = request.from_uploads([(name, content)], None).images
     if not images:
-        raise ImageError(sorting.way_out(name)).about(name)
+        raise ImageError(file_kinds.way_out(name)).about(name)
     batch = request.Batch([replace(images[0], record=id)])
     options = request.Options(scale=scale, prints=True)
     outcome = write.add(ctx, collection, [batch], options, wait_s=WAIT_S)

@@ -8,8 +8,8 @@ import numpy as np
 
 from laidline.analysis import trees
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import natural
 from laidline.errors import LaidlineError
 from laidline.methods.base import Distances

@@ -8,9 +8,9 @@ import numpy as np
 
 from laidline.analysis import neighbours
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
-from laidline.domain.positions import Positions
 from laidline.domain.records import Sample
 from laidline.errors import NotFoundError
 from laidline.identify.views import to_sheets

@@ -7,8 +7,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from laidline.domain.arrays import Positions
 from laidline.domain.labels import abridged
-from laidline.domain.positions import Positions
 from laidline.figures.matrices import MOST_NAMES, Stretch
 from laidline.workflows.explore.experts import holds_quantities
 from laidline.workflows.measuring.known_groups import candidate_fields

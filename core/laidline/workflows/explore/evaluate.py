@@ -7,7 +7,7 @@ import numpy as np
 from laidline.analysis import summary
 from laidline.analysis.retrieval import Retrieval, codes, retrieve
 from laidline.cache import derived
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.domain.text import natural
 from laidline.errors import LaidlineError, Remedy
 from laidline.methods import registry

@@ -8,9 +8,9 @@ import numpy as np
 
 from laidline.analysis import matrices
 from laidline.analysis.judged import Opinions, ends_of_scale, isomap_filled
+from laidline.domain.arrays import Positions
 from laidline.domain.judgements import Judgement, Task
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import words
 from laidline.domain.years import years
 from laidline.methods.base import Distances

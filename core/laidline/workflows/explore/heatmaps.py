@@ -7,7 +7,7 @@ import numpy as np
 
 from laidline.analysis import disputes, matrices, trees
 from laidline.cache import derived
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.methods.base import Distances
 from laidline.workflows.context import Context
 from laidline.workflows.explore.bands import Bands, Order, bands, most_compared

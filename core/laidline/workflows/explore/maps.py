@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from laidline.analysis import embedding, neighbours, trees
 from laidline.analysis.retrieval import BLOCK_CELLS
 from laidline.cache import derived
-from laidline.domain.positions import Mask, Positions
+from laidline.domain.arrays import Mask, Positions
 from laidline.methods.base import Distances
 from laidline.progress import Progress, silent
 from laidline.store import maps

@@ -17,7 +17,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.explore.groups.saved import as_left
 from laidline.workflows.identify import examinations, search
 from laidline.workflows.identify.examinations import Asked
-from laidline.workflows.identify.illustrating import illustrated
+from laidline.workflows.identify.illustrations import illustrated
 from laidline.workflows.measuring import captures, measurements, methods, spaces
 
 QUESTION = Question(count=3, same_place=False)

@@ -9,8 +9,8 @@ import numpy as np
 
 from laidline.cache import derived
 from laidline.domain.actors import Role
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.records import Sample
 from laidline.domain.text import find, folded
 from laidline.domain.verdict import Calibration

@@ -4,15 +4,14 @@ from functools import partial
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.cache import derived
 from laidline.dating.makers import MakerTest
 from laidline.dating.witnesses import LEAST_PACKAGES, Witnesses
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.claims import DATE, MAKER, NOT_ASSESSED, OF_A_MAKER, ClaimResult, date_claim
 from laidline.domain.column_names import maker_field
 from laidline.domain.dating import MAY_FLATTER, Dating, untested_sentence
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.question import Question
 from laidline.domain.text import counted, in_a_list, stated, unaccented, words
 from laidline.domain.years import Years, years

@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from laidline.analysis import neighbours
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.finding import Neighbour, Twin
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.methods.base import Distances

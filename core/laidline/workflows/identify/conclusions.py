@@ -10,7 +10,7 @@ from laidline.identify.rule import Decision
 from laidline.methods.base import contrasts
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import calibration, deciding
+from laidline.workflows.identify import calibration, rule_inputs
 from laidline.workflows.identify.comparison import Comparison
 from laidline.workflows.measuring import areas
 from laidline.workflows.measuring.captures import CaptureCheck
@@ -42,7 +42,7 @@ def _no_verdict(ctx: Context, compared: Comparison, decision: Decision) -> str:
     closest = next(iter(ranked.records(1)), None)
     if closest is None or (decision.calibration and code is not NoVerdict.NOTHING_CLOSE):
         return sentences.no_verdict_sentence(code, detail)
-    case = deciding.case_of(ranked, closest.sample.rig, closest, turns=compared.question.turns)
+    case = rule_inputs.case_of(ranked, closest.sample.rig, closest, turns=compared.question.turns)
     usual = calibration.usual_nearest(ctx, ranked.space, case)
     place = sentences.standing(closest.distance, usual)
     return sentences.no_verdict_sentence(code, detail, closest.record.id, place)
@@ -109,7 +109,7 @@ def notes(
     if not ranked.is_of_frames and areas.usual_tiles(space.listing, space.method):
         found.append(_WINDOW_ALONE)
     said = decision.reason.detail if decision.reason else ""
-    split = deciding.unnamed_split(ctx, space)
+    split = rule_inputs.unnamed_split(ctx, space)
     if split not in ("", said):
         found.append(f"{split} {sentences.NAME_THE_RIGS}")
     return [note for note in dict.fromkeys(found) if note not in ("", said)]

@@ -6,15 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.analysis.neighbours import nearest
 from laidline.cache import derived
 from laidline.dating.witnesses import LEAST_TRIED, Witnesses
 from laidline.dating.years import Reading, YearTest
 from laidline.domain import measurable
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.dating import Anachronism, DatedReference, Dating, DatingTrial, Span, Standing
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import in_a_list
 from laidline.domain.years import Years
 from laidline.workflows.identify import evidence as evidences

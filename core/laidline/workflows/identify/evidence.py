@@ -6,15 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.cache import derived
 from laidline.dating import reasons
 from laidline.dating.likeness import NOBODY, Observed, Texture
 from laidline.dating.witnesses import LEAST_PACKAGES, Reach, Trait, Witnesses, weighed_together
 from laidline.domain import measurable
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement, number_text, with_unit
-from laidline.domain.positions import Mask, Positions
 from laidline.identify import papers
 from laidline.identify.papers import Bond
 from laidline.workflows.measuring.measurements import by_record, pictured_records

@@ -24,7 +24,7 @@ from laidline.domain.printable import printable
 from laidline.domain.question import Question
 from laidline.errors import LaidlineError, NotFoundError
 from laidline.imaging.window import Window
-from laidline.reports.hiding import without_hidden_fields
+from laidline.reports.hidden_fields import without_hidden_fields
 from laidline.store import bin, examinations, final_reports
 from laidline.store.examinations import Contents, Entry
 from laidline.store.workspace import Workspace, new_keys, now

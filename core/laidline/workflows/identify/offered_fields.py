@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from laidline.cache import derived
-from laidline.dating.telling import most_telling
+from laidline.dating.best_traits import most_telling
 from laidline.domain.listing import Listing
 from laidline.identify import papers
 from laidline.workflows.identify import evidence

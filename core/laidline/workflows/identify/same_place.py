@@ -15,7 +15,7 @@ from laidline.domain.same_sheet import Outcome, Overlay, SamePlace
 from laidline.errors import LaidlineError
 from laidline.imaging.window import Window
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import cutting
+from laidline.workflows.measuring import cuts
 from laidline.workflows.measuring.vectors import frame_of
 
 MOST_PAIRS = 3
@@ -43,7 +43,7 @@ def _laid_over(
     frame, files = frame_of(listing), ctx.workspace.files
     sample = listing.samples[listing.position(sample_key)]
     own, own_reduction = _widest(query.window, query.area, frame)
-    stored = files.load_window(sample.window), cutting.load_area(files, sample)
+    stored = files.load_window(sample.window), cuts.load_area(files, sample)
     other, other_reduction = _widest(*stored, frame)
     um_per_px = frame.um_per_px and frame.um_per_px * own_reduction
     return _overlay(own, other, own_reduction / other_reduction, um_per_px, pictured)

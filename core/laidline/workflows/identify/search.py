@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.metadata import version
 
+from laidline.domain.arrays import Positions
 from laidline.domain.capture import Capture
 from laidline.domain.column_names import maker_field
 from laidline.domain.filters import Filters
 from laidline.domain.finding import DatedMatch, Finding, Magnification, Neighbour, QueryImage
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Measurement
-from laidline.domain.positions import Positions
 from laidline.domain.question import Question
 from laidline.domain.records import Record
 from laidline.domain.search_settings import BY_MEASUREMENTS, SearchSettings
@@ -24,7 +24,7 @@ from laidline.imaging.display import brought_back, thumbnail
 from laidline.methods.base import Windows, fingerprint
 from laidline.reports import sentences
 from laidline.workflows.context import Context
-from laidline.workflows.identify import claims, conclusions, deciding, particulars, same_place
+from laidline.workflows.identify import claims, conclusions, particulars, rule_inputs, same_place
 from laidline.workflows.identify.comparison import Comparison
 from laidline.workflows.identify.evidence import Surface
 from laidline.workflows.measuring import areas, captures, measurements, ranking
@@ -195,7 +195,7 @@ def _decided(
     ranked = ranking.rank(space, sheet, question.filters, turns=question.turns)
     windows = [ranked.windows[number : number + 1] for number in range(len(sheet))]
     checks = [captures.check(ctx, space.listing, one, ranked.score.turn) for one in windows]
-    return ranked, checks, deciding.decide(ctx, ranked, sheet, checks, turns=question.turns)
+    return ranked, checks, rule_inputs.decide(ctx, ranked, sheet, checks, turns=question.turns)
 
 
 def _surface(ranked: Ranking, decision: Decision) -> Surface | None:
@@ -233,7 +233,7 @@ def finding_for(
     return Finding(
         title=stored[1].id if stored else ", ".join(capture.name for capture in sheet),
         captures=[_query_image(*each) for each in zip(sheet, windows, checks, strict=True)],
-        searched=_settings(compared, deciding.rig_of(sheet)),
+        searched=_settings(compared, rule_inputs.rig_of(sheet)),
         turn=ranked.score.turn,
         matches=listed,
         papers=compared.closest_papers(ids),

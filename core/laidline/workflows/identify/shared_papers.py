@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.domain.actors import Role
+from laidline.domain.arrays import Positions
 from laidline.domain.finding import Paper
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.record_dates import years_in
 from laidline.domain.records import Record
 from laidline.domain.text import counted, first_few, in_a_list, stated

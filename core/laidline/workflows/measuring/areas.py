@@ -14,7 +14,7 @@ from laidline.imaging.window import TILE_PX, Window
 from laidline.methods.base import Method, Windows, fingerprint, measured_parts, reads_area
 from laidline.store.files import has_no_original
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import cutting
+from laidline.workflows.measuring import cuts
 from laidline.workflows.measuring.vectors import frame_of
 
 _LEAST_CLEAR_SHARE = 0.5
@@ -94,4 +94,4 @@ def used(one: Windows) -> AreaUsed | None:
 
 def of_stored(ctx: Context, listing: Listing, sample: Sample) -> AreaUsed | None:
     """Describe the area of one of a collection's samples, if its pixels are here."""
-    return used(cutting.load(ctx.workspace.files, frame_of(listing), [sample], areas=True))
+    return used(cuts.load(ctx.workspace.files, frame_of(listing), [sample], areas=True))

@@ -17,7 +17,7 @@ from laidline.imaging.decode import Photograph, Source
 from laidline.methods.base import Method, Vectors, Windows
 from laidline.store.files import sha256_of
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import cutting, twins, vectors
+from laidline.workflows.measuring import cuts, twins, vectors
 from laidline.workflows.measuring.vectors import frame_of
 
 UNNAMED = "unnamed"
@@ -72,7 +72,7 @@ def capture(
     settled = scales.settle(frame, photograph, scale, references.rigs)
     own_scale = settled.own_um_per_px
     box = window.place(frame, photograph.width, photograph.height, own_scale, centre)
-    made = cutting.cut(photograph, box, frame)
+    made = cuts.cut(photograph, box, frame)
     query = Capture(
         name=name,
         window=made.window,
@@ -105,7 +105,7 @@ def capture_of_sample(
         query = Capture(
             name=sample.file,
             window=files.load_window(sample.window),
-            area=cutting.load_area(files, sample),
+            area=cuts.load_area(files, sample),
             sha256=sample.sha256,
             width=sample.width,
             height=sample.height,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from laidline.analysis.measurements import Floats
 from laidline.cache import derived
 from laidline.domain import measurable
+from laidline.domain.arrays import Floats
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Glyph, Measurement, Spoke
 from laidline.domain.records import Record

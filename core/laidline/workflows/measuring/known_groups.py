@@ -4,8 +4,8 @@ import numpy as np
 
 from laidline.analysis.retrieval import codes
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import find, stated, words
 from laidline.errors import LaidlineError
 from laidline.identify import papers

@@ -10,12 +10,11 @@ import numpy as np
 
 from laidline.analysis import measurements as mathematics
 from laidline.analysis import neighbours
-from laidline.analysis.measurements import Floats
 from laidline.cache import derived
+from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Agreement, Measurement, Outcome
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.records import Record
 from laidline.workflows.measuring.glyphs import glyph, query_glyph
 from laidline.workflows.measuring.properties import (

@@ -9,11 +9,11 @@ import numpy as np
 
 from laidline.analysis.retrieval import codes
 from laidline.cache import derived
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.collection import Collection
 from laidline.domain.column import Column
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask, Positions
 from laidline.domain.text import folded
 from laidline.errors import LaidlineError
 from laidline.methods.base import Distances

@@ -7,12 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from laidline.analysis import measurements as mathematics
-from laidline.analysis.measurements import Floats
 from laidline.cache import derived
 from laidline.domain import measurable, misfits
+from laidline.domain.arrays import Floats, Mask
 from laidline.domain.listing import Listing
 from laidline.domain.measurements import Kind, Measurement, number_text, with_unit
-from laidline.domain.positions import Mask
 from laidline.domain.records import Record
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from laidline.domain.arrays import Mask
 from laidline.domain.capture import Capture
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask
 from laidline.domain.records import Record, Sample
 from laidline.identify.score import Query, Score, score
 from laidline.identify.views import root_mean_square

@@ -9,8 +9,8 @@ import numpy as np
 
 from laidline.analysis.sheet_matrix import between_sheets
 from laidline.analysis.sheets import Layout
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.identify.references import Points
 from laidline.methods.base import Distances, fingerprint
 from laidline.workflows.measuring import measurements, units

@@ -10,8 +10,8 @@ import numpy as np
 from laidline.analysis.retrieval import codes
 from laidline.analysis.sheets import Layout
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.identify import papers
 from laidline.identify.references import Points, References
 from laidline.methods.base import Distances, Method, Vectors, fingerprint, measured_parts
@@ -19,10 +19,10 @@ from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import (
     derived_fields,
+    first_fit,
     methods,
-    self_fitting,
+    old_cuts,
     twins,
-    upgrading,
     vectors,
 )
 
@@ -126,11 +126,11 @@ def space(
 
     `fitted_to` names the collection whose fit is used, by a method that fits itself.
     """
-    upgrading.catch_up(ctx, progress)
+    old_cuts.catch_up(ctx, progress)
     listing = ctx.listing(collection)
     vectors.frame_of(listing)
     chosen = methods.choice(ctx, name, listing.collection)
-    method = self_fitting.fitted(ctx, ctx.listing(fitted_to or collection), chosen, progress)
+    method = first_fit.fitted(ctx, ctx.listing(fitted_to or collection), chosen, progress)
     matrix = vectors.matrix_of(ctx, listing, method, progress)
     seen = twins.seen(ctx, listing, progress)
     return Space(
@@ -152,7 +152,7 @@ def is_ready(
     at_once: int = vectors.AT_ONCE,
 ) -> bool:
     """Say whether `space` would answer in a moment."""
-    if upgrading.count_due(ctx):
+    if old_cuts.count_due(ctx):
         return False
     listing = ctx.listing(collection)
     chosen = methods.choice(ctx, name, listing.collection)

@@ -4,9 +4,9 @@ No import or search waits for them. They are measured when asked for, and kept a
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from laidline.cache import derived
+from laidline.domain.arrays import Floats
 from laidline.domain.listing import Listing
 from laidline.domain.records import Sample
 from laidline.domain.surface import ReliefRange, Surface, SurfaceComparison
@@ -100,7 +100,7 @@ def measure_all(ctx: Context, listing: Listing, progress: Progress = silent) -> 
         vectors.matrix_of(ctx, listing, _measures_for(listing), progress)
 
 
-def scores(ctx: Context, listing: Listing) -> dict[str, NDArray[np.float64]]:
+def scores(ctx: Context, listing: Listing) -> dict[str, Floats]:
     """Return `FIELDS` with one number a sample, NaN where it has none, once they are measured.
 
     A few images that were added since are measured now, so that the fields do not come and go.

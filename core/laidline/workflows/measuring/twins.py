@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.cache import derived
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.identify import papers
 from laidline.identify.papers import Bond
 from laidline.identify.twins import seen_twins

@@ -24,7 +24,7 @@ from laidline.progress import Progress, silent
 from laidline.store import vectors
 from laidline.store.workspace import Workspace
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import cutting
+from laidline.workflows.measuring import cuts
 
 AT_ONCE = 16
 """As many missing vectors as a page computes while the user waits."""
@@ -89,7 +89,7 @@ def _compute(ctx: Context, wanted: _Wanted, method: Method, progress: Progress) 
     def described(keys: Sequence[str]) -> Vectors:
         samples = [by_key[key] for key in keys]
         frame = frame_of(wanted.listing)
-        windows = cutting.load(ctx.workspace.files, frame, samples, areas=reads_area(method))
+        windows = cuts.load(ctx.workspace.files, frame, samples, areas=reads_area(method))
         return method.describe(windows)
 
     with ctx.workspace.lock(f"vectors-{name}", wait_s=-1):

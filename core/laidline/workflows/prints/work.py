@@ -8,10 +8,10 @@ from laidline.domain.records import Record
 from laidline.store import final_reports
 from laidline.store.examinations import Entry
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations, signing
+from laidline.workflows.identify import examinations, signature
 from laidline.workflows.identify.summaries import Sheet
 from laidline.workflows.measuring.query_values import stored_values
-from laidline.workflows.prints import entries, recording
+from laidline.workflows.prints import entries, print_records
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ def findings_on(ctx: Context, prints: Listing, record: Record) -> list[SavedFind
     """Return every finding on a print, the newest first, with those made before it was kept."""
     images = {sample.sha256 for sample in prints.samples_of.get(record.id, ())}
     summaries = examinations.summaries(ctx)
-    reports = signing.every(ctx)
+    reports = signature.every(ctx)
     found = []
     for entry in examinations.every(ctx):
         summary = summaries[entry.key]
@@ -73,7 +73,7 @@ def references_to_try(ctx: Context, prints: Listing, record: Record) -> list[Lis
         values = stored_values(references, prints, record)
         return references.collection.name in doubting, has_images, len(values)
 
-    return sorted(recording.references_for(ctx, prints), key=promise, reverse=True)
+    return sorted(print_records.references_for(ctx, prints), key=promise, reverse=True)
 
 
 def recent(ctx: Context, count: int) -> list[Step]:
@@ -83,7 +83,7 @@ def recent(ctx: Context, count: int) -> list[Step]:
         key: Step(time=each.time, who=each.who, words=f"Examined {each.title}", examination=key)
         for key, each in saved.items()
     }
-    for report in signing.every(ctx):
+    for report in signature.every(ctx):
         words = f"Final report {report.number} on {saved[report.examination].title}"
         steps[report.key] = Step(
             time=report.time, who=report.who, words=words, examination=report.examination

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from laidline.domain.actors import Role
+from laidline.domain.arrays import Mask, Positions
 from laidline.domain.judgements import Assessment
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask, Positions
 from laidline.errors import LaidlineError
 from laidline.methods import registry
 from laidline.methods.base import Vectors, nested

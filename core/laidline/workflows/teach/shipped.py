@@ -9,8 +9,8 @@ from laidline.demo.collection import fitting_window
 from laidline.device import best_device
 from laidline.methods import registry, weights_file
 from laidline.methods.base import Weights, Windows
+from laidline.methods.broad_tone import blurred, reduce_window
 from laidline.methods.relief import Relief
-from laidline.methods.smoothing import blurred, reduce_window
 from laidline.progress import Progress
 from laidline.workflows.threads import in_threads
 

@@ -8,12 +8,12 @@ from itertools import product
 import numpy as np
 
 from laidline.analysis.judged import Opinions, Places, mean_where_counted
+from laidline.domain.arrays import Floats, Positions
 from laidline.domain.judgements import Judgement, Task
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.errors import LaidlineError
 from laidline.perception import ranksvm, similarity
-from laidline.perception.splits import MAX_PAIRS, Floats, Pairs
+from laidline.perception.splits import MAX_PAIRS, Pairs
 from laidline.tables.labels import match_labels
 from laidline.tables.matrix import MAX_SIDE
 from laidline.workflows.measuring import twins

@@ -10,8 +10,8 @@ import numpy as np
 
 from laidline.analysis.retrieval import codes, connected
 from laidline.device import best_device, is_out_of_memory, turn_on
+from laidline.domain.arrays import Positions
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.errors import LaidlineError
 from laidline.methods.base import Weights, Windows
 from laidline.progress import Progress, silent
@@ -19,11 +19,11 @@ from laidline.store.checkpoints import Checkpoints
 from laidline.store.workspace import explained
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import (
-    cutting,
+    cuts,
+    first_fit,
     known_groups,
     methods,
     model_cards,
-    self_fitting,
     twins,
     vectors,
 )
@@ -78,13 +78,13 @@ def labels(ctx: Context, listing: Listing, group_by: str | None) -> tuple[Positi
 
     A family is a paper with all its twins, and is held out whole.
     """
-    self_fitting.require_images(listing, "train")
+    first_fit.require_images(listing, "train")
     records = twins.records_of_samples(listing)
     groups = known_groups.known_groups(listing, group_by) if group_by else codes(records.tolist())
     families = connected([codes(twins.papers_of(ctx, listing)[records].tolist()), groups])
     what = f'groups by "{group_by}"' if group_by else "records with images"
     for numbers, least, noun in (
-        (groups, self_fitting.MIN_IMAGES, what),
+        (groups, first_fit.MIN_IMAGES, what),
         (families, _LEAST_FAMILIES, "different papers"),
     ):
         if (count := len(np.unique(numbers))) < least:
@@ -103,7 +103,7 @@ def _windows_in_pieces(ctx: Context, listing: Listing, progress: Progress) -> It
     samples = listing.samples
     for start in range(0, len(samples), vectors.BATCH):
         end = min(start + vectors.BATCH, len(samples))
-        yield cutting.load(ctx.workspace.files, frame, samples[start:end])
+        yield cuts.load(ctx.workspace.files, frame, samples[start:end])
         progress("Loading windows", end, len(samples))
 
 

@@ -15,7 +15,7 @@ from laidline.domain.names import MAX_NAME
 from laidline.domain.text import counted
 from laidline.jobs import control
 from laidline.jobs.job import Job
-from laidline.workflows.admin.packs import choosing, container, unpacking
+from laidline.workflows.admin.packs import container, pack_choices, pack_reader
 from laidline.workflows.collections.adding import plan
 from laidline.workflows.collections.adding.editions.description import Arrival
 from laidline.workflows.collections.adding.request import Batch, Options
@@ -46,7 +46,7 @@ def _own_packs(ctx: Context, listing: Listing) -> list[Job]:
     ]
 
 
-def _asked_edition(usual: choosing.Usual, key: str) -> tuple[str, str, str]:
+def _asked_edition(usual: pack_choices.Usual, key: str) -> tuple[str, str, str]:
     with st.container(horizontal=True):
         title = st.text_input("Title", usual.own.title, MAX_NAME, f"{key}.title", live=True)
         credit = st.text_input(
@@ -72,12 +72,14 @@ def _asked_edition(usual: choosing.Usual, key: str) -> tuple[str, str, str]:
     return title, credit, licence
 
 
-def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Contents:
+def _asked_contents(listing: Listing, usual: pack_choices.Usual) -> pack_choices.Contents:
     """Draw the choices, which start as they were for the last pack."""
     key = f"pack.{listing.collection.key}"
     title, credit, licence = _asked_edition(usual, key)
     if usual.fields is None:
-        st.warning(f"{choosing.NOT_RECORDED} Choose them once more, and they will be remembered.")
+        st.warning(
+            f"{pack_choices.NOT_RECORDED} Choose them once more, and they will be remembered."
+        )
     chosen = st.multiselect(
         "Fields to include",
         usual.packable,
@@ -87,7 +89,7 @@ def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Content
         placeholder="None but the ids",
         wrap=True,
     )
-    left_out = choosing.notes(usual, chosen)
+    left_out = pack_choices.notes(usual, chosen)
     if left_out:
         st.caption(plain(" ".join(left_out)))
     originals = st.checkbox(
@@ -96,7 +98,7 @@ def _asked_contents(listing: Listing, usual: choosing.Usual) -> choosing.Content
         help="The whole files, with whatever picture and camera data they hold.",
     )
     fields = [name for name in usual.packable if name in chosen]
-    return choosing.Contents(
+    return pack_choices.Contents(
         title=title, credit=credit, licence=licence, fields=fields, originals=originals
     )
 
@@ -127,11 +129,11 @@ def pack_form(ctx: Context, collection: str) -> None:
         return
     st.caption(_WHAT_IS_PACKED)
     with explained():
-        usual = choosing.usual(ctx, listing)
+        usual = pack_choices.usual(ctx, listing)
         contents = _asked_contents(listing, usual)
-        order = {"contents": asdict(contents), "digest": choosing.digest(listing)}
+        order = {"contents": asdict(contents), "digest": pack_choices.digest(listing)}
         if st.button("Pack the collection", type="primary"):
-            choosing.choice(listing, usual, contents)  # refuses here what the job would refuse
+            pack_choices.choice(listing, usual, contents)  # refuses here what the job would refuse
             _start_packing(ctx, listing, order)
         for job in _own_packs(ctx, listing):
             if job.state != "done":
@@ -172,7 +174,7 @@ def offer(ctx: Context, source: UploadedFile | Path, turn: int) -> bool:
             key=f"pack.name.{turn}.{source.name}",
             width=240,
         )
-    name, arrival = unpacking.read(ctx, source, source.name, typed.strip() or None)
+    name, arrival = pack_reader.read(ctx, source, source.name, typed.strip() or None)
     with described:
         _describe(arrival)
     batch = Batch(edition=arrival)

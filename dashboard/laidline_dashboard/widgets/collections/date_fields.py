@@ -7,7 +7,7 @@ import streamlit as st
 from laidline.domain.collection import Columns
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted
-from laidline.workflows.collections import redating
+from laidline.workflows.collections import date_change
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import done, plain
@@ -41,11 +41,11 @@ def show(ctx: Context, listing: Listing) -> None:
     """Draw the boxes. If better fields are known, they are filled in, and wait to be accepted."""
     collection = listing.collection
     now = collection.columns
-    proposal = redating.proposal(listing)
+    proposal = date_change.proposal(listing)
     wanted = _chosen(listing, proposal.better if proposal else now)
     is_changed = wanted != replace(now.dated_by(now), approximate=now.approximate or "")
     if is_changed:
-        changes = redating.changes(redating.cells_of(listing), now, wanted)
+        changes = date_change.changes(date_change.cells_of(listing), now, wanted)
         st.caption(
             plain(
                 f"Filters, claims and reports will read the date from {wanted.date_in_words}. "
@@ -54,11 +54,11 @@ def show(ctx: Context, listing: Listing) -> None:
         )
         parts = (*now.of_the_date, *wanted.of_the_date)
         if changes and not any(listing.setting(name).hidden for name in parts):
-            table(redating.HEADER, changes, max_rows=4)
+            table(date_change.HEADER, changes, max_rows=4)
     with st.container(horizontal=True):
         if st.button("Change", f"roles.{collection.key}", disabled=not is_changed):
-            redating.set_columns(ctx, collection.name, wanted)
+            date_change.set_columns(ctx, collection.name, wanted)
             done("The roles are changed.")
         if proposal and st.button("Keep the present date", f"roles.keep.{collection.key}"):
-            redating.set_columns(ctx, collection.name, now)
+            date_change.set_columns(ctx, collection.name, now)
             done("The date stays as it is.")

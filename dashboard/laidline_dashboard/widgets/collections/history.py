@@ -7,7 +7,7 @@ import streamlit as st
 from laidline.domain.listing import Listing
 from laidline.errors import NotAllowedError
 from laidline.jobs import control
-from laidline.workflows.collections import manage, undoing
+from laidline.workflows.collections import import_undo, manage
 from laidline.workflows.context import Context
 from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
@@ -20,7 +20,7 @@ def _when(time: str) -> str:
 
 
 def _undo(ctx: Context, name: str, key: int, job: str) -> None:
-    sentence = undoing.undo(ctx, name, key)
+    sentence = import_undo.undo(ctx, name, key)
     with suppress(NotAllowedError):  # it had no job, or that is gone or is someone else's
         control.dismiss(ctx, job)
     done(sentence)
@@ -28,7 +28,7 @@ def _undo(ctx: Context, name: str, key: int, job: str) -> None:
 
 def _imports(ctx: Context, name: str) -> None:
     st.markdown("**Imports**")
-    imports = undoing.undoable(ctx, name)
+    imports = import_undo.undoable(ctx, name)
     if not imports:
         st.caption("No import can be undone. The next one will be listed here.")
     refusal = st.container()

@@ -10,8 +10,8 @@ from laidline.domain import measurable
 from laidline.domain.record_dates import ends_in, reading_of, years_in
 from laidline.domain.text import counted, in_a_list
 from laidline.domain.years import years
-from laidline.tables.merging import Effect
-from laidline.workflows.collections import redating
+from laidline.tables.cell_merge import Effect
+from laidline.workflows.collections import date_change
 from laidline.workflows.collections.adding import date_notes, remarks
 from laidline.workflows.collections.adding.plan import Plan
 from laidline_dashboard import remedies
@@ -93,7 +93,7 @@ def _lists(plan: Plan) -> list[_List]:
     return [
         _List("Problems", ["File", "Cause"], problems),
         _List("Images that move", ["File", "Leaves", "Joins"], records.moves),
-        _List("Dates that change", redating.HEADER, date_notes.changes(plan)),
+        _List("Dates that change", date_change.HEADER, date_notes.changes(plan)),
         _List("Notes", ["Note"], notes),
         _List("Changes", ["Id", "Field", "Now", source, "Outcome"], _changes(plan)),
         _List("Ids that change", ["Now", "Afterwards"], new_ids),

@@ -7,7 +7,7 @@ from laidline.domain.geometry import Frame
 from laidline.domain.listing import Listing
 from laidline.imaging.window import window_choices
 from laidline.jobs import control
-from laidline.workflows.collections import deleting, manage
+from laidline.workflows.collections import deletion, manage
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.collections import date_fields, default_method
@@ -89,7 +89,7 @@ def _delete(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     key = f"delete.{collection.key}"
     if st.button("Move this collection to the bin", key, icon=":material/delete:"):
-        deleting.delete_collection(ctx, collection.name)
+        deletion.delete_collection(ctx, collection.name)
         url.put("c", None)
         url.put("tab", "Bin")
         done("Moved to the bin.")

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import streamlit as st
-from numpy.typing import NDArray
 
+from laidline.domain.arrays import Floats
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
 from laidline.domain.text import natural
@@ -71,7 +71,7 @@ def _choice_of_values(listing: Listing, filters: Filters, name: str, label: str)
     )
 
 
-def _slider_scale(known: NDArray[np.float64]) -> tuple[float, float, float]:
+def _slider_scale(known: Floats) -> tuple[float, float, float]:
     """Return a round start, end and step for a slider that covers these sorted values."""
     extent = float(known[-1] - known[0])
     is_whole = (known == known.round()).all()

@@ -16,7 +16,7 @@ from laidline.jobs import control
 from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
-from laidline.workflows.identify.standing import Standing, standing
+from laidline.workflows.identify.paper_rank import Standing, standing
 from laidline.workflows.measuring import methods, panels, spaces
 from laidline_dashboard.widgets.common import jobs
 from laidline_dashboard.widgets.common.downloads import download_csv

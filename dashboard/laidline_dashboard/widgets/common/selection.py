@@ -6,12 +6,12 @@ from dataclasses import replace
 import streamlit as st
 
 from laidline.domain.actors import Role
+from laidline.domain.arrays import Positions
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.records import Sample
 from laidline.domain.text import counted
-from laidline.workflows.collections import deleting, edit, saved_groups, selections
+from laidline.workflows.collections import deletion, edit, saved_groups, selections
 from laidline.workflows.context import Context
 from laidline_dashboard import pages, state
 from laidline_dashboard.remedies import TO_RESTORE
@@ -111,7 +111,7 @@ def _bin_buttons(ctx: Context, listing: Listing, selected: ByCollection) -> None
         if st.button(f"Move {what} to the bin", icon=":material/delete:"):
             keys = [sample.key for sample in samples]
             with explained():
-                deleting.delete(ctx, collection, keys)
+                deletion.delete(ctx, collection, keys)
                 state.select(state.selection() - set(keys))
                 done(f"Moved to the bin. {TO_RESTORE}")
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.workflows.explore import bands
 from laidline.workflows.explore.bands import Bands, Order
 from laidline.workflows.measuring.panels import Panel

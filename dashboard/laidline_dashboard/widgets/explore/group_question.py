@@ -19,7 +19,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import saved
 from laidline.workflows.measuring import methods
 from laidline_dashboard.widgets.common import kinds, pickers, url
-from laidline_dashboard.widgets.explore.choices import NOTHING, one_or_none
+from laidline_dashboard.widgets.explore.choices import one_or_none
 
 _TRIED = ("references", "same", "m", "cut")
 _CHOSEN_HERE = "groups.chosen"
@@ -62,7 +62,7 @@ def stop_trying() -> None:
 
 def back_to_the_suggestion() -> None:
     """Choose to have no cut by hand."""
-    url.put("cut", NOTHING)
+    url.put("cut", url.NOTHING)
     mark_as_chosen()
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from laidline.domain.arrays import Positions
 from laidline.domain.filters import Filters
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.measuring import panels

@@ -14,7 +14,7 @@ from laidline.workflows.identify import particulars
 from laidline.workflows.measuring import methods
 from laidline_dashboard.widgets.common import kinds, url
 from laidline_dashboard.widgets.identify import report_boxes
-from laidline_dashboard.widgets.identify.reporting import FORM_PX
+from laidline_dashboard.widgets.identify.report_button import FORM_PX
 
 _STARTED = "study.started"
 """Counts the studies begun in this tab. Each gives the form a new key, which closes it."""

@@ -6,7 +6,7 @@ import streamlit as st
 
 from laidline.domain.text import unaccented
 from laidline.workflows.context import Context
-from laidline.workflows.identify import examinations, signing
+from laidline.workflows.identify import examinations, signature
 from laidline_dashboard.widgets.common import url
 
 _ANY = "Any"
@@ -20,7 +20,7 @@ def _show_the_first() -> None:
 def _found(ctx: Context) -> dict[int, str]:
     """Draw the filters, and return a label for each examination that passes them, by its key."""
     summaries = examinations.summaries(ctx)
-    reports = signing.every(ctx)
+    reports = signature.every(ctx)
     st.text_input(
         "Find",
         placeholder="Accession number, artist, examiner",

@@ -12,7 +12,7 @@ from laidline.domain.text import first_few, unused
 from laidline.workflows.collections import manage, uploads
 from laidline.workflows.context import Context
 from laidline.workflows.identify import drafts
-from laidline.workflows.prints import recording
+from laidline.workflows.prints import print_records
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.identify import queries, query_sources
@@ -24,10 +24,14 @@ def _collection(ctx: Context) -> str:
     return st.selectbox("In the collection", names[::-1] or [first], accept_new_options=True) or ""
 
 
-def _uploads(references: Listing, sheets: Sequence[Sequence[Capture]]) -> list[recording.Upload]:
+def _uploads(
+    references: Listing, sheets: Sequence[Sequence[Capture]]
+) -> list[print_records.Upload]:
     searched = {capture.name for sheet in sheets for capture in sheet}
     return [
-        recording.Upload(file.name, file.getvalue(), queries.given_scale(references, file.file_id))
+        print_records.Upload(
+            file.name, file.getvalue(), queries.given_scale(references, file.file_id)
+        )
         for file in query_sources.uploads()
         if file.name in searched
     ]
@@ -36,7 +40,7 @@ def _uploads(references: Listing, sheets: Sequence[Sequence[Capture]]) -> list[r
 def _keep_one(
     ctx: Context,
     references: Listing,
-    images: Sequence[recording.Upload],
+    images: Sequence[print_records.Upload],
     question: Question,
     subject: str,
 ) -> None:
@@ -56,7 +60,7 @@ def _keep_one(
     )
     if not st.button("Keep it", type="primary", disabled=not id):
         return
-    record, differing = recording.keep_search(
+    record, differing = print_records.keep_search(
         ctx, collection, id or "", images, references, question
     )
     notes = drafts.typed_on(ctx, subject) | drafts.typed_on(ctx, record.key)
@@ -67,11 +71,11 @@ def _keep_one(
     pages.go("print", **pages.to_print(ctx.collection(collection), record))
 
 
-def _keep_each(ctx: Context, references: Listing, images: Sequence[recording.Upload]) -> None:
+def _keep_each(ctx: Context, references: Listing, images: Sequence[print_records.Upload]) -> None:
     collection = _collection(ctx)
     st.caption("Each sheet becomes a print, named after its file.")
     if st.button("Keep them", type="primary"):
-        recording.require_prints(ctx, collection)
+        print_records.require_prints(ctx, collection)
         for each in images:
             with explained():
                 uploads.keep_upload(

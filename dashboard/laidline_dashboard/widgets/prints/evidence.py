@@ -10,7 +10,7 @@ from laidline.workflows.context import Context
 from laidline.workflows.identify import particulars
 from laidline.workflows.identify.offered_fields import offered_fields
 from laidline.workflows.measuring import properties
-from laidline.workflows.prints import recording
+from laidline.workflows.prints import print_records
 from laidline_dashboard.widgets.common import url
 from laidline_dashboard.widgets.common.messages import done, plain
 
@@ -19,7 +19,7 @@ _BOX_PX = 190
 
 def claims(ctx: Context, prints: Listing, record: Record) -> None:
     """Show the claimed date and the paper's maker, which an editor may change."""
-    date, maker = particulars.claims_of(prints, record, recording.references_for(ctx, prints))
+    date, maker = particulars.claims_of(prints, record, print_records.references_for(ctx, prints))
     if not ctx.may(Role.EDITOR):
         date, maker = (plain(text or "none") for text in (date, maker))
         st.markdown(f"**Claimed date:** {date} · **Paper's maker:** {maker}")
@@ -31,7 +31,7 @@ def claims(ctx: Context, prints: Listing, record: Record) -> None:
         is_sent = st.form_submit_button("Save the claim")
     if is_sent:
         changed_date = None if new_date == date else new_date
-        recording.set_claims(
+        print_records.set_claims(
             ctx, prints, record, changed_date, None if new_maker == maker else new_maker
         )
         done("Saved.")
@@ -42,7 +42,7 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
     if not ctx.may(Role.EDITOR):
         return
     offered: dict[str, Listing] = {}
-    for references in recording.references_for(ctx, prints):
+    for references in print_records.references_for(ctx, prints):
         for name in offered_fields(references).every:
             offered.setdefault(name, references)
     if not offered:
@@ -72,5 +72,5 @@ def measurement(ctx: Context, prints: Listing, record: Record) -> None:
             text = st.text_input(label, key=f"{key}.{field}", placeholder=hint, width=_BOX_PX)
         is_sent = st.button("Save the value", f"{key}.save")
     if is_sent:
-        recording.set_measurement(ctx, prints, record, offered[field], field, text or "")
+        print_records.set_measurement(ctx, prints, record, offered[field], field, text or "")
         done("Saved.")

@@ -10,7 +10,7 @@ from laidline.domain.judgements import TEAM, Assessment, Judgement, Task
 from laidline.domain.text import counted, folded
 from laidline.tables.judgement_rows import rows_of
 from laidline.workflows.context import Context
-from laidline.workflows.teach import judgements, perception, pooling
+from laidline.workflows.teach import judgements, perception, pooled_answers
 from laidline_dashboard import pages
 from laidline_dashboard.remedies import TO_RESTORE
 from laidline_dashboard.widgets.common import url
@@ -31,7 +31,7 @@ _MATRIX_DOWNLOADS = {
 }
 
 
-def _agreement_row(agreement: pooling.Agreement) -> list[object]:
+def _agreement_row(agreement: pooled_answers.Agreement) -> list[object]:
     if agreement.task == Task.MORE:
         subject = "Which is more…"
         how_well = f"the same answer {agreement.value:.0%} of the time"
@@ -45,7 +45,7 @@ def _agreement_row(agreement: pooling.Agreement) -> list[object]:
 
 def _agreement(said: Sequence[Judgement]) -> None:
     has_several_judges = len(judgements.judges_of(said)) > 1
-    found = pooling.agreement(said) if has_several_judges else []
+    found = pooled_answers.agreement(said) if has_several_judges else []
     if not found:
         st.caption("Agreement shows here once two judges have judged the same pairs.")
         return
@@ -60,8 +60,8 @@ def _downloads(collection: str, source: Assessment, said: Sequence[Judgement]) -
             if task in tasks:
                 download_csv(label, f"{source.name}-{task}", partial(rows_of, said, task))
         if judgements.about_pairs(said):
-            holds = pooling.matrix_holds(said)
-            rows = partial(pooling.matrix_rows, said, simulated=source.simulated)
+            holds = pooled_answers.matrix_holds(said)
+            rows = partial(pooled_answers.matrix_rows, said, simulated=source.simulated)
             download_csv(_MATRIX_DOWNLOADS[holds], f"{source.name}-{holds}-matrix", rows)
             pages.link("heatmaps", "See them in Heatmaps", c=collection, expert=f"by {source.name}")
 

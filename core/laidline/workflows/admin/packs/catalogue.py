@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from laidline.domain.arrays import Positions
 from laidline.domain.collection import Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.record_dates import date_in, years_in
 from laidline.domain.records import Record, Sample
 from laidline.domain.text import unused

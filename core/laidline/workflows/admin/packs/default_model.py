@@ -13,7 +13,7 @@ from laidline.progress import Progress
 from laidline.workflows.admin.packs import container
 from laidline.workflows.collections.adding.editions.description import Description
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import methods, model_cards, self_fitting
+from laidline.workflows.measuring import first_fit, methods, model_cards
 from laidline.workflows.teach import models
 
 _FACTS = ("largest", "slow", "labelled", "simulated_judgements")
@@ -47,7 +47,7 @@ def to_pack(ctx: Context, listing: Listing, progress: Progress) -> tuple[str, by
     has_fit = chosen.fits_itself and listing.samples
     if not chosen.card and not has_fit:
         return chosen.name, None
-    weights = self_fitting.fitted(ctx, listing, chosen, progress).weights
+    weights = first_fit.fitted(ctx, listing, chosen, progress).weights
     own_marks = set(map(methods.image_mark, listing.samples))
     facts = {
         "largest": chosen.largest,

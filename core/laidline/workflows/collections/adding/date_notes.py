@@ -10,7 +10,7 @@ from laidline.domain.text import counted, first_few, in_a_list
 from laidline.domain.years import unread_notes, years
 from laidline.errors import Remedy
 from laidline.tables.catalogue import Catalogue
-from laidline.workflows.collections import redating
+from laidline.workflows.collections import date_change
 from laidline.workflows.collections.adding.outcome import Note
 from laidline.workflows.collections.adding.plan import Plan
 
@@ -68,12 +68,12 @@ def about_rows(plan: Plan) -> Iterator[Note]:
         )
 
 
-def proposal(plan: Plan) -> redating.Proposal | None:
+def proposal(plan: Plan) -> date_change.Proposal | None:
     """Return better columns for the collection's dates, if it has them after this import."""
     if plan.catalogue is None or plan.columns.date != plan.listing.collection.columns.date:
         return None
     records = {id: record.fields for id, record in plan.records.draft.records.items()}
-    return redating.proposal_for(plan.fields, records, plan.columns)
+    return date_change.proposal_for(plan.fields, records, plan.columns)
 
 
 def changes(plan: Plan) -> list[tuple[str, str, str]]:
@@ -83,7 +83,7 @@ def changes(plan: Plan) -> list[tuple[str, str, str]]:
         return []
     records = plan.records.draft.records
     stored: dict[str, Cells] = {id: each.fields for id, each in records.items() if each.revision}
-    return redating.changes(stored, now, plan.columns)
+    return date_change.changes(stored, now, plan.columns)
 
 
 def _on_a_change(plan: Plan, old: Columns) -> Note:

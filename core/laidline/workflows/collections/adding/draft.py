@@ -9,7 +9,7 @@ from laidline.domain.filenames import FileIndex, view_of, without_suffix
 from laidline.domain.listing import Listing
 from laidline.domain.records import Claim, Record, Sample
 from laidline.domain.text import unused
-from laidline.tables.merging import united
+from laidline.tables.cell_merge import united
 
 
 class Home(NamedTuple):

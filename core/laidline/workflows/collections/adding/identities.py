@@ -10,9 +10,9 @@ from laidline.domain.listing import Listing
 from laidline.domain.records import Record
 from laidline.domain.text import find, folded
 from laidline.tables.catalogue import Catalogue, Row
-from laidline.tables.merging import contradicted
+from laidline.tables.cell_merge import contradicted
 from laidline.workflows.collections.adding.draft import Draft
-from laidline.workflows.collections.adding.matching import Match
+from laidline.workflows.collections.adding.named_images import Match
 
 
 def _is_same_number(first: str, second: str) -> bool:

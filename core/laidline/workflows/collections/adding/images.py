@@ -12,10 +12,10 @@ from laidline.errors import ImageError
 from laidline.imaging import scales, window
 from laidline.imaging.decode import Photograph
 from laidline.progress import Progress
-from laidline.workflows.collections.adding.naming import Namer
+from laidline.workflows.collections.adding.batch_scale import Header, Scaler
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.request import Incoming, Options
-from laidline.workflows.collections.adding.scaling import Header, Scaler
+from laidline.workflows.collections.adding.sample_names import Namer
 from laidline.workflows.threads import in_threads
 
 FILES_SAMPLED = 30

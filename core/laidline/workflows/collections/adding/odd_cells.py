@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from laidline.domain import measurable, misfits
+from laidline.domain.arrays import Mask
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Mask
 from laidline.domain.text import counted, first_few
 from laidline.tables.catalogue import Catalogue
 

@@ -13,8 +13,8 @@ from laidline.progress import Progress, silent
 from laidline.store import statements
 from laidline.store.files import sha256_of
 from laidline.tables.catalogue import Catalogue, read_catalogue, sheets_in
-from laidline.workflows.collections.adding import identities, lab_dates, returning
-from laidline.workflows.collections.adding.editions.planning import EditionPlan, plan_edition
+from laidline.workflows.collections.adding import binned_papers, identities, lab_dates
+from laidline.workflows.collections.adding.editions.edition_plan import EditionPlan, plan_edition
 from laidline.workflows.collections.adding.images import ImagePlan, PlannedImage, plan_images
 from laidline.workflows.collections.adding.outcome import Refusal
 from laidline.workflows.collections.adding.record_plan import RecordPlan
@@ -266,7 +266,7 @@ def plan(
         records = planner.finish()
         hashes = _hashes_of_namesakes(images, binned)
     if binned.entries:
-        returning.take_over(records, listing, binned, hashes)
+        binned_papers.take_over(records, listing, binned, hashes)
     return Plan(
         listing=listing,
         batch=batch,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from laidline.domain.records import Statement
 from laidline.errors import LaidlineError
-from laidline.tables.merging import Change
+from laidline.tables.cell_merge import Change
 from laidline.workflows.collections.adding.draft import Draft
 
 

@@ -11,16 +11,16 @@ from laidline.domain.records import Statement
 from laidline.domain.text import folded
 from laidline.errors import LaidlineError, NotFoundError, Remedy
 from laidline.tables.catalogue import Catalogue, Row
-from laidline.tables.joining import listed
-from laidline.tables.merging import contradicted, shared_cells
+from laidline.tables.cell_merge import contradicted, shared_cells
+from laidline.tables.image_rows import listed
 from laidline.workflows.collections.adding import identities, strays
-from laidline.workflows.collections.adding.describing import Entry, describe
 from laidline.workflows.collections.adding.draft import Draft, free_id
 from laidline.workflows.collections.adding.images import PlannedImage
-from laidline.workflows.collections.adding.matching import Match, Matcher
+from laidline.workflows.collections.adding.named_images import Match, Matcher
 from laidline.workflows.collections.adding.record_plan import RecordPlan
-from laidline.workflows.collections.adding.rehousing import Rehouser
+from laidline.workflows.collections.adding.record_rows import Entry, describe
 from laidline.workflows.collections.adding.request import Options
+from laidline.workflows.collections.adding.stray_images import Rehouser
 
 
 @dataclass(frozen=True, kw_only=True)

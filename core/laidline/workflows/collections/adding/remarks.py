@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from laidline.domain.listing import Listing
 from laidline.domain.text import counted, first_few
 from laidline.errors import Remedy
-from laidline.tables.merging import Change, Effect
+from laidline.tables.cell_merge import Change, Effect
 from laidline.workflows.collections.adding import date_notes, odd_cells
 from laidline.workflows.collections.adding.outcome import Note
 from laidline.workflows.collections.adding.plan import Plan

@@ -14,8 +14,8 @@ from laidline.store.files import path_text
 from laidline.store.location import long_path
 from laidline.tables import grid
 from laidline.workflows.collections.adding.editions.description import Arrival
+from laidline.workflows.collections.adding.file_kinds import Kind, is_litter, kind_of, way_out
 from laidline.workflows.collections.adding.outcome import Refusal
-from laidline.workflows.collections.adding.sorting import Kind, is_litter, kind_of, way_out
 from laidline.workflows.context import Context
 
 _CATALOGUE_STEMS = ("catalogue", "catalog")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from laidline.domain.filenames import view_of
 from laidline.domain.records import Record
 from laidline.errors import LaidlineError
-from laidline.tables.joining import Seeker, join
+from laidline.tables.image_rows import Seeker, join
 from laidline.workflows.collections.adding.draft import free_id
 from laidline.workflows.collections.adding.record_plan import Move, RecordPlan
 

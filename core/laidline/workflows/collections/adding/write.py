@@ -9,15 +9,15 @@ from laidline.domain.text import counted, first_few
 from laidline.errors import CancelledError, LaidlineError
 from laidline.progress import Progress, silent
 from laidline.workflows.collections import manage
-from laidline.workflows.collections.adding import remarks, storing
-from laidline.workflows.collections.adding.committing import Committer, Destination
+from laidline.workflows.collections.adding import image_files, remarks
+from laidline.workflows.collections.adding.commits import Committer, Destination
 from laidline.workflows.collections.adding.editions import received
 from laidline.workflows.collections.adding.images import PlannedImage
 from laidline.workflows.collections.adding.outcome import Note, Outcome, Refusal
 from laidline.workflows.collections.adding.plan import Plan, plan_what_can_be_read
 from laidline.workflows.collections.adding.request import Batch, Options
 from laidline.workflows.context import Context
-from laidline.workflows.measuring import upgrading
+from laidline.workflows.measuring import old_cuts
 from laidline.workflows.threads import in_threads
 
 COMMIT_EVERY_S = 2.0
@@ -46,7 +46,7 @@ def _next_commit_at(sample_count: int) -> float:
     return time.monotonic() + min(every_s, LONGEST_UNCOMMITTED_S)
 
 
-def _commit(committer: Committer, ready: list[storing.StoredImage]) -> None:
+def _commit(committer: Committer, ready: list[image_files.StoredImage]) -> None:
     """Commit the images and empty the list, so that an interrupted commit is never repeated."""
     images = ready.copy()
     ready.clear()
@@ -61,16 +61,16 @@ def _was_only_linked(image: PlannedImage) -> bool:
 def _add_images(
     ctx: Context, plan: Plan, committer: Committer, outcome: Outcome, progress: Progress
 ) -> None:
-    todo = [image for image in plan.images.images if not storing.is_whole(ctx, plan, image)]
+    todo = [image for image in plan.images.images if not image_files.is_whole(ctx, plan, image)]
     outcome.unchanged += len(plan.images.images) - len(todo)
     if not todo:
         return
     from laidline.device import one_thread_each
 
     due_at = _next_commit_at(len(plan.listing.samples))
-    ready: list[storing.StoredImage] = []
+    ready: list[image_files.StoredImage] = []
     copied = 0
-    results = in_threads(storing.ImageStore(ctx, plan).store, todo)
+    results = in_threads(image_files.ImageStore(ctx, plan).store, todo)
     with one_thread_each(), closing(results):
         try:
             for done, result in enumerate(results, 1):
@@ -138,7 +138,7 @@ def add(
             job=job,
             collection_key=found.key if found else 0,
         )
-        outcome.tell(map(Note, upgrading.catch_up(ctx, progress)))
+        outcome.tell(map(Note, old_cuts.catch_up(ctx, progress)))
         for batch in batches:
             name = _name_now(ctx, destination)
             plan = plan_what_can_be_read(ctx, name, batch, options, progress, simulated=simulated)
@@ -159,7 +159,7 @@ def add(
             if destination.collection_key and plan.to_write:
                 listing = ctx.listing(_name_now(ctx, destination))
                 outcome.tell(remarks.on_images(ctx, listing, {i.file for i in plan.to_write}))
-        outcome.tell(map(Note, upgrading.catch_up(ctx, progress, retry=True)))
+        outcome.tell(map(Note, old_cuts.catch_up(ctx, progress, retry=True)))
     return outcome
 
 

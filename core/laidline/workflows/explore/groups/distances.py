@@ -15,7 +15,7 @@ from laidline.identify.references import Points
 from laidline.identify.score import TURNED_TIMES
 from laidline.methods.base import Distances
 from laidline.methods.versions import QUARTER_TURNS
-from laidline.workflows.explore.groups.measuring import PrintVectors, identity
+from laidline.workflows.explore.groups.print_vectors import PrintVectors, identity
 from laidline.workflows.measuring.spaces import Space
 
 

@@ -16,7 +16,7 @@ from laidline.errors import LaidlineError
 from laidline.identify import groups, papers
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
-from laidline.workflows.explore.groups import measuring
+from laidline.workflows.explore.groups import print_vectors
 from laidline.workflows.explore.groups.distances import PrintDistances, between_prints
 from laidline.workflows.identify import calibration
 from laidline.workflows.identify.calibration import Case
@@ -62,7 +62,7 @@ def _space(
     ctx: Context, name: str, method: str, fitted_to: str | None, progress: Progress | None
 ) -> Space:
     if progress is None and not spaces.is_ready(ctx, name, method, fitted_to):
-        raise measuring.NotMeasuredError(f'"{name}" is being measured.')
+        raise print_vectors.NotMeasuredError(f'"{name}" is being measured.')
     return spaces.space(ctx, name, method, progress or silent, fitted_to=fitted_to)
 
 
@@ -93,7 +93,7 @@ def _by_references(
     if calibration.learned_from_labels(references):
         raise _UnusableError(f"{references.choice.name} learned from these references' labels.")
     if progress is None and not calibration.is_ready(ctx, references):
-        raise measuring.NotMeasuredError("The references are being measured.")
+        raise print_vectors.NotMeasuredError("The references are being measured.")
     calibration.prepare(ctx, references, progress or silent)
     try:
         case = _case(prints, references)
@@ -142,7 +142,7 @@ def _suggested(distances: PrintDistances) -> Cut:
 class _Joining(NamedTuple):
     """The prints as one collection's neighbourhood sees them."""
 
-    vectors: measuring.PrintVectors
+    vectors: print_vectors.PrintVectors
     distances: PrintDistances
     cut: Cut
 
@@ -151,7 +151,7 @@ def _against_references(
     ctx: Context, references: Space, prints: Listing, scale: Scale, progress: Progress | None
 ) -> _Joining:
     cut = _by_references(ctx, references, prints, progress)
-    vectors = measuring.measured(ctx, references, prints, scale, progress)
+    vectors = print_vectors.measured(ctx, references, prints, scale, progress)
     distances = between_prints(references, prints, vectors, cut.height)
     if distances.remoteness > MOST_REMOTE:
         raise _UnusableError(
@@ -161,13 +161,13 @@ def _against_references(
 
 
 def _on_their_own(ctx: Context, own: Space, progress: Progress | None) -> _Joining:
-    vectors = measuring.measured(ctx, own, own.listing, Scale(), progress)
+    vectors = print_vectors.measured(ctx, own, own.listing, Scale(), progress)
     distances = between_prints(own.blind, own.listing, vectors)
     return _Joining(vectors, distances, _by_known_groups(own, distances) or _suggested(distances))
 
 
-def _failure_notes(prints: Listing, known: measuring.PrintVectors) -> list[str]:
-    reasons = (known.failures.get(measuring.identity(prints, each)) for each in prints.samples)
+def _failure_notes(prints: Listing, known: print_vectors.PrintVectors) -> list[str]:
+    reasons = (known.failures.get(print_vectors.identity(prints, each)) for each in prints.samples)
     return [f"Not compared: {reason}" for reason in reasons if reason]
 
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from laidline.domain.arrays import Positions
 from laidline.domain.column import TAGS
 from laidline.domain.listing import Listing
-from laidline.domain.positions import Positions
 from laidline.domain.text import folded
 from laidline.workflows.measuring import properties
 from laidline.workflows.measuring.panels import COLLECTION, Panel
@@ -38,7 +38,7 @@ def _spans(listing: Listing, name: str, rows: Positions) -> list[Span] | None:
     if spans is None or middles is None:
         return None
     values = np.column_stack([spans[rows], middles[rows]])
-    ends = np.where(np.isfinite(values), values.astype(object), None).tolist()
+    ends = np.ma.masked_invalid(values).tolist()
     return [None if middle is None else [low, high, middle] for low, high, middle in ends]
 
 

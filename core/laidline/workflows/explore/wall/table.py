@@ -10,7 +10,7 @@ import numpy as np
 
 from laidline.analysis.cells import cells
 from laidline.cache import derived
-from laidline.domain.positions import Positions
+from laidline.domain.arrays import Positions
 from laidline.workflows.explore.maps import Map
 from laidline.workflows.explore.wall import atlases, fields
 from laidline.workflows.measuring import glyphs
@@ -31,7 +31,7 @@ class Table:
 
 
 def _rows(panel: Panel) -> tuple[Positions, Positions]:
-    """Return the units' rows among the items of all the collections, and where each unit's start."""
+    """Return the units' rows among all the collections' items, and where each unit's start."""
     starts, ends = panel.item_rows
     counts = ends - starts
     firsts = np.concatenate([[0], counts.cumsum()])

@@ -7,7 +7,7 @@ from laidline.domain.filenames import numbered_names
 from laidline.domain.listing import Listing
 from laidline.domain.records import ReceivedImage, Record, Sample
 from laidline.store.files import has_no_original
-from laidline.tables.merging import followed
+from laidline.tables.cell_merge import followed
 from laidline.workflows.collections.adding.editions.description import PackedImage
 
 

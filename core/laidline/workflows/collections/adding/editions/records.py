@@ -8,7 +8,7 @@ from dataclasses import replace
 from laidline.domain.listing import Listing
 from laidline.domain.records import Claim, Received, Record
 from laidline.domain.text import counted, first_few, unused
-from laidline.tables.merging import Change, clashes, merged, own_part, united
+from laidline.tables.cell_merge import Change, clashes, merged, own_part, united
 from laidline.workflows.collections.adding.editions.description import (
     Arrival,
     Description,

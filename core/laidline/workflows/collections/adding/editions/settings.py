@@ -7,7 +7,7 @@ from laidline.domain.collection import DATE_ROLES, Collection, Columns
 from laidline.domain.fields import FieldSetting
 from laidline.domain.records import Record
 from laidline.domain.text import find, first_few, folded
-from laidline.tables.merging import followed, own_part
+from laidline.tables.cell_merge import followed, own_part
 from laidline.workflows.collections.adding.editions.description import Description
 
 
