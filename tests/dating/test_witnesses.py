@@ -26,7 +26,7 @@ def test_early_records_that_say_nothing_accuse_nobody(blank):
 def test_a_field_that_a_period_lacks_does_not_silence_the_others():
     listing = listing_of(history() | {"colorWord": late_colours("")})
     (claim,) = finding_of(listing, "1910", colorWord="White", fluorescence=3.2).claims
-    assert claim.outcome == "not supported" and "Untested: colorWord White" in claim.sentence
+    assert claim.outcome == "not supported" and "Untested: color word White" in claim.sentence
 
 
 @pytest.mark.parametrize(
