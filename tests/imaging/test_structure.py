@@ -70,6 +70,13 @@ def with_strip_bytes(wrong, **options):
     return file.getvalue()
 
 
+def with_strip_height(stated, **options):
+    file = io.BytesIO(tiff(GREY, **options))
+    with tifffile.TiffFile(file) as opened:
+        opened.pages.first.tags["RowsPerStrip"].overwrite(stated)
+    return file.getvalue()
+
+
 def stack(planes, axes, **kind):
     file = io.BytesIO()
     tifffile.imwrite(file, planes, photometric="minisblack", metadata={"axes": axes}, **kind)
@@ -94,6 +101,9 @@ SAME_PICTURE = {
     "a last strip said to be full": with_strip_bytes(lambda count: 224 * 48, rowsperstrip=48),
     "a deflated strip too long": with_strip_bytes(lambda count: 224 * 160, compression="zlib"),
     "an lzw strip too long": with_strip_bytes(lambda count: 4 * count, compression="lzw"),
+    "deflated strips empty": with_strip_bytes(lambda count: 0, compression="zlib", rowsperstrip=48),
+    "strips said to be too few": with_strip_height(32, rowsperstrip=16),
+    "one strip said to be many": with_strip_height(8, compression="lzw"),
     "a saved selection": with_extras(GREY, [SELECTION], [0]),
     "two saved selections": with_extras(GREY, [SELECTION, 255 - SELECTION], [0, 0]),
     "colour with three selections": with_extras(RGB, [SELECTION] * 3, [0, 0, 0], "rgb"),

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -84,26 +84,53 @@ def _are_colours(file: tifffile.TiffFile, pages: list[Any]) -> bool:
     return bool(re.search(r'"axes": ?"[CS]YX"', first.description))
 
 
-def _strip_bytes(page: Any) -> list[int]:
+def _row_bytes(page: Any) -> int:
+    _, _, _, columns, samples = page.shaped
+    bits: int = columns * samples * page.bitspersample
+    return math.ceil(bits / 8)
+
+
+def _mend_strip_height(page: Any, *, is_plain: bool) -> None:
+    """Where the stated height does not suit the number of strips, go by where they begin."""
+    planes, _, rows, _, _ = page.shaped
+    starts = page.tags.valueof("StripOffsets", ())
+    heights = [page.rowsperstrip, rows]
+    if is_plain and len(starts) > planes:
+        heights.append((starts[1] - starts[0]) // _row_bytes(page))
+    for height in heights:
+        if height > 0 and math.ceil(rows / height) * planes == len(starts):
+            page.rowsperstrip, page.dataoffsets = height, starts
+            return
+
+
+def _plain_counts(page: Any) -> list[int]:
     """Return the length of each strip of an uncompressed page, as its rows and columns fix it."""
-    planes, _, rows, columns, samples = page.shaped
-    row_bytes = math.ceil(columns * samples * page.bitspersample / 8)
-    # A lone strip holds every row, whatever the file says of its height.
-    step = rows if len(page.dataoffsets) == planes else page.rowsperstrip
-    page.rowsperstrip = step
-    return [min(step, rows - top) * row_bytes for top in range(0, rows, step)] * int(planes)
+    planes, _, rows, _, _ = page.shaped
+    step = page.rowsperstrip
+    return [min(step, rows - top) * _row_bytes(page) for top in range(0, rows, step)] * int(planes)
 
 
-def _mend_byte_counts(page: Any, file_bytes: int) -> None:
+def _compressed_counts(page: Any, file_bytes: int) -> list[int]:
+    """Return the length of each compressed strip: as stated if it can be, else up to the next."""
+    edges = sorted({*page.dataoffsets, page.offset, file_bytes})
+    room = {start: end - start for start, end in pairwise(edges)}
+    room[0] = 0  # a strip that was never written
+    stated = zip(page.dataoffsets, chain(page.databytecounts, repeat(0)), strict=False)
+    return [min(count, room[start]) or room[start] for start, count in stated]
+
+
+def _mend_strips(page: Any, file_bytes: int) -> None:
     """Set right the lengths that a camera's program has got wrong, and refuse a cut file."""
+    is_regular = not (page.is_tiled or page.is_subsampled) and isinstance(page.bitspersample, int)
+    is_plain = page.compression == COMPRESSION.NONE and is_regular
+    _mend_strip_height(page, is_plain=is_plain)
     starts = page.dataoffsets
     counts = list(page.databytecounts)
-    is_plain = not (page.is_tiled or page.is_subsampled) and isinstance(page.bitspersample, int)
-    if page.compression == COMPRESSION.NONE and is_plain:
-        counts = _strip_bytes(page)
+    if is_plain:
+        counts = _plain_counts(page)
         starts = starts[: len(counts)]
     elif page.compression in _FAIL_WHEN_CUT and max(starts) < file_bytes:
-        counts = [min(count, file_bytes - at) for at, count in zip(starts, counts, strict=True)]
+        counts = _compressed_counts(page, file_bytes)
     for start, count in zip(starts, counts, strict=True):
         if start + count > file_bytes or start < page.offset < start + count:
             raise ValueError("cut short")
@@ -118,5 +145,5 @@ def picture_in(file: tifffile.TiffFile) -> Picture:
     if depth > 1 or (len(planes) > 1 and not _are_colours(file, planes)):
         raise _too_many_pages(max(len(full), depth))
     for page in planes:
-        _mend_byte_counts(page, file.filehandle.size)
+        _mend_strips(page, file.filehandle.size)
     return Picture(planes, has_display_copy=len(planes) < len(full))
