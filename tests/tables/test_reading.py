@@ -187,6 +187,15 @@ def test_a_file_that_is_not_unicode_shows_its_accents_and_can_be_named(encoding,
         read(data, encoding="zlib")
 
 
+def test_records_between_two_stray_marks_are_named_and_prose_is_not():
+    assert "In row 2" in read(b'id,title,date\n1,"Velox,1935\n2,8x10",1950').table.notes[0]
+    assert not read(b'id,title,date\n1,"Velox,\nglossy",1950').table.notes
+
+
+def test_a_ruled_line_is_no_record():
+    assert cells(b"id\tdate\n--\t----\n--1\t1935\n```")[1:] == [["--1", "1935"]]
+
+
 def test_a_total_is_no_record():
     assert cells(b"id,gloss\n1,12\n2,13\nTotal,25") == [["id", "gloss"], ["1", "12"], ["2", "13"]]
 

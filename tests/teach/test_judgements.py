@@ -110,6 +110,20 @@ def test_what_is_unclear_is_refused_with_its_cause(full, data, kind, cause):
         read(full, data, kind)
 
 
+def test_a_judge_or_a_pile_is_one_however_typed_and_an_answer_needs_its_sample(full):
+    piles = "id,judge,pile\np0-0,Ann,rough\np0-1,ann.,\uff32ough."
+    said = read(full, piles, "groups").judgements
+    assert {(each.judge, each.attribute) for each in said} == {("Ann", "rough")}
+    nameless = {
+        "groups": "id,pile\n,rough",
+        "ratings": "id,gloss\n,2",
+        "pairs": "a,b,distance\np0-0,,2",
+    }
+    for kind, data in nameless.items():
+        with pytest.raises(LaidlineError, match="row 2 names no sample"):
+            read(full, data, kind)
+
+
 def test_an_unlabelled_matrix_needs_its_order_confirmed(cli, full, tmp_path):
     np.savetxt(tmp_path / "m.csv", np.abs(np.arange(18)[:, None] - np.arange(18)), delimiter=",")
     command = ("judgements", "import", tmp_path / "m.csv", "--name", "m", "--kind", "distance")

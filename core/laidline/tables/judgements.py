@@ -1,6 +1,7 @@
 """Read tables of judgements: matrices, scored or compared pairs, piles and ratings."""
 
 import math
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -69,10 +70,23 @@ def _subject(table: Table) -> tuple[str, list[str]]:
     return keys[0], others
 
 
+def _bare(name: str) -> str:
+    """Return what every way to type the name of one judge, pile or attribute has in common."""
+    return folded(unicodedata.normalize("NFKC", name)).rstrip(".")
+
+
+def _check_named(table: Table, samples: Sequence[str], answers: Sequence[str]) -> None:
+    """Refuse a row that has an answer, and does not say of which sample."""
+    for number, cells in table.rows:
+        blank = [title for title in samples if not cells[title]]
+        if blank and any(folded(cells[title]) not in BLANKS for title in answers):
+            raise TableError(f'row {number} names no sample under "{blank[0]}". Mend or delete it.')
+
+
 def _in_one_spelling(names: Iterable[str]) -> list[str]:
     """Return the names, each as it is first spelled: after "Ann", "ann" is "Ann"."""
     first: dict[str, str] = {}
-    return [first.setdefault(folded(name), name) for name in names]
+    return [first.setdefault(_bare(name), name) for name in names]
 
 
 def _judges(table: Table, default: str) -> list[str]:
@@ -159,6 +173,7 @@ def read_pairs(table: Table, judge: str, stated: Task | None) -> list[Judgement]
         for who, (_, cells) in zip(_judges(table, judge), table.rows, strict=True)
     ]
     if attribute and more:
+        _check_named(table, [a, b], [more])
         return _comparisons(table, pairs, attribute, more)
 
     if stated is None and len(headed) != 1:
@@ -168,6 +183,7 @@ def read_pairs(table: Table, judge: str, stated: Task | None) -> list[Judgement]
     task = stated or headed[0]
     _check_against_heading(task, headed)
     score = titles[task] or _column(table, ["score"]) or _other_columns(table, a, b)[0]
+    _check_named(table, [a, b], [score])
     values = np.array(_numbers(table, score))
     is_self = np.array([pair.a == pair.b for pair in pairs], dtype=bool)
     _check_direction(task, values[is_self], values[~is_self])
@@ -184,12 +200,13 @@ def read_piles(table: Table, judge: str) -> list[Judgement]:
     table = table.as_shown([subject])
     if _column(table, _PILE):
         columns = [_column(table, _PILE)]
+    _check_named(table, [subject], columns)
     round_column = _column(table, ["round"])
     rounds: dict[str, int] = {}
     piles: dict[tuple[str, str, int], Judgement] = {}
     for (number, cells), judge_of_row in zip(table.rows, _judges(table, judge), strict=True):
         for column in columns:
-            pile = folded(cells[column])
+            pile = _bare(cells[column])
             if pile in BLANKS:
                 continue
             who = column if len(columns) > 1 else judge_of_row
@@ -210,6 +227,7 @@ def read_ratings(table: Table, judge: str) -> list[Judgement]:
     for column in columns:
         if not np.isfinite(numbers(_cells(table, column))).any():
             continue
+        _check_named(table, [subject], [column])
         for who, label, value in zip(judges, labels, _numbers(table, column), strict=True):
             if not math.isnan(value):
                 found.append(Judgement(who, Task.RATING, label, attribute=column, value=value))

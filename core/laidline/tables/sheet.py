@@ -59,7 +59,7 @@ class Sheet:
     uncalculated: list[Place] = field(default_factory=list)
     """Formulas that the file holds no result for."""
     unsure_rows: list[int] = field(default_factory=list)
-    """Rows with a quoted cell that has tabs and line breaks, and so may be several rows."""
+    """Rows with a quoted cell that has separators and line breaks, and so may be several rows."""
     doubt: Doubt | None = None
     width: int = 0
 

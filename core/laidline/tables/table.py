@@ -1,5 +1,6 @@
 """Find the sheet, the header and the rows in a spreadsheet that was laid out for people."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeAlias, TypeVar
@@ -18,6 +19,7 @@ ByColumn: TypeAlias = Mapping[str, Mapping[int, str]]
 """Some cells' texts, by their column's title and then by their row's number."""
 
 HEADER_SEARCH_ROWS = 50
+_RULED_LINE = re.compile(r"[-=_*`]{2,}")
 _TOTALS = ("total", "totals", "grand total", "sum")
 _SHEETS_OF_NOTES = frozenset(
     {"read me", "readme", "about", "info", "instructions", "notes", "help", "legend", "key"}
@@ -84,13 +86,15 @@ def _header_at(grid: Grid, is_key: IsKey) -> int:
 def _without_furniture(
     body: list[tuple[int, list[str]]], titles: list[str]
 ) -> list[tuple[int, list[str]]]:
-    """Return the rows without repeats of the header, and without a closing row of totals."""
+    """Return the rows without ruled lines, repeats of the header and a closing row of totals."""
     header = [folded(title) for title in titles]
 
-    def repeats_header(row: list[str]) -> bool:
+    def is_furniture(row: list[str]) -> bool:
+        if _RULED_LINE.match(row[0]):
+            return bool(_RULED_LINE.fullmatch("".join(row)))
         return folded(row[0]) == header[0] and [folded(cell) for cell in row] == header
 
-    body = [(number, row) for number, row in body if not repeats_header(row)]
+    body = [(number, row) for number, row in body if not is_furniture(row)]
     if body:
         first_words = next(filter(None, body[-1][1]))
         if folded(first_words).rstrip(":") in _TOTALS:
@@ -144,7 +148,7 @@ def _notes(sheet: Sheet, header_row: int) -> list[str]:
     if sheet.unsure_rows:
         notes.append(
             f"In row {first_few([str(row) for row in sheet.unsure_rows])}, quotation marks join "
-            "several lines with tabs into one cell. If those are rows, take the marks out."
+            "several lines into one cell. If those are rows, take the marks out."
         )
     return notes
 

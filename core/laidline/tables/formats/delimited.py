@@ -69,8 +69,12 @@ def _rows(text: bytes, separator: str, *, exact: bool) -> Iterator[list[str]]:
         ) from error
 
 
-def _holds_rows(cell: str) -> bool:
-    return "\t" in cell and ("\n" in cell or "\r" in cell)
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Prose has no tabs, but it has commas, so those must be just as many as whole rows have."""
+    breaks = cell.count("\n") or cell.count("\r")
+    if not breaks or separator not in cell:
+        return False
+    return separator == "\t" or cell.count(separator) == breaks * (width - 1)
 
 
 def _filled_width(rows: Iterator[list[str]]) -> int:
@@ -113,6 +117,6 @@ def read(data: bytes, encoding: str | None = None) -> Sheet:
         if max(map(len, row), default=0) > MAX_CELL_CHARACTERS:
             raise overlong_cell(number)
         sheet.grid.append([unguarded(cell) for cell in row[:width]])
-        if separator == "\t" and not exact and any(map(_holds_rows, row)):
+        if not exact and any(_holds_rows(cell, separator, width) for cell in row):
             sheet.unsure_rows.append(number)
     return sheet
