@@ -53,6 +53,11 @@ def test_the_notes_name_the_columns_and_the_rows_where_years_stand_in(ctx):
     assert dates(ctx) == BY_WORDS
 
 
+def test_a_printing_in_a_column_that_was_not_taken_is_named(ctx):
+    notes = add_catalogue(ctx, "id,Date Begin,Date End,Date notes\na,1931,1931,printed 1974").notes
+    assert '"Date notes" says "printed 1974"' in notes[-1]
+
+
 def test_rivals_leave_the_papers_undated_until_one_is_named(ctx, cli, tmp_path):
     file = write_files(tmp_path, {"c.csv": "id,Date,Print date\na,1931,1974"}) / "c.csv"
     (note,) = cli("add", file, "-c", "papers")[1]["notes"]

@@ -52,6 +52,9 @@ EXPORTS = {
     "Zugangsdatum=got,Erwerbungsjahr=got",
     "French": "Millésime de création=W,Date de début=F,Date de fin=L,Date de création=day,"
     "Date de naissance=born,Date d'acquisition=got",
+    "TMS without words": "DateBegin=F,DateEnd=L,BeginDate=born,EndDate=died,DisplayName=",
+    "bracketed": "Date [object]=W,Date [from]=F,Date [till]=L,Date [acquisition]=got",
+    "German compounds": "Datierungstext=W,Anfangsjahr=F,Endjahr=L,Ankaufsjahr=got",
     "unforeseen": "Year from=F,Year to=L,Widow's date=died,Date sold=got,Dates=life",
 }
 
@@ -125,6 +128,7 @@ def test_a_date_is_not_taken_where_another_column_says_that_it_is_of_an_acquisit
         ({"Object Date": "W", "Creation Date": "W"}, False),
         ({"Date": "F", "Display Date": "W"}, False),
         ({"Date": "day", "Year": "F"}, False),
+        ({"Date de l'œuvre": "W", "Dates de l'artiste": "life"}, False),
     ],
 )
 def test_two_columns_that_are_equally_likely_and_differ_are_asked_about(columns, is_asked):

@@ -44,4 +44,5 @@ def dates(
         output.table(date_change.HEADER, changes)
         output.say(f"{found.sentence} Add --accept to change that, or --keep.")
     else:
-        output.say(f"The papers' date is read from {now.date_in_words}.")
+        hint = "" if found else " To choose another, add the catalogue again with --date-column."
+        output.say(f"The papers' date is read from {now.date_in_words}.{hint}")

@@ -11,9 +11,9 @@ _TITLES = {
     "id": (
         "id|identifier",
         rf"(?:catalog|catalogue|accession|inventory){_NUMBER}?",
-        rf"(?:cat|acc|inv|object|record|sample|paper|item|reference|ref){_NUMBER}",
+        rf"(?:cat|acc|inv|object|record|sample|paper|item|museum|reference|ref){_NUMBER}",
         rf"(?:object ?inventory|(?:disp )?access|main reference|objekt|inventar(?:is)?){_NUMBER}",
-        r"num[ée]ro (?:d )?inventaire|dc(?:terms)? identifier|priref",
+        r"n(?:um[ée]ro|o|º)? (?:d )?inventaire|dc(?:terms)? identifier|priref",
     ),
     "file": (r"(?:image ?)?file ?(?:name|path)?", r"(?:image|photo|picture) ?(?:name|path)?|path"),
     "view": ("view", "side"),

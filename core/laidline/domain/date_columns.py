@@ -7,7 +7,14 @@ from dataclasses import dataclass, replace
 from laidline.domain import date_titles
 from laidline.domain.collection import Columns
 from laidline.domain.date_titles import Form, Subject, date_title, letters
-from laidline.domain.record_dates import Cells, ends_in, is_recent_day, year_in, years_in
+from laidline.domain.record_dates import (
+    YEAR_ALONE,
+    Cells,
+    ends_in,
+    is_recent_day,
+    year_in,
+    years_in,
+)
 from laidline.domain.years import Years, years
 
 NONE = Columns(date="", first_year="", last_year="")
@@ -16,7 +23,7 @@ AGREEING_YEARS = 10
 SHORTEST_LIFE = 20
 LONGEST_LIFE = 110
 
-_NO_WORDS = re.compile(r"\d{4}(?:[.,]0+|-\d\d-\d\d.*)?|\W*0?\W*")
+_NO_WORDS = re.compile(rf"{YEAR_ALONE.pattern}|\d{{4}}-\d\d-\d\d.*|\W*0?\W*")
 _YEAR = re.compile(r"\b[12]\d{3}\b")
 _BIOGRAPHY = re.compile(r"nationali|gender|bio(?:graph|$)|constituent")
 _NUMBERED = ("id", "ids", "url", "number")
@@ -126,7 +133,8 @@ class DateColumns:
                 answers.append(_is_like_a_life(both, SHORTEST_LIFE, may_be_round=has_biography))
             elif first:
                 answers.append(has_biography or bool(agreement))
-        return bool(self._people or has_biography or agreement) and _most(answers)
+        is_in_doubt = self._people or has_biography or agreement or len(self._pairs()) > 1
+        return bool(is_in_doubt) and _most(answers)
 
     def _holds_lives(self, title: str) -> bool:
         """Return whether one column holds the artists' years, as `DisplayDate` does in TMS."""

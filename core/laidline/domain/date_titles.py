@@ -32,29 +32,33 @@ class Subject(IntEnum):
 
 
 _FORMS = {
-    Form.FIRST: "begin beginning start first early earliest from min lower notbefore postquem von "
-    "anfang beginn ab fruhestens fruheste fruhestes fruh van vanaf vroegste debut",
-    Form.LAST: "end ending last late latest to until max upper notafter antequem bis ende "
-    "spatestens spateste spatestes spat tot eind einde laatste fin",
-    Form.WORDS: "display displayed disp text freetext label literal verbal verbatim string "
-    "presenting description expression anzeige",
-    Form.DATE: "date dates dated dating dat dt datum datierung datering datation zeit zeitraum "
-    "timespan millesime data fecha",
-    Form.YEAR: "year yr jahr jaar annee anno",
+    Form.FIRST: "begin beginning begun start started starting first initial early earliest from "
+    "min minimum lower notbefore postquem von anfang anfangs beginn ab fruhestens fruheste "
+    "fruhestes fruh frueh van vanaf vroegst vroegste debut premiere plustot inizio inicial",
+    Form.LAST: "end ended ending finish finished stop last final late latest to until till thru "
+    "through max maximum upper notafter antequem bis ende spatestens spateste spatestes spat spaet "
+    "tot eind einde laatst laatste fin derniere plustard fine",
+    Form.WORDS: "display displayed disp text freetext label literal verbal verbatim string words "
+    "written statement full descriptive presenting description expression anzeige freitext tekst "
+    "texte affichee",
+    Form.DATE: "date dates dated dating dat dt datum datums datiert datierung datierungs datering "
+    "datation zeit zeitraum laufzeit timespan millesime data fecha",
+    Form.YEAR: "year yr jahr jaar jaartal annee anno",
 }
 _SUBJECTS = {
     Subject.PAPER: "paper papers papier print printed printing claimed abzug abzugs druck tirage "
     "impression afdruk",
     Subject.OBJECT: "object objects obj objekt objet item work artwork werk oeuvre made create "
     "created creation production produced prod manufacture manufactured mfg execution executed "
-    "completion completed entstehung entstehungs herstellung herstellungs vervaardiging "
-    "vervaardigings productie creatie fabrication realisation",
+    "completion completed origin photograph entstehung entstehungs herstellung herstellungs "
+    "vervaardiging vervaardigings productie creatie fabrication realisation",
     Subject.SECOND_BEST: "expiry expiration exp published publication pub issued erscheinungs "
     "period periode decade century sort sorting sortable search indexed structured box package",
 }
 _FILLERS = (
-    "of the de du des la der range value iso edtf yyyy mm dd estimated est approx approximate "
-    "circa dc dcterms terms lido event eventset eventwrap cre content terminus possible"
+    "of the in as or de du des la au en der range value iso edtf yyyy mm dd estimated est approx "
+    "approximate circa numeric numerisch primary single dc dcterms terms lido event eventset "
+    "eventwrap cre content terminus possible"
 )
 _WORDS: dict[str, Form | Subject | None] = {
     **dict.fromkeys(_FILLERS.split()),
@@ -63,6 +67,8 @@ _WORDS: dict[str, Form | Subject | None] = {
 }
 _DATES_BY_THEMSELVES = {"created", "issued", "printed", "published", "entstehung", "period"}
 _LONGEST_TITLE = 100
+_NO_WORD = re.compile(r"\[\w\w_\w\w\]|'s\b|\(s\)|(?<![a-z])[dl]['_](?=[aeiou])|[^a-z]")
+"""A language such as `[en_US]`, an English ending, a French `d'`, and all that is no letter."""
 
 _ANY_DATE = re.compile(
     r"(?<![dlx]i)dat(?:e|ing|ation)|year|datum|datier|jahr|jaar|annee|^born|^died"
@@ -70,6 +76,7 @@ _ANY_DATE = re.compile(
 """The look back keeps out `consolidated` and `oxidation`."""
 _OF_A_PERSON = re.compile(
     r"artist|maker|creator|author|auteur|photographer|constituent|person|actor|agent|sitter|donor"
+    r"|(?:display|first|last|sur)name|alphasort|attribution"
     r"|birth|death|born|died|life|vital|active|kunst(?:l|en)|urheber|vervaardiger|hersteller"
     r"|geburt|geboor|sterbe|sterf|todes|lebens|overlijd|naissance|deces|mort"
 )
@@ -97,7 +104,7 @@ class DateTitle:
 
 def letters(title: str) -> str:
     """Return what is left of a title in any style: `dateBegin`, `date_begin`, `Date.Begin[1]`."""
-    return re.sub(r"\[.*?\]|'s\b|\(s\)|[^a-z]", "", unaccented(title))
+    return _NO_WORD.sub("", unaccented(title))
 
 
 @lru_cache(maxsize=4096)

@@ -10,18 +10,22 @@ Period: TypeAlias = tuple[int, int]
 """The first and the last year, both included."""
 
 _PARTS_PERCENT = {
-    "early|beginning|start|anfang|fruhe[sn]?|debut": (0, 40),
-    "mid|middle|mitte|milieu": (30, 70),
-    "late|end|ende|spate[sn]?|fin": (60, 100),
+    "early|beginning|begin|start|anfang|fruhe[sn]?|debut": (0, 40),
+    "mid|middle|mitte|milieu|midden": (30, 70),
+    "late|end|ende|spate[sn]?|fin|einde?": (60, 100),
 }
 _ORDINALS = {
-    "first|1st|1|erstes?|premiere?|1e?re?": 1,
-    "second|2nd|2|zweites?|seconde|deuxieme|2e": 2,
-    "third|3rd|3|drittes?|troisieme|3e": 3,
-    "fourth|4th|4|viertes?|quatrieme|4e": 4,
-    "last|latter|final|letztes?|derniere?": -1,
+    "first|1st|1|erstes?|premiere?|1e?re?|eerste": 1,
+    "second|2nd|2|zweites?|seconde|deuxieme|2e|tweede": 2,
+    "third|3rd|3|drittes?|troisieme|3e|derde": 3,
+    "fourth|4th|4|viertes?|quatrieme|4e|vierde": 4,
+    "last|latter|final|letztes?|derniere?|laatste": -1,
 }
-_DIVISIONS = {"half|halfte|moitie": 2, "third|drittel|tiers": 3, "quarter|viertel|quart": 4}
+_DIVISIONS = {
+    "half|halfte|h|moitie|helft": 2,
+    "third|drittel|tiers": 3,
+    "quarter|viertel|quart|kwart": 4,
+}
 _CENTURY_NAMES = {
     "fifteenth|xv": 15,
     "sixteenth|xvi": 16,
@@ -34,27 +38,33 @@ _CENTURY_NAMES = {
 _CENTURY = re.compile(
     rf"(\d\d|{'|'.join(_CENTURY_NAMES)})"
     r"(?:(?:st|nd|rd|th|e|eme|de|ste)(?:[ -]?(?:centur(?:y|ies)|cent|siecles?|s|eeuw))?"
-    r"|\.?[ -]?(?:centur(?:y|ies)|jh|jhd|jahrhunderts?))\.?"
+    r"|\.?[ -]?(?:centur(?:y|ies)|jh|jhdt?|jahrh|jahrhunderts?))\.?"
 )
-_PLURAL = r"(?:['`´]?s|ies|[ -]?(?:er|iger)(?:[ -]?(?:jahren?|j\.?))?)"
+_PLURAL = r"(?:['`´]?s|ies|[ '-]?(?:er|iger)(?:[ -]?(?:jah?ren?|j\.?))?)"
 """What makes a decade of a year, as in `1950s` and `1950er-Jahre`."""
-_DECADE = re.compile(rf"(\d{{3}})(?:0{_PLURAL}|[-_xu])|(?:annees|jaren) (\d{{3}})0")
+_DECADE = re.compile(rf"(\d{{3}})(?:0{_PLURAL}|[-_xu.])|(?:annees|jaren) (\d{{3}})0")
+_DECADES_IN_FRENCH = re.compile(r"annees (\d{3}0) ?(?:[-/a]|et|ou) ?((?:\d\d)?\d0)\b")
+_SHARED_ENDING = re.compile(r"(?<=0er)-(?= ?(?:/|bis|und|oder))")
+"""The first hyphen of `1950er- bis 1960er-Jahre`."""
 _LINKING_WORDS = r"[ .-]*(?:(?:of|the|des|der|du|de)\b ?)*"
 _MONTH_OR_SEASON = re.compile(
     r"(?:jan|feb|fev|mar|maer|apr|avr|may|mai|jun|juin|jul|juil|aug|aout|sep|oct|okt|nov|dec|dez)"
     r"(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember|uar|ruar|z|i|vier|rier|s|let|tembre|obre"
     r"|embre)?|spring|summer|autumn|fall|winter|fruhling|fruhjahr|sommer|herbst|printemps|ete"
-    r"|automne|hiver|early|mid|late|to|and|or|of|the|bis|au|xx|uu"
+    r"|automne|hiver|januari|februari|maart|mrt|mei|augustus"
+    r"|early|mid|late|to|and|or|of|the|bis|au|xx|uu"
 )
 _DAY = re.compile(r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er)?")
 _TIME_OF_DAY = re.compile(r"(?<=\d)[ t]\d\d?:\d\d[\d:.+z-]*(?: ?[ap]m)?$")
-_BETWEEN = re.compile(r"-+|/|\.\.|,|;|&|\b(?:to|and|or|through|until|bis|und|oder|a|et|ou)\b")
+_BETWEEN = re.compile(
+    r"-+|/|\.\.|,|;|&|\b(?:to|and|or|through|thru|until|till|bis|und|oder|a|et|ou|tot|en)\b"
+)
 _LONGEST_SHORT_SPAN = 25
 """`1898-02` may cross into the next century, but `1935-06` is June."""
 
 
 def _century(text: str) -> Period | None:
-    unknown_digits = re.fullmatch(r"(\d\d)(?:--|__|xx|uu|00'?s)", text)  # "1900s": the wider sense
+    unknown_digits = re.fullmatch(r"(\d\d)(?:--|__|\.\.|xx|uu|00'?s)", text)  # as "1900s"
     if unknown_digits:
         first = int(unknown_digits[1]) * 100
         return first, first + 99
@@ -167,10 +177,11 @@ def _beside_each_other(
 
 def period(text: str) -> Period | None:
     """Return the years of a period, or None if the text is not clearly one."""
+    text = _SHARED_ENDING.sub("", _DECADES_IN_FRENCH.sub(r"\1er-\2er", text))
     single = _single(text)
     if single:
         return single
-    text = re.sub(r"^(?:between|from|zwischen|von|entre|de) ", "", text.strip())
+    text = re.sub(r"^(?:between|from|zwischen|von|entre|de|tussen|van) ", "", text.strip())
     for divider in reversed(list(_BETWEEN.finditer(text))[:8]):
         start_text = text[: divider.start()]
         end_text = text[divider.end() :]

@@ -17,7 +17,7 @@ _REAL_YEARS = range(1001, 2099)
 _ZERO_DAYS = ("1899-12-30", "1899-12-31", "1753-01-01")
 """What an empty day becomes in Access, Excel and SQL Server."""
 _NOTHING = re.compile(r"[\W0]*")
-_YEAR_ALONE = re.compile(r"\d{4}(?:[.,]0+)?")
+YEAR_ALONE = re.compile(r"\d\W?\d{3}(?:[.,]0+)?")
 _DAY_WITH_SHORT_YEAR = re.compile(r"\d\d?[./-]\d\d?[./-][0-3]\d")
 
 
@@ -40,7 +40,7 @@ def is_recent_day(text: str) -> bool:
     if read is None:
         return bool(_DAY_WITH_SHORT_YEAR.fullmatch(text))
     is_recent = read.first == read.last and (read.first or 0) >= FIRST_LAB_YEAR
-    return is_recent and not _YEAR_ALONE.fullmatch(text)
+    return is_recent and not YEAR_ALONE.fullmatch(text)
 
 
 def ends_in(cells: Cells, columns: Columns) -> tuple[str, str]:

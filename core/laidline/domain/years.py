@@ -16,13 +16,27 @@ SHELF_YEARS = 5
 _PLAUSIBLE = range(1000, 2201)
 _LONGEST_DATE = 160
 _CIRCA = re.compile(
-    r"\b(?:circa|ca|c|about|around|approx[a-z]*|um|etwa|vers|omstreeks|rond|probably|possibly)"
-    r"(?![a-z])\.?|[~?%]"
+    r"\b(?:circa|ca|c|about|around|approx[a-z]*|um|etwa|vers|omstreeks|rond|probably|possibly"
+    r"|wohl|vermutlich|gegen|env|environ|v(?=\. ?\d{4}))(?![a-z])\.?|[~?%]"
 )
-_CENTURY_AS_C = re.compile(r"(?<=\d(?:st|nd|rd|th))[ -]?c\b\.?")
+_RESPELLINGS = {
+    r"[\[\]{}]": "",
+    r"[‐-―−]": "-",
+    r"(?<=\d(?:st|nd|rd|th))[ -]?c\b\.?": " century",
+    r"^([12])[,.' ](\d{3}(?:[.,]00?)?)$": r"\1\2",  # a year under a format for thousands
+    "printed and published": "printed",
+    r"^(?:dated|made|created|executed|datiert|dat\.|en) (?:in )?(?=\D*\d)": "",
+    r" \(?(?:dated|made|created|datiert|herstellung|entstehung)\)?$": "",
+    r"\bin (?:or after|of na)\b": "not before",
+    r"\bin (?:or before|of voor)\b": "not after",
+    r"^(\d{4}) \(?(avant|apres)\)?$": r"\2 \1",
+    r"^(\d{4}) entre\W+(\d{4}) et$": r"\1-\2",
+}
+"""Other ways to write what is read below. The last two are those of France's museums."""
 _YES = frozenset({"1", "1.0", "1,0", "y", "yes", "true", "x", "ja", "oui", "wahr", "vrai", "✓"})
 _PRINTING = re.compile(
-    r"\b(?:(?:re)?print(?:ed|ing)?|abzug|abgezogen|gedruckt|tirage|tiree?|imprimee?|gedrukt|afdruk)\b"
+    r"\b(?:(?:re)?print(?:ed|ing)?|restrike|(?:neu|nach)?(?:abzug|druck)|abgezogen|gedruckt"
+    r"|(?:re)?tirage|tiree?|imprimee?|(?:af)?gedrukt|afdruk)\b"
 )
 _PUBLISHING = re.compile(
     r"\b(?:(?:re-?)?(?:published|issued)|publication|publ?|erschienen|veroffentlicht|publiziert"
@@ -47,7 +61,9 @@ _BEFORE_WORD = r"(?:before|pre|prior to|earlier than|ante|vor|voor|avant|<)[ .-]
 _AFTER_WORD = r"(?:after|post|later than|nach|na|apres|>)[ .-]*"
 _BEFORE = re.compile(rf"{_BEFORE_WORD}(.+)")
 _AFTER = re.compile(rf"{_AFTER_WORD}(.+)")
-_AFTER_AND_BEFORE = re.compile(rf"({_AFTER_WORD}.+?)[,;]?(?: and| but)? ({_BEFORE_WORD}.+)")
+_UP_TO_A_BOUND = re.compile(
+    rf"(.+?)(?<!not)(?:[,;]?(?: and| but)? | ?- ?)((?:{_BEFORE_WORD}|not after).+)"
+)
 _PAST_A_WHOLE_YEAR = re.compile(rf"(?:{_BEFORE_WORD}|{_AFTER_WORD})\d{{4}}\.?")
 _DAY_NUMBER = re.compile(r"\d{4,5}(?:[.,]\d+)?")
 
@@ -111,7 +127,7 @@ def _bounds(text: str) -> Years | None:
     end = _period_in(_NOT_AFTER, text)
     if end:
         return Years(None, end[1])
-    between = _AFTER_AND_BEFORE.fullmatch(text)
+    between = _UP_TO_A_BOUND.fullmatch(text)
     if between:
         opening = _bounds(between[1])
         closing = _bounds(between[2])
@@ -141,7 +157,7 @@ def _printing_date(before: str, word: str, after: str) -> Years | None:
     """Read the date of a printing, from the text on either side of the word for it."""
     said_of_print = re.split(r";| (?:from|of|after) [^,]*neg|,? \(?neg|, publ", after)[0]
     said_of_print = re.sub(
-        r"^ by [^\d]*?(?=\d|\bca?\b\.? ?\d)(?<!by )|^ [ie]n\b", "", said_of_print
+        r"^ by [^\d]*?(?=\d|\bca?\b\.? ?\d)(?<!by )|^ (?:[ie]n|de|von)\b", "", said_of_print
     )
     said_of_print = re.sub(r" by \D+$", "", said_of_print)
     printed = _one_date(said_of_print) or _one_date(_LATER.sub("", said_of_print))
@@ -155,8 +171,10 @@ def _printing_date(before: str, word: str, after: str) -> Years | None:
         return printed
     if any(map(str.isdigit, said_of_print)):
         return None
-    is_later = word.endswith("printed") or word.startswith("re") or _LATER.search(before + after)
-    if not is_later:  # the date comes first: "1931 (negative), 1974 (print)"
+    is_a_label = before.endswith("(") and after.startswith(")")
+    is_again = word.startswith(("re", "neu", "nach")) or _LATER.search(before + after)
+    is_later = is_again or (word == "printed" and not is_a_label)
+    if not is_later:  # the date comes first: "1931 (negative), 1974 (printed)"
         last_clause = re.split(r"[,;]|\)(?=.*\d)", before.replace("vintage", "").rstrip(",;( "))[-1]
         return _one_date(last_clause)
     if negative is None or negative.first is None:
@@ -174,10 +192,9 @@ def years(text: str, approximate_cell: str = "") -> Years | None:
     """
     if len(text) > _LONGEST_DATE:
         return None
-    text = re.sub(r"[\[\]{}]", "", unaccented(text))
-    text = re.sub(r"[‐-―−]", "-", text)
-    text = _CENTURY_AS_C.sub(" century", text)
-    text = text.replace("printed and published", "printed")
+    text = unaccented(text)
+    for spelling, usual in _RESPELLINGS.items():
+        text = re.sub(spelling, usual, text)
     # A printing says more of the paper than a publication, and a reissue more than the first.
     printing = _PRINTING.search(text) or next(reversed([*_PUBLISHING.finditer(text)]), None)
     if printing:
@@ -192,6 +209,11 @@ def years(text: str, approximate_cell: str = "") -> Years | None:
     if found and found.first == found.last and is_bound:
         return _one_date(f"{flag} {found.first}")
     return found
+
+
+def dates_a_printing(text: str) -> bool:
+    """Return whether a text is a date that says when the print was made."""
+    return bool(_PRINTING.search(unaccented(text)) and years(text))
 
 
 def is_unreadable(text: str) -> bool:

@@ -7,7 +7,7 @@ from laidline.domain.collection import Columns
 from laidline.domain.date_columns import DateColumns
 from laidline.domain.record_dates import Cells
 from laidline.domain.text import counted, first_few, in_a_list
-from laidline.domain.years import unread_notes, years
+from laidline.domain.years import dates_a_printing, unread_notes, years
 from laidline.errors import Remedy
 from laidline.tables.catalogue import Catalogue
 from laidline.workflows.collections import date_change
@@ -114,6 +114,11 @@ def _on_the_first_choice(plan: Plan, catalogue: Catalogue) -> Iterator[Note]:
         )
     elif plan.listing.collection.fields or columns.first_year or not (is_plain and is_alone):
         yield Note(text)
+    for name in filter(date_titles.may_be_the_papers, catalogue.fields.values()):
+        printings = filter(dates_a_printing, (row[name] for row in rows))
+        if name not in columns.of_the_date and (printing := next(printings, "")):
+            text = f'"{name}" says "{printing}", but is only kept as a field.'
+            yield Note(text, Remedy.CHOOSE_DATE_COLUMN)
 
 
 def _on_no_choice(catalogue: Catalogue, added: list[str]) -> Iterator[Note]:
@@ -153,8 +158,7 @@ def about_columns(plan: Plan) -> Iterator[Note]:
     elif plan.columns.date is None:
         yield from _on_no_choice(catalogue, added)
     elif better := proposal(plan):
-        is_here = better.better.date in catalogue.fields.values()
-        yield Note(better.sentence, Remedy.CHOOSE_DATE_COLUMN if is_here else Remedy.REVIEW_DATES)
+        yield Note(better.sentence, Remedy.REVIEW_DATES)
     else:
         for name in filter(date_titles.may_be_the_papers, added):
             if name not in plan.columns.of_the_date:
