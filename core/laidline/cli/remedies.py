@@ -21,7 +21,7 @@ WORDS = {
     Remedy.MOVE_IMAGES: "If the image is to change its record, add --move-images.",
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, add --date-column.",
     Remedy.WHICH_DATE_COLUMN: "Say which column is the date (--date-column), and add it again.",
-    Remedy.REVIEW_DATES: "`laidline dates -c NAME` shows what would change, and `--accept` does it.",
+    Remedy.REVIEW_DATES: "`laidline dates -c NAME` shows the changes, and `--accept` makes them.",
     Remedy.NAME_ENCODING: (
         "To read it in another encoding, name that (such as --encoding mac-roman or "
         "--encoding windows-1250), or save the file as CSV UTF-8."

@@ -42,6 +42,8 @@ def show(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     now = collection.columns
     proposal = date_change.proposal(listing)
+    if proposal:
+        st.markdown(f"**{plain(proposal.sentence)}**")
     wanted = _chosen(listing, proposal.better if proposal else now)
     is_changed = wanted != replace(now.dated_by(now), approximate=now.approximate or "")
     if is_changed:

@@ -7,7 +7,7 @@ from laidline.domain.geometry import Frame
 from laidline.domain.listing import Listing
 from laidline.imaging.window import window_choices
 from laidline.jobs import control
-from laidline.workflows.collections import deletion, manage
+from laidline.workflows.collections import date_change, deletion, manage
 from laidline.workflows.context import Context
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.collections import date_fields, default_method
@@ -102,7 +102,7 @@ def show(ctx: Context, listing: Listing) -> None:
     layout = (
         (left, _name),
         (left, _kind),
-        (left, _roles),
+        (right if date_change.proposal(listing) else left, _roles),  # a proposal comes first
         (left, _delete),
         (right, _frame),
         (right, default_method.show),

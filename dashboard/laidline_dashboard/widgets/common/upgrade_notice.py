@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from laidline.domain.text import in_a_list
 from laidline.errors import Remedy
 from laidline.jobs import control
 from laidline.workflows.collections import date_change
@@ -19,9 +20,10 @@ _PAGES_THAT_WARN = ("home", "search", "collections")
 
 
 def _warn_of_dates(ctx: Context) -> None:
-    for name, proposal in date_change.proposals(ctx).items():
-        text = remedies.worded(f"{name}: {proposal.sentence}", Remedy.REVIEW_DATES)
-        st.warning(plain(text), icon=":material/warning:")
+    """Name the collections whose dates could be better. Their settings hold the preview."""
+    if names := [f'"{name}"' for name in date_change.proposals(ctx)]:
+        cause = f"The dates of {in_a_list(names)} seem to be read from the wrong fields."
+        st.warning(plain(remedies.worded(cause, Remedy.REVIEW_DATES)), icon=":material/warning:")
 
 
 def notice(ctx: Context, page: str) -> None:
