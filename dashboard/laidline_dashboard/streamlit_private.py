@@ -4,6 +4,10 @@
 """
 
 from streamlit import config
+from streamlit.delta_generator import DeltaGenerator
+
+Container = DeltaGenerator
+"""What `st.container` and `st.columns` return. `streamlit.typing` has no name for it."""
 
 
 def force_option(name: str, value: object) -> None:

@@ -17,6 +17,6 @@ def test_search_takes_several_uploads_and_keeps_none_unasked(page, full):
 
 def test_a_methods_vectors_are_computed_as_a_job_on_first_use(page, full):
     app = page("search", m="triplet", source="Example")
-    assert "Measuring papers with triplet" in app.get("progress")[0].text
+    assert r"Measuring papers with Second opinion \(triplet\)" in app.get("progress")[0].text
     finish_jobs(full)
     assert cards(app.run(), "matches.0")[0]["title"].startswith("p0")

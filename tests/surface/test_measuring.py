@@ -113,7 +113,7 @@ def test_the_pair_page_explains_a_match(papers, page):
     app = page("pair", a=by_file["a.png"].key, b=by_file["b.png"].key)
     rows = {row[0]: row[1:] for table in tables(app) for row in table}
     assert rows["Ruling"] == ["12.0 lines a cm at 30°", "12.2 lines a cm at 30°", "✓\xa0alike"]
-    assert rows["relief"][1:] == ["1 of 6", "1 of 6"]
+    assert rows["Everyday search (relief)"][1:] == ["1 of 6", "1 of 6"]
     assert any("lists b first of 6." in each.value for each in app.markdown)
 
 
@@ -129,7 +129,8 @@ def test_a_print_stands_on_the_pair_page_as_it_does_in_a_search(papers, page, cl
     )
     app = page("pair", a=keys[0], b=keys[1])
     rows = {row[0]: row[1:] for table in tables(app) for row in table}
-    assert rows["relief"] == [distance_text(second["distance"]), "2 of 7", "1 of 1"]
+    expected = [distance_text(second["distance"]), "2 of 7", "1 of 1"]
+    assert rows["Everyday search (relief)"] == expected
     assert rows["Ruling"][0] == "20.0 lines a cm at 30°"
 
 

@@ -81,7 +81,8 @@ def test_the_default_and_what_a_model_has_found_follow_a_rename(cli, full):
     assert cli("models", "rename", "BOTH", "--name", " Two ")[1] == {"model": "Two"}
     assert default_of(full) == "Two" and methods.choice(full, "both").name == "Two"
     quick_models.combine(full, "papers", "both", ["lbp", "relief"])
-    assert methods.choice(full, "both").about.startswith("lbp 50%, relief")
+    about = "Finest grain (lbp) 50%, Everyday search (relief) 50%."
+    assert methods.choice(full, "both").about == about
     assert methods.name_of_used(full, "both", used) == "Two"
 
     for name, new_name in [("Two", "both"), ("Two", "relief"), ("Two", ""), ("lbp", "mine")]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.domain.text import natural
@@ -15,6 +14,7 @@ from laidline.tables.write import Rows
 from laidline.workflows.context import Context
 from laidline.workflows.explore import evaluate
 from laidline.workflows.explore.evaluate import Evaluation
+from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.common.downloads import download_csv
@@ -147,7 +147,7 @@ def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evalu
     waiting = st.empty()
 
     @cache
-    def bar() -> DeltaGenerator:
+    def bar() -> Container:
         row = waiting.container(horizontal=True, vertical_alignment="center")
         drawn = row.progress(0.0)
         row.button("Cancel", on_click=st.session_state.update, kwargs={_CANCELLED: view})

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from laidline.domain.actors import Role
 from laidline.domain.arrays import Positions
@@ -20,6 +19,7 @@ from laidline.workflows.explore.bands import Bands, Order, has_own_order
 from laidline.workflows.explore.heatmaps import Heatmap, heatmap
 from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
+from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import surfaces, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.layout import controls_and_main
@@ -32,7 +32,7 @@ LIKENESS = "Clustering"
 """This word is in addresses that people have kept. The page shows it as "Likeness"."""
 
 
-def _order(listing: Listing, side: expert.Side, place: DeltaGenerator) -> tuple[str, Order]:
+def _order(listing: Listing, side: expert.Side, place: Container) -> tuple[str, Order]:
     """Draw the choice of an order, which starts on likeness unless the catalogue has its own."""
 
     def label(option: str) -> str:
