@@ -24,7 +24,7 @@ WORDS = {
     ),
     Remedy.CHOOSE_DATE_COLUMN: "To make it the date, choose it as the date column.",
     Remedy.WHICH_DATE_COLUMN: "Choose the date column.",
-    Remedy.REVIEW_DATES: "Collections → Settings shows what would change.",
+    Remedy.REVIEW_DATES: "Collections → Describe shows what would change.",
     Remedy.NAME_ENCODING: "To read it another way, choose its encoding, or save it as CSV UTF-8.",
     Remedy.ONE_SIZE_AT_A_TIME: "Give each size its own scale.",
     Remedy.SETTLE_SCALE: "Say whether the file's own scale is right.",

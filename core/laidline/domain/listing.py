@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from laidline.cache import Version, derived
+from laidline.domain import paperbase
 from laidline.domain.arrays import Floats, Mask, Positions
 from laidline.domain.collection import Collection, Columns
 from laidline.domain.column import TAGS, Column
@@ -196,7 +197,8 @@ class Listing:
     @cached_property
     def _readable_titles(self) -> dict[str, str]:
         """Each title in words, unless that would give two fields one label."""
-        titles = {name: readable(name) for name in self.collection.fields}
+        known = paperbase.labels_for(self.collection.fields)
+        titles = {name: known.get(name) or readable(name) for name in self.collection.fields}
         uses = Counter(folded(self.setting(name).label or titles[name]) for name in titles)
         return {name: title for name, title in titles.items() if uses[folded(title)] == 1}
 

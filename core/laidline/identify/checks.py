@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from laidline.domain.capture import Fault
-from laidline.methods import registry
 from laidline.methods.base import Vectors
 from laidline.methods.capture import Measures
 
@@ -112,7 +111,7 @@ def _marks(own: Measures) -> Fault | None:
         return None
     text = (
         f"A mark, a label or a scale bar covers {max(own.marked, 0.01):.0%} of the window, and "
-        f"{registry.label(registry.DEFAULT)} leaves it out. A clear area is better."
+        "the everyday search leaves it out. A clear area is better."
     )
     return Fault("marks", blocks=bool(own.marked > _MARKED_BLOCKS), text=text)
 

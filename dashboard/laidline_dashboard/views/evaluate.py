@@ -18,6 +18,7 @@ from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.explore import known, scope
@@ -168,8 +169,7 @@ def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evalu
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 5.2], gap="medium")
-    controls = side.container(key="controls")
+    controls, main = controls_and_main()
     with controls:
         chosen = scope.scope(ctx)
         listing = chosen.first

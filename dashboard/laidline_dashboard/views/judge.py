@@ -11,6 +11,7 @@ from laidline.perception import questions
 from laidline.workflows.context import Context
 from laidline.workflows.teach import teachable, team_answers
 from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.teach import answer_buttons
 
@@ -156,7 +157,7 @@ def _choose_attribute(said: Sequence[Judgement]) -> str:
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 5], gap="medium")
+    side, main = controls_and_main()
     with side:
         listing = pickers.collection(ctx)
         judge = answer_buttons.judge_name(ctx, listing)

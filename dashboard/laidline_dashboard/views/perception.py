@@ -16,6 +16,7 @@ from laidline.workflows.measuring import methods
 from laidline.workflows.teach import judgements, perception, teachable
 from laidline_dashboard import pages
 from laidline_dashboard.widgets.common import jobs, pickers, url
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.teach import assessments
 from laidline_dashboard.widgets.teach.answers import show_answers
@@ -120,7 +121,7 @@ def _results(ctx: Context, listing: Listing, source: Assessment, said: Sequence[
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 4.6], gap="medium")
+    side, main = controls_and_main(4.4)
     with side:
         listing = pickers.collection(ctx)
         collection = listing.collection.name

@@ -108,7 +108,9 @@ def _results(
 
 def _what_to_do(ctx: Context, listing: Listing) -> None:
     has_measurements = bool(measurements.measured(listing).names)
-    if listing.samples:
+    if url.get("source") == query_sources.SAMPLE:
+        st.info("Choose one above, to search with what is stored of it.")
+    elif listing.samples:
         grid.get_ready()
         also = " Or type what you measured." if has_measurements else ""
         st.info(

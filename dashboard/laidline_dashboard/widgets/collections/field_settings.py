@@ -51,7 +51,9 @@ def _form(ctx: Context, listing: Listing, field: str) -> None:
     # The key changes with the stored setting, so the form never shows an older one.
     with st.form(f"field.{listing.collection.key}.{field}.{setting}", border=False):
         with st.container(horizontal=True):
-            label = st.text_input("Label", setting.label, placeholder=field, width=220)
+            label = st.text_input(
+                "Label", setting.label, placeholder=listing.label(field), width=220
+            )
             unit = st.text_input("Unit", setting.unit, help="The unit of its cells.", width=110)
             tolerance = st.text_input(
                 "Tolerance",

@@ -70,7 +70,7 @@ def _frame(ctx: Context, listing: Listing) -> None:
     st.subheader("Scale and window")
     st.markdown(plain(_scale_in_words(listing, frame)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        um_per_px = scale_input(f"frame.{collection.key}", frame.width)
+        um_per_px = scale_input(f"frame.{collection.key}", frame.width, "As it is")
         sides = [side for side, _ in window_choices(frame.height)]
         at = sides.index(frame.window_px)
         side = st.selectbox("Window, pixels", sides, at, key=f"side.{collection.key}", width=120)

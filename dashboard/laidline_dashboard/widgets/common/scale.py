@@ -14,7 +14,7 @@ _ANSWERS = {
 }
 
 
-def scale_input(key: str, width_px: int | None) -> float | None:
+def scale_input(key: str, width_px: int | None, if_empty: str = "Not known") -> float | None:
     """Return the µm a pixel, once a number is given. `width_px` is the image's long side."""
     least, most = SCALE_RANGE_UM
     units = [UM_PER_PX, FIELD_WIDTH] if width_px else [UM_PER_PX]
@@ -26,7 +26,7 @@ def scale_input(key: str, width_px: int | None) -> float | None:
             value=None,
             format="%g",
             key=f"{key}.value",
-            placeholder="Not known",
+            placeholder=if_empty,
             width=170,
         )
         unit = st.selectbox(

@@ -126,6 +126,15 @@ def _scales_are_known(prints: Collection, references: Collection) -> bool:
     return references.frame.has_size(prints.frame.width, prints.frame.height)
 
 
+def _unlikeliness(prints: Listing, references: Listing) -> tuple[bool, bool, int]:
+    """Return a sort key: references that have views and a scale as the prints do, the largest."""
+    return (
+        references.has_views != prints.has_views,
+        (references.window_mm is None) != (prints.window_mm is None),
+        -len(references.pictured_ids),
+    )
+
+
 def _references(ctx: Context, prints: Listing, left: GroupQuestion | None) -> Collection | None:
     """Draw the choice of references. It starts as saved, or on the largest that can set a limit."""
     own = prints.collection
@@ -141,7 +150,7 @@ def _references(ctx: Context, prints: Listing, left: GroupQuestion | None) -> Co
         and each.collection.simulated == own.simulated
         and _scales_are_known(own, each.collection)
     ]
-    able.sort(key=lambda each: (each.has_views != prints.has_views, -len(each.pictured_ids)))
+    able.sort(key=lambda each: _unlikeliness(prints, each))
     by_name = {each.collection.name: each.collection for each in others}
     likeliest = able[0].collection.name if able else None
 

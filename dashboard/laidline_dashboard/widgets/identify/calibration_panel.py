@@ -20,14 +20,20 @@ from laidline_dashboard.widgets.common.messages import done, explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.identify import twins
 
+_TO_SAY_NO_MATCH = (
+    f'To say "no match" as well, Laidline needs {MIN_PAPERS} sheets that were each captured '
+    "twice, at different places, and a field that says which belong together."
+)
 
-def _present_state(ctx: Context, space: Space) -> None:
+
+def _present_state(ctx: Context, space: Space) -> bool:
+    """Say what the verdicts rest on, and return whether repeated captures are among that."""
     listing = space.listing
     try:
         limits = calibration.for_case(ctx, space, calibration.usual_case(listing, space.method))
     except calibration.TooFewGroupsError as error:
         st.info(plain(f"{error.cause} Until then, Search lists the closest papers."))
-        return
+        return False
     if limits.has_repeats:
         level = listing.label(listing.collection.level or "")
         method = registry.label(space.choice.name)
@@ -48,6 +54,7 @@ def _present_state(ctx: Context, space: Space) -> None:
             "These papers are too alike for confident verdicts: the most that Search "
             'will say is "possible".'
         )
+    return limits.has_repeats
 
 
 def _fields_that_group(listing: Listing) -> list[str]:
@@ -59,10 +66,6 @@ def _fields_that_group(listing: Listing) -> list[str]:
 
 
 def _choose_level(ctx: Context, listing: Listing) -> None:
-    st.markdown(
-        f'To say "no match" as well, Laidline needs {MIN_PAPERS} sheets that were each captured '
-        "twice, at different places, and a field that says which belong together."
-    )
     if not (fields := _fields_that_group(listing)):
         st.info(
             "No field groups these images yet. Capture some sheets twice, and give both "
@@ -96,7 +99,8 @@ def calibrate(ctx: Context, listing: Listing) -> None:
         left, right = st.columns(2, gap="large")
         with left:
             st.subheader("Verdicts")
-            _present_state(ctx, space)
+            if not _present_state(ctx, space):
+                st.markdown(_TO_SAY_NO_MATCH)
             _choose_level(ctx, listing)
         with right:
             twins.of_collection(ctx, space)

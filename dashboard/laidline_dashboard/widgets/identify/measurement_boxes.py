@@ -43,8 +43,9 @@ def _choice(own: Property, label: str, stored: str) -> None:
     )
 
 
-def _box(own: Property, stored: str) -> None:
-    label = plain(f"{own.label} ({own.unit})" if own.unit else own.label)
+def _box(listing: Listing, field: str, stored: str) -> None:
+    own = properties.property_of(listing, field)
+    label = plain(f"{own.label} ({own.unit})" if own.unit else listing.label(field))
     parameter = _parameter(own.field)
     with st.container(width=_BOX_PX, gap="xxsmall"):
         if own.kind == "category":
@@ -92,7 +93,7 @@ def boxes(listing: Listing, stored: Mapping[str, str]) -> dict[str, str]:
     shown = [field for field in offered.every if field in asked or field in in_use]
     with st.container(horizontal=True, gap="xsmall"):
         for field in shown:
-            _box(properties.property_of(listing, field), stored.get(field, ""))
+            _box(listing, field, stored.get(field, ""))
         with st.container(gap="xxsmall", key="beside-measurements"):
             _switches(offered, unseen=len(stored.keys() - {*shown}))
             st.caption(_what_they_are(listing, offered, stored))
