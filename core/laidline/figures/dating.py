@@ -88,6 +88,7 @@ def timeline(dating: Dating) -> go.Figure | None:
     drawn = figure(
         150,
         barmode="overlay",
+        minreducedheight=40,  # on a phone the legend takes three lines, and would cover the bar
         xaxis={"range": [start - margin, end + margin], "tickformat": "d", "fixedrange": True},
         yaxis={
             "range": [-0.35, 2.1 if dating.claimed else 1.5],

@@ -47,6 +47,8 @@ class Key:
     words: Sequence[str]
     """They stand at even steps from the first colour to the last."""
     colours: Sequence[str] = _GREYS
+    has_numbers: bool = True
+    """Whether a cell's value means anything to a reader. If not, the nearest words stand for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +105,8 @@ def computed_pane(title: str, distances: Floats, tree: Floats | None) -> Pane:
 def catalogue_pane(title: str, unlikeness: Floats, labels: Sequence[str]) -> Pane:
     """Return the pane of some fields, the closest relation first."""
     words = [*(f"same {label}" for label in labels), "different"]
-    return Pane(title, unlikeness, Key(meaning="In the catalogue", ends=(0, 1), words=words))
+    key = Key(meaning="In the catalogue", ends=(0, 1), words=words, has_numbers=False)
+    return Pane(title, unlikeness, key)
 
 
 def judged_pane(title: str, unlikeness: Floats, meaning: str, alike: float, unlike: float) -> Pane:
@@ -124,5 +127,6 @@ def difference_pane(difference: Floats, span: float | None) -> Pane:
         ends=(-reach, reach),
         words=[f"too close{by}", "agreed", f"too far apart{by}"],
         colours=_DIVERGING,
+        has_numbers=span is not None,
     )
     return Pane("Disputed", values, key)

@@ -54,7 +54,7 @@ function drawPane(parent, pane, { stretches, labels }) {
   const needle = drawKey(add(root, "div", "key"), pane);
   const bytes = Uint8Array.from(atob(pane.values), (letter) => letter.charCodeAt(0));
   const [box, tip] = ["box", "tip"].map((name) => add(matrix, "div", name));
-  return { matrix, box, tip, needle, ends: pane.key.ends, values: new Float32Array(bytes.buffer) };
+  return { matrix, box, tip, needle, key: pane.key, values: new Float32Array(bytes.buffer) };
 }
 
 function cellAt(event, size) {
@@ -68,21 +68,29 @@ function spanOf(from, to) {
   return [0, 1].map((way) => [Math.min(from[way], to[way]), Math.max(from[way], to[way])]);
 }
 
+function valueText(value, along, { has_numbers, words }) {
+  if (Number.isNaN(value)) return "no value";
+  if (has_numbers) return `${Number(value.toPrecision(4))}`;
+  const place = along * (words.length - 1);
+  const nearest = Math.round(place);
+  return Math.abs(place - nearest) < 0.01 ? words[nearest] : `mostly ${words[nearest]}`;
+}
+
 // Every pane shows the same cells, and where their value lies on its key.
 function point(panes, over, from, [row, column], labels) {
   const size = labels.length;
   const share = (cells) => `${(100 * cells) / size}%`;
   const [[top, bottom], [left, right]] = spanOf(from, [row, column]);
-  for (const { box, tip, needle, ends, values } of panes) {
+  for (const { box, tip, needle, key, values } of panes) {
     const value = values[row * size + column];
     const [width, height] = [share(right - left + 1), share(bottom - top + 1)];
     Object.assign(box.style, { top: share(top), left: share(left), width, height });
     box.hidden = tip.hidden = false;
     needle.hidden = Number.isNaN(value);
-    const along = Math.min(Math.max((value - ends[0]) / (ends[1] - ends[0]), 0), 1);
+    const along = Math.min(Math.max((value - key.ends[0]) / (key.ends[1] - key.ends[0]), 0), 1);
     needle.style.left = `${100 * along}%`;
-    const number = Number.isNaN(value) ? "no value" : `${Number(value.toPrecision(4))}`;
-    tip.textContent = tip === over.tip ? [labels[row], labels[column], number].join("\n") : number;
+    const text = valueText(value, along, key);
+    tip.textContent = tip === over.tip ? [labels[row], labels[column], text].join("\n") : text;
     Object.assign(tip.style, { top: share(row + 1), left: share(column + 0.5) });
     tip.style.translate = `-${share(column)} 16px`;
   }

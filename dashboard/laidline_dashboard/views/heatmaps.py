@@ -73,6 +73,8 @@ def _how_to_read(panel: Panel, drawn: Heatmap) -> str:
     sentences[0] += ", or drag over some to enlarge them."
     if field := drawn.bands.edge.field:
         sentences.append(f'The names are from "{plain(panel.label(field))}".')
+    elif drawn.bands.tree is not None and len(drawn.units) > matrices.MOST_NAMES:
+        sentences.append("A name says what sets its branch apart, or gives one of its papers.")
     if drawn.is_estimated:
         sentences.append(f"The figures come from {len(drawn.units):,} papers, evenly spread.")
     return " ".join(sentences)
@@ -145,6 +147,7 @@ def show(ctx: Context) -> None:
         if side.expert.assessment or side.expert.fields:
             label = "Only what was judged" if side.expert.assessment else "Only where filled in"
             only_judged = url.switch(label, "judged")
+        under_the_switch = st.empty()
         if ctx.may(Role.EDITOR) and st.button(
             "Import judgements", type="tertiary", icon=":material/upload:"
         ):
@@ -164,6 +167,10 @@ def show(ctx: Context) -> None:
         if len(whole) < 2:
             st.info("A heatmap needs two papers or more. Clear a filter, or add some.")
             return
+        if side.expert.assessment and not only_judged:
+            judged = np.isin(whole, experts.judged_units(ctx, panel, side.expert)).sum()
+            if judged < len(whole):
+                under_the_switch.caption(f"{judged:,} of these {len(whole):,} papers were judged.")
         block = blocks.opened(chosen, panel, order, whole_of)
         with st.container(horizontal=True, vertical_alignment="center"):
             if block is None:

@@ -87,8 +87,8 @@ def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[
 
     left, right = st.columns([1, 2], gap="medium")
     with left:
-        question = f"Sample {len(placed) + 1} of {size}. Click the pile that it belongs in."
-        st.progress(len(placed) / size, question)
+        task = "Click the pile that it belongs in." if piles else "Start a new pile with it."
+        st.progress(len(placed) / size, f"Sample {len(placed) + 1} of {size}. {task}")
         _windows(listing, [file])
         with st.container(horizontal=True):
             answer_buttons.answer_button(ctx, listing, "A new pile", answer, "N")

@@ -50,17 +50,18 @@ def _closest_heading(listing: Listing, **own: str) -> None:
         pages.link("search", "Search with this", **where | pages.to_search(listing.collection))
 
 
-def _by_measurements(listing: Listing, record: Record) -> None:
+def _by_measurements(ctx: Context, listing: Listing, record: Record) -> None:
     """Show a record that has no image by its glyph, among those of its closest papers."""
     if glyph := measurements.glyph(listing, record):
         _closest_heading(listing, r=record.id)
-        cards = [grid.Card(glyph=glyph, title=record.id, lines=["this paper"])]
+        cards = [grid.Card(glyph=glyph, title=record.id, mark=grid.Mark.THIS)]
         for other, distance in measurements.closest(listing, record, NEIGHBOURS - 1):
             item = Item(other, next(iter(listing.samples_of.get(other.id, ())), None))
             cards.append(grid.card(listing, item, figure=distance_text(distance)))
         grid.grid(cards, "neighbours", 4)
         st.caption(grid.GLYPH_KEY)
-    st.info("This record has no image yet. Add one under Collections → Add, named after its id.")
+    remedy = " Add one under Collections → Add, named after its id." if ctx.may(Role.EDITOR) else ""
+    st.info(f"This record has no image yet.{remedy}")
 
 
 def _neighbours(ctx: Context, listing: Listing, sample: Sample) -> None:
@@ -110,8 +111,11 @@ def show(ctx: Context) -> None:
         pages.go("browse")
     listing = derived_fields.listing(ctx, url.get("c"))
     record, sample = _item(listing)
-    left, right = st.columns([1.25, 1], gap="medium")
-    with right.container(key=None if sample else "all-fields"):
+    if sample:
+        pictures, facts = st.columns([1.25, 1], gap="medium")
+    else:  # the record comes first, since on a phone its neighbours would hide it
+        facts, pictures = st.columns([1, 1.25], gap="medium")
+    with facts.container(key=None if sample else "all-fields"):
         _heading(listing, record)
         pickers.credit(listing.collection)
         fields.record_fields(ctx, listing, Item(record, sample))
@@ -119,7 +123,7 @@ def show(ctx: Context) -> None:
             _neighbours(ctx, listing, sample)
         if ctx.may(Role.EDITOR):
             _delete(ctx, listing, record, sample)
-    with left:
+    with pictures:
         if sample:
             sample_image.show(ctx, listing, sample)
             with st.container(horizontal=True):
@@ -127,4 +131,4 @@ def show(ctx: Context) -> None:
                 pages.link("lines", "Laid and chain lines", s=str(sample.key))
             _other_views(listing, record, sample)
         else:
-            _by_measurements(listing, record)
+            _by_measurements(ctx, listing, record)

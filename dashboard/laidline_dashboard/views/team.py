@@ -36,7 +36,7 @@ def _link(ctx: Context, actor: Actor, token: str) -> None:
             "Yours alone. It is printed when Laidline starts; replacing it signs you out."
         )
     else:
-        address.code(server_settings.url(token), language=None)
+        address.code(server_settings.url(token), language=None, wrap_lines=True)
     label = "Replace" if actor in team.STANDING.values() else "Revoke"
     with button.popover(label, key=f"revoke.{token[:6]}"):
         if st.button("End it now, open windows too", f"end.{actor.name}", type="primary"):

@@ -88,6 +88,7 @@ def _frame(ctx: Context, listing: Listing) -> None:
 def _delete(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     key = f"delete.{collection.key}"
+    st.subheader("No longer needed")
     if st.button("Move this collection to the bin", key, icon=":material/delete:"):
         deletion.delete_collection(ctx, collection.name)
         url.put("c", None)
@@ -103,9 +104,9 @@ def show(ctx: Context, listing: Listing) -> None:
         (left, _name),
         (left, _kind),
         (left, _roles),
-        (left, _delete),
         (right, _frame),
         (right, default_method.show),
+        (right, _delete),
     )
     for column, draw in layout:
         with column, explained():

@@ -73,7 +73,7 @@ def model_panel(ctx: Context, collection: Collection) -> None:
         _bin(ctx, name)
     pages.link(
         "evaluate",
-        "Is it better? Score it on papers that you know to be the same",
+        "Is it better? Test it on known matches",
         c=collection.name,
         ms=["relief", name],
     )

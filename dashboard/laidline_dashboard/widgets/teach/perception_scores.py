@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from laidline.domain.actors import Role
 from laidline.domain.judgements import Assessment
+from laidline.domain.labels import readable
 from laidline.domain.listing import Listing
 from laidline.figures import curves
 from laidline.methods import registry
@@ -48,7 +50,8 @@ def _in_words(cards: Sequence[Card]) -> None:
             learned.insert(0, ("Likeness", card[SIMILARITY]))
         for name, by_split in learned:
             spearman = by_split[IMAGES]["spearman"]
-            rows.append([name, _built_on(card), perception.grade(spearman), _two_places(spearman)])
+            grade = perception.grade(spearman)
+            rows.append([readable(name), _built_on(card), grade, _two_places(spearman)])
     st.markdown(
         "**How well it follows the judges** "
         ":small[on papers that were kept out of the learning. 1 is perfect, and 0 is guessing.]"
@@ -115,7 +118,8 @@ def show_scores(ctx: Context, listing: Listing, source: Assessment) -> None:
     """Show how well all that has been learned from one set of judgements follows it."""
     cards = [fit.card for fit in attributes.fits(ctx, source)]
     if not cards:
-        st.info("Nothing has been learned from these judgements yet. Press Learn.")
+        remedy = "Press Learn." if ctx.may(Role.EDITOR) else "An editor can start that."
+        st.info(f"Nothing has been learned from these judgements yet. {remedy}")
         return
     if any(card["assessment_revision"] != source.revision for card in cards):
         st.warning("The judgements have changed since this was learned. Learn again to use them.")
