@@ -16,6 +16,8 @@ def test_the_paperbase_catalogue(cli, ctx):
     measured = "dmin dmax dminHex dmaxHex auc roughness gloss thickness expressiveness"
     assert properties.measured_fields(listing) == measured.split()
     assert offered_fields(listing).first == ["dminHex", "thickness", "auc"]
+    labels = ["base colour", "thickness (mm)", "fluorescence (AUC)"]
+    assert list(map(listing.label, offered_fields(listing).first)) == labels
     marks = [n for n in properties.kinds(listing) if properties.property_of(listing, n).is_of_marks]
     assert "backp" in marks and "colorWord" not in marks
 

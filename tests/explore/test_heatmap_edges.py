@@ -5,7 +5,7 @@ from catalogues import listing_of
 from laidline.analysis.judged import ends_of_scale
 from laidline.domain.judgements import Task
 from laidline.figures import matrices
-from laidline.workflows.explore import bands
+from laidline.workflows.explore import bands, edges
 from laidline.workflows.explore.bands import Order
 from laidline.workflows.measuring.panels import Panel
 from laidline.workflows.measuring.rulers import MeasurementRuler
@@ -53,6 +53,17 @@ def test_more_papers_than_a_tree_can_join_are_put_in_order_of_likeness(monkeypat
     assert sorted(units) == list(range(600))
     assert np.count_nonzero(np.diff(makers[units])) == 5
     assert sorted(names(rows)) == [f"m{n}" for n in range(6)]
+
+
+def test_a_branch_is_named_by_the_first_field_that_sets_it_apart_and_a_code_by_its_field():
+    makers = np.arange(200) // 50
+    brands = np.array(["Velox", "Indiatone", "Cyko", "Brovira"])[makers]
+    brands[::5] = ""
+    panel = panel_of(makers, brand=brands)
+    units = np.arange(200)
+    assert edges._family_name(panel, units[:50], units, ["brand", "maker"]) == "mostly Velox"
+    assert edges._family_name(panel, units[:50], units, ["maker", "brand"]) == "maker m0"
+    assert edges._family_name(panel, units[::10], units, ["maker"]).startswith("like ")
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,9 @@ def test_calibrating_adds_no_match_to_the_verdicts(page, ctx, tmp_path):
     add(ctx, sheets(tmp_path / "in", 21, 2))
     app = page("collections", tab="Calibrate")
     assert 'Search already says "match" or "possible match"' in text(app)
-    assert "Calibrated on 21 groups" in text(press(app, "Calibrate"))
+    assert 'To say "no match" as well' in text(app)
+    calibrated = text(press(app, "Calibrate"))
+    assert "Calibrated on 21 groups" in calibrated and "as well" not in calibrated
     app = page("search", claimed_date="1920s")
     app.file_uploader[0].upload("q.png", encoded(paper(2, 9))).run()
     assert "**Match**" in text(app)

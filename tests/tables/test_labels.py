@@ -28,6 +28,14 @@ def test_an_editors_label_wins_and_two_fields_never_share_one():
     assert list(map(listing.label, cells)) == ["baseTone", "base_tone", "gloss word", "Base"]
 
 
+def test_paperbases_titles_are_explained_only_in_its_own_catalogue():
+    cells = {name: [1] for name in ("auc", "dmin", "bran")}
+    assert list(map(listing_of(cells).label, cells)) == ["auc", "dmin", "bran"]
+    said = {"dmin": FieldSetting(label="Warmth")}
+    listing = listing_of({**cells, "thicknessWord": ["Light"]}, field_settings=said)
+    assert list(map(listing.label, cells)) == ["fluorescence (AUC)", "Warmth", "brand"]
+
+
 def test_a_table_of_results_keeps_the_catalogues_titles():
     finding = finding_of(listing_of({"baseGloss": history(8)["gloss"]}), baseGloss=30)
     assert finding.measurements[0].label == "base gloss"

@@ -7,7 +7,7 @@ from plotly import graph_objects as go
 
 BLUE = "#0072b2"
 ORANGE = "#e69f00"
-"""Means a match, and nothing else."""
+"""On a picture, it means a match and nothing else."""
 PURPLE = "#a03ca0"
 """Means doubt: what is disputed, or was left out."""
 GREEN = "#009e73"

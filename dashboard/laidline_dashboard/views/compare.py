@@ -1,4 +1,4 @@
-"""The Compare page ranks one query under several methods, or several queries under one."""
+"""Compare methods: rank one query under several methods, or several queries under one."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from laidline.domain.filters import Filters
 from laidline.methods import registry
 from laidline.workflows.context import Context
 from laidline.workflows.explore import compare
-from laidline.workflows.measuring import captures
+from laidline.workflows.measuring import captures, known_groups
 from laidline.workflows.measuring.panels import Panel
 from laidline.workflows.measuring.rulers import MEASUREMENTS
 from laidline_dashboard import pages, state
@@ -105,12 +105,12 @@ def _chosen_units(panel: Panel) -> list[int]:
         wrap=True,
     )
     if len(selected) and set(units) != set(selected):
-        st.button("Use the selection", on_click=url.put, args=("queries", None), type="tertiary")
+        st.button("Use the selection", on_click=url.put, args=("queries", None))
     return units
 
 
 def _several_queries(chosen: scope.Scope, panel: Panel, known_by: str | None) -> Table:
-    left, right = st.columns(2, vertical_alignment="bottom")
+    left, right = st.columns(2, vertical_alignment="center")
     with left:
         units = _chosen_units(panel)
     with right:
@@ -187,7 +187,8 @@ def show(ctx: Context) -> None:
             names = [scope.one_method(offered)]
         else:
             names = scope.several_methods(offered)
-        known_by = known.group_field(chosen.first, "Mark known matches by")
+        of_one_paper = known_groups.group_field(chosen.first)
+        known_by = known.group_field(chosen.first, of_one_paper, "Mark known matches by")
     with main:
         wanted = [chosen.panel(name, whole_records=True) for name in names]
         panels = [panel for panel in wanted if panel is not None]

@@ -12,7 +12,7 @@ from laidline.figures import curves
 from laidline.methods import registry
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
-from laidline.workflows.explore import evaluate
+from laidline.workflows.explore import evaluate, experts
 from laidline.workflows.explore.evaluate import Evaluation
 from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import grid, url
@@ -174,7 +174,7 @@ def show(ctx: Context) -> None:
         chosen = scope.scope(ctx)
         listing = chosen.first
         names = scope.several_methods(chosen.methods)
-        field = known.group_field(listing)
+        field = known.group_field(listing, next(iter(experts.implied_fields(listing)), None))
         split_by = one_or_none(
             "Split the scores by", "by", listing.visible_fields, label_of=listing.label
         )

@@ -74,7 +74,7 @@ def _how_to_read(panel: Panel, drawn: Heatmap) -> str:
     if field := drawn.bands.edge.field:
         sentences.append(f'The names are from "{plain(panel.label(field))}".')
     elif drawn.bands.tree is not None and len(drawn.units) > matrices.MOST_NAMES:
-        sentences.append("A name says what sets its branch apart, or gives one of its papers.")
+        sentences.append("A name says what sets its branch apart.")
     if drawn.is_estimated:
         sentences.append(f"The figures come from {len(drawn.units):,} papers, evenly spread.")
     return " ".join(sentences)
@@ -112,7 +112,7 @@ def _numbers(drawn: Heatmap, panes: Sequence[Pane]) -> Rows:
 def _draw(panel: Panel, drawn: Heatmap, panes: Sequence[Pane], by: str) -> None:
     if opened := heatmap_panes.show(panes, drawn.bands):
         _open(panel, drawn.bands, by, *opened)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(_how_to_read(panel, drawn), width="stretch")
         heatmap_panes.download_menu(panes, drawn.bands, lambda: _numbers(drawn, panes))
 
@@ -172,7 +172,7 @@ def show(ctx: Context) -> None:
             if judged < len(whole):
                 under_the_switch.caption(f"{judged:,} of these {len(whole):,} papers were judged.")
         block = blocks.opened(chosen, panel, order, whole_of)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if block is None:
                 drawn = heatmap(ctx, panel, whole, side.expert, order)
             else:

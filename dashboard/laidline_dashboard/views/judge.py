@@ -19,6 +19,7 @@ PILES = "Sort into piles"
 RATE = "Rate a pair"
 MORE = "Which is more…"
 _PILES_WITH_A_KEY = 9
+_NARROWEST_PILE_PX = 160
 _FINISHED_PX = 130
 _BORDERS_PX = 20
 _GOES_ON = "judge.goes_on"
@@ -89,14 +90,15 @@ def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[
     with left:
         task = "Click the pile that it belongs in." if piles else "Start a new pile with it."
         st.progress(len(placed) / size, f"Sample {len(placed) + 1} of {size}. {task}")
-        _windows(listing, [file])
+        with st.container(key="to-sort"):
+            _windows(listing, [file])
         with st.container(horizontal=True):
             answer_buttons.answer_button(ctx, listing, "A new pile", answer, "N")
             answer_buttons.undo_button(ctx, listing, own, "U")
     with right:
         if not piles:
             st.info("Put papers that look alike in one pile. Make as many piles as you need.")
-        with st.grid(3):
+        with st.grid(3, min_column_width=_NARROWEST_PILE_PX):
             for number, (pile, files) in enumerate(piles.items(), 1):
                 _pile(ctx, listing, number, files, answer._replace(attribute=pile))
 

@@ -1,4 +1,4 @@
-"""Perception: learn from what people have said, and see how well it carries over."""
+"""Learn from what people have said, and see how well it carries over."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

@@ -1,4 +1,4 @@
-"""Train: fit a method to your own papers."""
+"""Make a better method: fit one to your own papers."""
 
 from dataclasses import asdict
 from typing import Any
@@ -53,7 +53,7 @@ def _network(ctx: Context, listing: Listing) -> None:
         minutes = st.number_input(
             "Minutes at most", min_value=0.1, max_value=10_000.0, value=10.0, step=1.0, format="%g"
         )
-        group_by = known.group_field(listing, optional=True)
+        group_by = known.group_field(listing)
     with st.expander("Settings"), st.container(horizontal=True):
         recipe = st.selectbox("Recipe", train.RECIPES, format_func=_RECIPES.__getitem__)
         networks = [each.name for each in methods.choices(ctx).values() if each.kind == "triplet"]
@@ -79,7 +79,7 @@ def _combine(ctx: Context, listing: Listing) -> None:
     name = _name(ctx, listing, "combined")
     offered = list(methods.choices(ctx))
     parts = st.multiselect("Methods", offered, first_fit.DEFAULT_PARTS, registry.label)
-    group_by = known.group_field(listing, optional=True)
+    group_by = known.group_field(listing)
     if st.button("Combine", type="primary", disabled=len(parts) < 2):
         _start(ctx, "combine", listing, name, parts=parts, group_by=group_by)
 

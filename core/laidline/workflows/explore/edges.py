@@ -1,7 +1,7 @@
 """What is written along a heatmap's edges: the names of its groups, as many as can be read."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
@@ -20,6 +20,8 @@ _RUNS_A_VALUE = 1.5
 _FIELDS_TRIED = 8
 _LEAST_LEAD = 0.15
 """A value names a family if its share there is so much greater than among all the papers."""
+_LONGEST_CODE = 3
+"""A value of so few letters says nothing without its field."""
 
 
 @dataclass(frozen=True)
@@ -69,31 +71,19 @@ def _by_runs(panel: Panel, units: Positions, field: str) -> Edge:
     return Edge([Stretch(a, b, column.labels[codes[a]] or "(blank)") for a, b in spans], field)
 
 
-def _family_names(
-    panel: Panel, members: Positions, units: Positions, fields: Sequence[str]
-) -> Iterator[str]:
-    """Yield names for a branch of a tree: the values that set it apart, and last one paper."""
-    for column in map(panel.column, fields if len(members) > 1 else ()):
+def _family_name(panel: Panel, members: Positions, units: Positions, fields: Sequence[str]) -> str:
+    """Name a branch of a tree by the first field that sets it apart, or else by one paper."""
+    for field in fields if len(members) > 1 else ():
+        column = panel.column(field)
         counts = np.bincount(column.codes[members], minlength=2)
         code = 1 + int(counts[1:].argmax())
         share = counts[code] / len(members)
-        lead = share - np.mean(column.codes[units] == code)
-        if share > 0.5 and lead > _LEAST_LEAD:
-            yield column.labels[code] if share == 1 else f"mostly {column.labels[code]}"
-    yield f"like {panel.units[members[len(members) // 2]].label}"
-
-
-def _by_families(
-    panel: Panel, units: Positions, families: Positions, fields: Sequence[str]
-) -> Edge:
-    """Name each branch by the first field that sets it apart, so that most names are of a kind."""
-    least = len(units) / MOST_NAMES / 2  # a smaller family is too thin to point at
-    stretches = [
-        Stretch(a, b, next(_family_names(panel, units[a:b], units, fields)))
-        for a, b in _spans(families, len(units))
-        if b - a >= least
-    ]
-    return Edge(stretches)
+        if share > 0.5 and share - np.mean(column.codes[units] == code) > _LEAST_LEAD:
+            value = column.labels[code]
+            if len(value) <= _LONGEST_CODE:
+                value = f"{panel.label(field)} {value}"
+            return value if share == 1 else f"mostly {value}"
+    return f"like {panel.units[members[len(members) // 2]].label}"
 
 
 def _named(
@@ -109,7 +99,11 @@ def _named(
     if edges:
         return min(edges, key=lambda edge: max(len(edge.stretches), MOST_NAMES))
     if families is not None:
-        return _by_families(panel, units, families, fields)
+        least = len(units) / MOST_NAMES / 2  # a smaller family is too thin to point at
+        spans = [(a, b) for a, b in _spans(families, len(units)) if b - a >= least]
+        return Edge(
+            [Stretch(a, b, _family_name(panel, units[a:b], units, fields)) for a, b in spans]
+        )
     places = range(0, len(units), math.ceil(2 * len(units) / MOST_NAMES))
     return Edge([Stretch(at, at + 1, panel.units[units[at]].label) for at in places])
 

@@ -24,7 +24,7 @@ EMPTY = "Nothing passes these filters. Clear one to see more."
 
 @dataclass(frozen=True, kw_only=True)
 class Scope:
-    """The choices that Map, Heatmaps, Compare and Evaluate share."""
+    """The choices that the pages which compare a whole collection share."""
 
     ctx: Context
     listings: Sequence[Listing]

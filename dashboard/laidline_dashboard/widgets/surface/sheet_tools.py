@@ -33,6 +33,7 @@ def tool(chosen: Chosen, *, has_scale: bool) -> str:
         format_func=_TOOLS.__getitem__,
         required=True,
         key=f"lines.tool.{chosen.id}.{has_scale}",
+        wrap=True,
         label_visibility="collapsed",
     )
     return picked

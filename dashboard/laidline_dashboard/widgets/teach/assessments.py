@@ -70,7 +70,7 @@ def import_dialog(collection: str) -> None:
             )
         if st.button("Import", type="primary", disabled=not confirmed):
             name = judgements.keep(ctx, collection, name, reading, order_confirmed=confirmed)
-            # Perception and Heatmaps both turn to the new set.
+            # Both pages that import judgements turn to the new set.
             url.put("assessment", name)
             url.put("expert", f"by {name}")
             url.put("judge", None)

@@ -81,8 +81,8 @@ def attribute_search(ctx: Context, listing: Listing, source: Assessment) -> None
     }
     if not learned:
         st.info(
-            'No attribute has been learned from these judgements yet. Answer "Which is more…" in '
-            "step 1, or import ratings, and then press Learn."
+            "No attribute has been learned from these judgements yet. An editor can answer "
+            '"Which is more…" under "1. Judge", or import ratings, and then press Learn.'
         )
         return
     collection = listing.collection.name

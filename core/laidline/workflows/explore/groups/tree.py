@@ -14,6 +14,7 @@ from laidline.domain.listing import Listing
 from laidline.domain.text import counted
 from laidline.errors import LaidlineError
 from laidline.identify import groups, papers
+from laidline.methods import registry
 from laidline.progress import Progress, silent
 from laidline.workflows.context import Context
 from laidline.workflows.explore.groups import print_vectors
@@ -182,8 +183,8 @@ def _checked(ctx: Context, question: GroupQuestion) -> tuple[Listing, str]:
     most = min(MAX_PRINTS, choice.largest)
     if len(prints.pictured_ids) > most:
         raise LaidlineError(
-            f'Up to {most:,} prints can be grouped with {choice.name}, and "'
-            f'{prints.collection.name}" has {len(prints.pictured_ids):,}. Add those in question '
+            f"Up to {most:,} prints can be grouped with {registry.label(choice.name)}, and "
+            f'"{prints.collection.name}" has {len(prints.pictured_ids):,}. Add those in question '
             "to a collection of their own."
         )
     return prints, choice.name
