@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from laidline.analysis.summary import RECALLS, Summary, precision_at_recalls
 from laidline.domain.text import natural
@@ -13,11 +12,13 @@ from laidline.figures import curves
 from laidline.methods import registry
 from laidline.tables.write import Rows
 from laidline.workflows.context import Context
-from laidline.workflows.explore import evaluate
+from laidline.workflows.explore import evaluate, experts
 from laidline.workflows.explore.evaluate import Evaluation
+from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import grid, url
 from laidline_dashboard.widgets.common.charts import ONLY_DOWNLOAD, chart
 from laidline_dashboard.widgets.common.downloads import download_csv
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import explained, plain
 from laidline_dashboard.widgets.common.table import table
 from laidline_dashboard.widgets.explore import known, scope
@@ -147,7 +148,7 @@ def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evalu
     waiting = st.empty()
 
     @cache
-    def bar() -> DeltaGenerator:
+    def bar() -> Container:
         row = waiting.container(horizontal=True, vertical_alignment="center")
         drawn = row.progress(0.0)
         row.button("Cancel", on_click=st.session_state.update, kwargs={_CANCELLED: view})
@@ -168,13 +169,12 @@ def _scored(chosen: scope.Scope, names: Sequence[str], field: str) -> list[Evalu
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 5.2], gap="medium")
-    controls = side.container(key="controls")
+    controls, main = controls_and_main()
     with controls:
         chosen = scope.scope(ctx)
         listing = chosen.first
         names = scope.several_methods(chosen.methods)
-        field = known.group_field(listing)
+        field = known.group_field(listing, next(iter(experts.implied_fields(listing)), None))
         split_by = one_or_none(
             "Split the scores by", "by", listing.visible_fields, label_of=listing.label
         )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from laidline.domain.actors import Role
 from laidline.domain.arrays import Positions
@@ -20,6 +19,7 @@ from laidline.workflows.explore.bands import Bands, Order, has_own_order
 from laidline.workflows.explore.heatmaps import Heatmap, heatmap
 from laidline.workflows.measuring.panels import Panel
 from laidline_dashboard import pages
+from laidline_dashboard.streamlit_private import Container
 from laidline_dashboard.widgets.common import surfaces, url
 from laidline_dashboard.widgets.common.downloads import download_csv
 from laidline_dashboard.widgets.common.layout import controls_and_main
@@ -32,7 +32,7 @@ LIKENESS = "Clustering"
 """This word is in addresses that people have kept. The page shows it as "Likeness"."""
 
 
-def _order(listing: Listing, side: expert.Side, place: DeltaGenerator) -> tuple[str, Order]:
+def _order(listing: Listing, side: expert.Side, place: Container) -> tuple[str, Order]:
     """Draw the choice of an order, which starts on likeness unless the catalogue has its own."""
 
     def label(option: str) -> str:
@@ -73,6 +73,8 @@ def _how_to_read(panel: Panel, drawn: Heatmap) -> str:
     sentences[0] += ", or drag over some to enlarge them."
     if field := drawn.bands.edge.field:
         sentences.append(f'The names are from "{plain(panel.label(field))}".')
+    elif drawn.bands.tree is not None and len(drawn.units) > matrices.MOST_NAMES:
+        sentences.append("A name says what sets its branch apart.")
     if drawn.is_estimated:
         sentences.append(f"The figures come from {len(drawn.units):,} papers, evenly spread.")
     return " ".join(sentences)
@@ -110,7 +112,7 @@ def _numbers(drawn: Heatmap, panes: Sequence[Pane]) -> Rows:
 def _draw(panel: Panel, drawn: Heatmap, panes: Sequence[Pane], by: str) -> None:
     if opened := heatmap_panes.show(panes, drawn.bands):
         _open(panel, drawn.bands, by, *opened)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.caption(_how_to_read(panel, drawn), width="stretch")
         heatmap_panes.download_menu(panes, drawn.bands, lambda: _numbers(drawn, panes))
 
@@ -145,6 +147,7 @@ def show(ctx: Context) -> None:
         if side.expert.assessment or side.expert.fields:
             label = "Only what was judged" if side.expert.assessment else "Only where filled in"
             only_judged = url.switch(label, "judged")
+        under_the_switch = st.empty()
         if ctx.may(Role.EDITOR) and st.button(
             "Import judgements", type="tertiary", icon=":material/upload:"
         ):
@@ -164,8 +167,12 @@ def show(ctx: Context) -> None:
         if len(whole) < 2:
             st.info("A heatmap needs two papers or more. Clear a filter, or add some.")
             return
+        if side.expert.assessment and not only_judged:
+            judged = np.isin(whole, experts.judged_units(ctx, panel, side.expert)).sum()
+            if judged < len(whole):
+                under_the_switch.caption(f"{judged:,} of these {len(whole):,} papers were judged.")
         block = blocks.opened(chosen, panel, order, whole_of)
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             if block is None:
                 drawn = heatmap(ctx, panel, whole, side.expert, order)
             else:

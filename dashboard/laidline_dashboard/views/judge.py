@@ -11,6 +11,7 @@ from laidline.perception import questions
 from laidline.workflows.context import Context
 from laidline.workflows.teach import teachable, team_answers
 from laidline_dashboard.widgets.common import grid, pickers, url
+from laidline_dashboard.widgets.common.layout import controls_and_main
 from laidline_dashboard.widgets.common.messages import plain
 from laidline_dashboard.widgets.teach import answer_buttons
 
@@ -18,6 +19,7 @@ PILES = "Sort into piles"
 RATE = "Rate a pair"
 MORE = "Which is more…"
 _PILES_WITH_A_KEY = 9
+_NARROWEST_PILE_PX = 160
 _FINISHED_PX = 130
 _BORDERS_PX = 20
 _GOES_ON = "judge.goes_on"
@@ -86,16 +88,17 @@ def _sort_into_piles(ctx: Context, listing: Listing, judge: str, said: Sequence[
 
     left, right = st.columns([1, 2], gap="medium")
     with left:
-        question = f"Sample {len(placed) + 1} of {size}. Click the pile that it belongs in."
-        st.progress(len(placed) / size, question)
-        _windows(listing, [file])
+        task = "Click the pile that it belongs in." if piles else "Start a new pile with it."
+        st.progress(len(placed) / size, f"Sample {len(placed) + 1} of {size}. {task}")
+        with st.container(key="to-sort"):
+            _windows(listing, [file])
         with st.container(horizontal=True):
             answer_buttons.answer_button(ctx, listing, "A new pile", answer, "N")
             answer_buttons.undo_button(ctx, listing, own, "U")
     with right:
         if not piles:
             st.info("Put papers that look alike in one pile. Make as many piles as you need.")
-        with st.grid(3):
+        with st.grid(3, min_column_width=_NARROWEST_PILE_PX):
             for number, (pile, files) in enumerate(piles.items(), 1):
                 _pile(ctx, listing, number, files, answer._replace(attribute=pile))
 
@@ -156,7 +159,7 @@ def _choose_attribute(said: Sequence[Judgement]) -> str:
 
 def show(ctx: Context) -> None:
     """Draw the page."""
-    side, main = st.columns([1, 5], gap="medium")
+    side, main = controls_and_main()
     with side:
         listing = pickers.collection(ctx)
         judge = answer_buttons.judge_name(ctx, listing)

@@ -18,8 +18,10 @@ LONGEST_NAME = 22
 _RUNS_A_VALUE = 1.5
 """A field's values lie together if they are broken into no more runs than this."""
 _FIELDS_TRIED = 8
-_LEAST_LEAD = 0.25
+_LEAST_LEAD = 0.15
 """A value names a family if its share there is so much greater than among all the papers."""
+_LONGEST_CODE = 3
+"""A value of so few letters says nothing without its field."""
 
 
 @dataclass(frozen=True)
@@ -70,18 +72,18 @@ def _by_runs(panel: Panel, units: Positions, field: str) -> Edge:
 
 
 def _family_name(panel: Panel, members: Positions, units: Positions, fields: Sequence[str]) -> str:
-    """Name a branch of a tree by the value that most sets it apart, or else by one paper."""
-    name = f"like {panel.units[members[len(members) // 2]].label}"
-    greatest_lead = _LEAST_LEAD
-    for column in map(panel.column, fields if len(members) > 1 else ()):
+    """Name a branch of a tree by the first field that sets it apart, or else by one paper."""
+    for field in fields if len(members) > 1 else ():
+        column = panel.column(field)
         counts = np.bincount(column.codes[members], minlength=2)
         code = 1 + int(counts[1:].argmax())
         share = counts[code] / len(members)
-        lead = share - np.mean(column.codes[units] == code)
-        if share > 0.5 and lead > greatest_lead:
-            greatest_lead = lead
-            name = column.labels[code] if share == 1 else f"mostly {column.labels[code]}"
-    return name
+        if share > 0.5 and share - np.mean(column.codes[units] == code) > _LEAST_LEAD:
+            value = column.labels[code]
+            if len(value) <= _LONGEST_CODE:
+                value = f"{panel.label(field)} {value}"
+            return value if share == 1 else f"mostly {value}"
+    return f"like {panel.units[members[len(members) // 2]].label}"
 
 
 def _named(

@@ -70,7 +70,7 @@ def _frame(ctx: Context, listing: Listing) -> None:
     st.subheader("Scale and window")
     st.markdown(plain(_scale_in_words(listing, frame)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        um_per_px = scale_input(f"frame.{collection.key}", frame.width)
+        um_per_px = scale_input(f"frame.{collection.key}", frame.width, "As it is")
         sides = [side for side, _ in window_choices(frame.height)]
         at = sides.index(frame.window_px)
         side = st.selectbox("Window, pixels", sides, at, key=f"side.{collection.key}", width=120)
@@ -88,6 +88,7 @@ def _frame(ctx: Context, listing: Listing) -> None:
 def _delete(ctx: Context, listing: Listing) -> None:
     collection = listing.collection
     key = f"delete.{collection.key}"
+    st.subheader("No longer needed")
     if st.button("Move this collection to the bin", key, icon=":material/delete:"):
         deletion.delete_collection(ctx, collection.name)
         url.put("c", None)
@@ -103,9 +104,9 @@ def show(ctx: Context, listing: Listing) -> None:
         (left, _name),
         (left, _kind),
         (right if date_change.proposal(listing) else left, _roles),  # a proposal comes first
-        (left, _delete),
         (right, _frame),
         (right, default_method.show),
+        (right, _delete),
     )
     for column, draw in layout:
         with column, explained():
