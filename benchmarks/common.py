@@ -46,6 +46,11 @@ def row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
+def note(*words):
+    """Show how far a long benchmark has come, apart from its table."""
+    print(*words, file=sys.stderr, flush=True)
+
+
 @cache
 def _scene(number):
     return paper(number, shape=(1536, 2080))

@@ -17,6 +17,8 @@ class Question:
     """Whether the image's quarter turns are tried too."""
     same_place: bool = True
     """Whether the closest references are tried as the very same place, which takes a while."""
+    tests_maker: bool = True
+    """Whether a claimed maker is put to the test, which takes seconds for each new maker."""
     claimed_date: str = ""
     claimed_maker: str = ""
     """Each is what is being tried. Where it is blank, a stored print's own claim is tested."""

@@ -139,6 +139,6 @@ def dating_and_claims(
         ]
     dating = date_paper(evidence, claimed)
     results = [date_claim(date, claimed, dating)] if claimed else []
-    if maker:
+    if maker and question.tests_maker:
         results.append(_maker_claim(evidence, maker))
     return dating, results

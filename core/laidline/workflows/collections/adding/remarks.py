@@ -121,6 +121,9 @@ def on_images(ctx: Context, listing: Listing, added: set[str]) -> list[Note]:
         for files in files_by_hash.values()
         if len(files) > 1 and added.intersection(files)
     ]
+    files_by_fault = defaultdict(list)
     for sample, faults in zip(new, captures.faults_of_stored(ctx, listing, new), strict=True):
-        notes += [Note(f"{sample.file}: {fault.text}") for fault in faults]
+        for fault in faults:
+            files_by_fault[fault.text].append(sample.file)
+    notes += [Note(f"{', '.join(files)}: {text}") for text, files in files_by_fault.items()]
     return notes

@@ -117,7 +117,8 @@ def _closest(
     ctx: Context, references: Space, prints: Listing, id: str, scale: Scale
 ) -> ClosestReference | None:
     sheet = captures.sheet_of(ctx, references.listing, prints, id, scale)
-    finding = search.finding_for(ctx, references, sheet, Question(count=1, same_place=False))
+    question = Question(count=1, same_place=False, tests_maker=False)
+    finding = search.finding_for(ctx, references, sheet, question)
     if not finding.matches:
         return None
     closest = finding.magnification.closest if finding.magnification else finding.matches[0]
