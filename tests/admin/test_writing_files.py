@@ -75,6 +75,9 @@ def test_a_draft_has_the_permissions_of_anything_else_that_is_made_there(cli, fu
     to = Destination.checked(tmp_path / "a.csv", suffixes=[".csv"], workspace=full.workspace.root)
     with to.scratch() as folder:
         assert modes(folder, folder.parent) == modes(plain)
+    (tmp_path / "own").mkdir(0o700)
+    with to.scratch(private=True) as folder:
+        assert modes(folder.parent) == modes(tmp_path / "own")
     assert cli("backup", tmp_path / "b.zip")[0] == cli("export", "--out", to.path)[0] == 0
     assert modes(tmp_path / "b.zip", to.path) == modes(plain / "file")
 
@@ -98,6 +101,21 @@ def test_removing_a_file_waits_for_its_reader(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "unlink", as_on_windows)
     files.remove(tmp_path / "read")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_file_that_is_open_in_excel_is_left_and_the_user_is_told_to_close_it(
+    tmp_path, monkeypatch
+):
+    def as_on_windows(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    (out := tmp_path / "open.csv").write_text("old")
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    monkeypatch.setattr(files, "PATIENCE_S", 0)
+    to = Destination.checked(out, suffixes=[".csv"], workspace=tmp_path / "workspace")
+    with pytest.raises(LaidlineError, match=r"open\.csv.*Close it"), to.opened() as file:
+        file.write(b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_failed_write_names_the_destination_and_leaves_the_old_file(tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from laidline.cli import output
+from laidline.cli import options, output
 from laidline.cli.main import main
 from laidline.workflows.measuring import spaces
 from support import add, contents, paper, write_files
@@ -28,6 +28,15 @@ def test_a_pipe_in_a_windows_code_page_takes_every_letter(monkeypatch):
         main()
     output.say("Łódź 和")
     assert pipe.buffer.getvalue().decode("cp1250").endswith("Łódź \\u548c\n")
+
+
+def test_on_windows_only_a_star_or_a_question_mark_stands_for_other_files(tmp_path, monkeypatch):
+    names = ["a 1.png", "a 2.png", "a [1].png"]
+    write_files(tmp_path, dict.fromkeys(names, ""))
+    monkeypatch.setattr(sys, "platform", "win32")
+    for given, meant in [("*.png", names), ("a ?.png", names[:2]), ("a [1]*", names[2:])]:
+        assert options.expand_wildcards([tmp_path / given]) == [tmp_path / name for name in meant]
+    assert options.expand_wildcards([tmp_path / "a [2].png"]) == [tmp_path / "a [2].png"]
 
 
 def test_add_list_search_and_evaluate(cli, six_sheets, tmp_path):

@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Images = Annotated[list[Path] | None, typer.Argument(help="Raking-light images. None is kept.")]
+Images = Annotated[
+    list[Path] | None,
+    typer.Argument(help="Raking-light images. None is kept.", callback=o.expand_wildcards),
+]
 NoTurn = Annotated[bool, typer.Option("--no-turn", help="Do not try the quarter turns.")]
 OneSheet = Annotated[
     bool, typer.Option("--one-sheet", help="The images are views or places of one sheet.")

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Paths = Annotated[
-    list[Path] | None, Argument(help="Images, folders, a catalogue or a .laidline file.")
+    list[Path] | None,
+    Argument(help="Images, folders, a catalogue or a .laidline file.", callback=o.expand_wildcards),
 ]
 CatalogueFile = Annotated[
     Path | None, Option(metavar="FILE", help="CSV, TSV, txt, xlsx, xls or ods.")

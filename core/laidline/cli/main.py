@@ -35,7 +35,8 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # the default spends a third of a second on importing PyTorch
     try:
-        app()
+        # On Windows, Typer would take a note or a name with brackets for a pattern of files.
+        app(windows_expand_args=False)
     except LaidlineError as error:
         output.fail(message(error), as_json="--json" in sys.argv)
 

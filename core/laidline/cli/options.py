@@ -1,5 +1,7 @@
 """The options that commands share."""
 
+import sys
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -41,6 +43,18 @@ Encoding = Annotated[
     str | None,
     Option(metavar="NAME", help="Of a text file that is not Unicode, such as mac-roman."),
 ]
+
+
+def expand_wildcards(paths: list[Path] | None) -> list[Path] | None:
+    """Return the files that * and ? stand for. Shells on Windows leave that to each program."""
+    if not paths or sys.platform != "win32":
+        return paths
+    expanded: list[Path] = []
+    for path in paths:
+        pattern = str(path).replace("[", "[[]")  # a bracket is part of the name
+        found = glob(pattern, recursive=True)  # noqa: PTH207  Path.glob takes no absolute pattern
+        expanded += sorted(map(Path, found)) or [path]
+    return expanded
 
 
 def scale(

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Images = Annotated[list[Path], typer.Argument(help="Images of paper. None is kept.")]
+Images = Annotated[
+    list[Path], typer.Argument(help="Images of paper. None is kept.", callback=o.expand_wildcards)
+]
 
 _COLUMNS = ["file", "roughness", "feature size", "main direction", "rulings", "chain lines"]
 _NO_SCALE = (

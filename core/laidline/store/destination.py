@@ -75,15 +75,22 @@ class Destination:
         return self.path.suffix.lower()
 
     @contextmanager
-    def scratch(self) -> Iterator[Path]:
+    def scratch(self, *, private: bool = False) -> Iterator[Path]:
         """Give a folder on the destination's disk for a draft. A failure names the destination."""
-        with _naming_failures(self.path), scratch_folder(long_path(self.path.parent)) as folder:
+        parent = long_path(self.path.parent)
+        with _naming_failures(self.path), scratch_folder(parent, private=private) as folder:
             yield folder
 
     def adopt(self, draft: Path) -> None:
         """Put a finished file from `scratch` in place."""
         with _naming_failures(self.path):
-            move(draft, long_path(self.path))
+            try:
+                move(draft, long_path(self.path))
+            except PermissionError as error:  # Windows says only that access is denied
+                raise LaidlineError(
+                    f"{self.path} cannot be replaced. Close it if it is open in another program, "
+                    "or choose another name."
+                ) from error
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:

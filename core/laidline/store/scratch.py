@@ -30,15 +30,15 @@ def sweep(parent: Path) -> None:
 
 
 @contextmanager
-def scratch_folder(parent: Path) -> Iterator[Path]:
+def scratch_folder(parent: Path, *, private: bool = False) -> Iterator[Path]:
     """Give an empty folder in `parent`, and remove it afterwards.
 
-    It is made plainly, and not by `tempfile`, whose folders are their owner's alone. On Windows a
-    file takes its permissions from the folder that it is made in, and keeps them when it is moved.
+    On Windows a file takes its permissions from the folder that it is made in, and keeps them when
+    it is moved. So the folder is its owner's alone only if `private`. Those of `tempfile` all are.
     """
     sweep(parent)
     folder = parent / f"{PREFIX}{secrets.token_hex(8)}"
-    folder.mkdir()
+    folder.mkdir(0o700 if private else 0o777)
     try:
         with FileLock(folder / "lock"):
             work = folder / "work"

@@ -98,7 +98,7 @@ def write_backup(
 ) -> tuple[Path, inventory.Inventory]:
     """Verify a workspace and write it to `file`, or beside that if it is damaged. Return where."""
     destination = destination_for(folder.root, file)
-    with folder.lock("backup", wait_s=-1), destination.scratch() as scratch:
+    with folder.lock("backup", wait_s=-1), destination.scratch(private=private) as scratch:
         found = inventory.take(folder, scratch, progress)
         _refuse_to_lose_images(found, destination.path)
         draft = scratch / "draft.zip"
