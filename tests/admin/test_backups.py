@@ -4,12 +4,13 @@ import subprocess
 import sys
 import zipfile
 
+import duckdb
 import pytest
 
 from laidline.domain.actors import Role
 from laidline.errors import LaidlineError, Remedy
 from laidline.store import archive, scratch
-from laidline.store.database import DamagedError
+from laidline.store.database import DamagedError, shows_damage
 from laidline.workflows.admin import backups, health_check, team
 from laidline.workflows.collections import deletion
 from laidline.workflows.context import Context
@@ -115,6 +116,18 @@ def test_a_damaged_database_points_to_the_backup_and_never_replaces_it(cli, full
     saved = archive.names_in(rescued_beside(good))
     assert sum(name.startswith("originals/") for name in saved) == 18
     assert cli("restore", good)[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("said", "is_damage"),
+    [
+        ('Could not read all bytes from file "a": wanted=4096 read=904', True),
+        ('Could not read file "a" (error in ReadFile(location: 8, nr_bytes: 8)): Dateiende.', True),
+        ('Cannot open file "a": Zugriff verweigert', False),
+    ],
+)
+def test_a_database_that_is_cut_short_is_known_on_windows_in_any_language(said, is_damage):
+    assert shows_damage(duckdb.IOException(f"IO Error: {said}")) == is_damage
 
 
 def test_damage_in_a_block_that_no_page_reads_is_found_and_the_other_rows_saved(full, good):

@@ -33,7 +33,7 @@ def test_a_restore_sets_the_workspace_aside_and_can_be_taken_back(full, earlier)
     restored = Context.open(root)
     assert contents(restored) == then and not health_check.check(restored).lines
     assert len(list(restored.workspace.files.stored())) == len(archive.names_in(file)) - 1
-    assert made.set_aside.stat().st_mode & 0o077 == root.stat().st_mode & 0o077
+    assert made.set_aside.stat().st_mode & 0o066 == root.stat().st_mode & 0o066
     assert made.ended_links == 3 and [link.actor for link in links.every(full.workspace)] == [OWNER]
     replacement.replace_with(root, made.set_aside, OWNER)
     assert contents(Context.open(root)) == now

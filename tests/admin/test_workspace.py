@@ -14,7 +14,7 @@ import released
 from apps import text
 from laidline.errors import LaidlineError, NotAllowedError
 from laidline.jobs import control
-from laidline.store import collections, database, files, location, schema
+from laidline.store import atlases, collections, database, files, location, schema
 from laidline.store.jobs import JobFolder
 from laidline.workflows.admin import backups, health_check, team
 from laidline.workflows.collections import manage
@@ -82,10 +82,10 @@ def denying(function, times):
     """A stand-in for Windows while another process has the file open."""
     refusals = [PermissionError(errno.EACCES, "Access is denied") for _ in range(times)]
 
-    def call(*arguments):
+    def call(*arguments, **options):
         if refusals:
             raise refusals.pop()
-        return function(*arguments)
+        return function(*arguments, **options)
 
     return call
 
@@ -96,6 +96,18 @@ def test_a_jobs_status_is_written_and_read_while_windows_denies_it(ctx, monkeypa
     monkeypatch.setattr(Path, "read_bytes", denying(Path.read_bytes, 3))
     folder.write("status", {"state": "done"})
     assert folder.read("status") == {"state": "done"}
+
+
+def test_a_virus_scanner_does_not_make_a_workspace_seem_read_only(tmp_path, monkeypatch):
+    monkeypatch.setattr(Path, "unlink", denying(Path.unlink, 1))
+    assert not location.is_read_only(tmp_path)
+
+
+def test_the_pictures_of_deleted_images_go_although_a_page_is_reading_them(ctx, monkeypatch):
+    atlases.save(ctx.workspace.files, "1-0-64", "digest", b"pictures")
+    monkeypatch.setattr(os, "unlink", denying(os.unlink, 2))
+    atlases.clear(ctx.workspace.files)
+    assert atlases.load(ctx.workspace.files, "1-0-64", "digest") is None
 
 
 def test_a_denial_that_lasts_is_reported_and_leaves_the_old_file(tmp_path, monkeypatch):
@@ -118,7 +130,7 @@ def read_only(tmp_path, monkeypatch):
     touch = Path.touch
 
     def touch_unless_inside(path, *arguments, **options):
-        if path.is_relative_to(root):
+        if path.is_relative_to(location.long_path(root)):
             raise OSError(errno.EROFS, "Read-only file system")
         touch(path, *arguments, **options)
 

@@ -27,7 +27,7 @@ def test_a_pipe_in_a_windows_code_page_takes_every_letter(monkeypatch):
     with pytest.raises(SystemExit):
         main()
     output.say("Łódź 和")
-    assert pipe.buffer.getvalue().decode("cp1250").endswith("Łódź \\u548c\n")
+    assert pipe.buffer.getvalue().decode("cp1250").splitlines()[-1] == "Łódź \\u548c"
 
 
 def test_on_windows_only_a_star_or_a_question_mark_stands_for_other_files(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """The pages of small pictures that the wall opens with. They can always be made again."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from laidline.store.files import Files, patiently
@@ -28,4 +29,5 @@ def save(files: Files, name: str, digest: str, content: bytes) -> None:
 
 def clear(files: Files) -> None:
     """Remove every page, so that no trace is left of an image that is deleted for good."""
-    shutil.rmtree(files.state / _FOLDER, ignore_errors=True)
+    with suppress(OSError):  # there may be none
+        patiently(lambda: shutil.rmtree(files.state / _FOLDER))

@@ -26,6 +26,8 @@ _SIGNS_OF_DAMAGE = (
     "Corrupt",
     "not a valid DuckDB database",
     "Could not read enough bytes",
+    "Could not read all bytes",  # this and the next are what Windows says of a file cut short
+    "error in ReadFile",
     "Serialization Error",
     "Failure while replaying WAL",
 )

@@ -8,6 +8,7 @@ import secrets
 import shutil
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from platformdirs import user_cache_path, user_data_path
@@ -81,9 +82,10 @@ def is_read_only(root: Path) -> bool:
     probe = long_path(root) / f".{secrets.token_hex(8)}.probe"
     try:
         probe.touch()
-        probe.unlink()
     except OSError as error:
         return isinstance(error, PermissionError) or error.errno == errno.EROFS
+    with suppress(PermissionError):  # a virus scanner may be holding the new file
+        probe.unlink()
     database = long_path(root) / DATABASE
     return database.exists() and not os.access(database, os.W_OK)
 
