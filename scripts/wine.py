@@ -78,6 +78,7 @@ def add_and_search(pc: Computer) -> None:
     catalogue = ("--catalogue", CATALOGUE, "--encoding", "windows-1250")
     added = pc.laidline("add", IMAGES, *catalogue, "-c", "Papiers déposés")["added"]
     step(f"add {added} images", added == on_linux(pc, "add", pc.path(IMAGES))["added"])
+    step("keep them in the local data folder", (pc.data / "workspace").is_dir())
     step("read a Central European catalogue", pc.laidline("list")[0]["fields"]["maker"] == MAKER)
     step("print to a pipe in the code page", r"\u0141" in pc.run(LAIDLINE, "list"))
     for method in ("relief", "triplet"):

@@ -14,7 +14,9 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-HOME = "users/Müller/My papers"
+USER = "Müller"
+PYTHON = rf"C:\users\{USER}\Python"
+"""It lies in the user's own folder, as do the workspace, uv's cache and temporary files."""
 LAIDLINE = r".venv\Scripts\laidline.exe"
 CODE_PAGE = "cp1252"
 PATIENCE_S = 1200
@@ -29,14 +31,14 @@ def _settings(prefix: Path) -> dict[str, str]:
         settings["SSL_CERT_FILE"] = f"Z:{os.environ['SSL_CERT_FILE']}"
     return settings | {
         "LC_ALL": "C.UTF-8",
+        "USER": USER,
         "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
         # No .NET, browser or debugger. NumPy needs Microsoft's C library, which Python brings.
         "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe=;ucrtbase=n,b",
-        "WINEPATH": r"C:\Python;C:\Python\Library\bin",
+        "WINEPATH": rf"{PYTHON};{PYTHON}\Library\bin",
         "KMP_AFFINITY": "disabled",  # or PyTorch asks for a function that Wine lacks
         "UV_PYTHON_DOWNLOADS": "never",
-        "LAIDLINE_WORKSPACE": rf"C:\{HOME}\Données",
         "STREAMLIT_SERVER_HEADLESS": "true",
     }
 
@@ -47,8 +49,10 @@ class Computer:
     def __init__(self, work: Path) -> None:
         self.work = work
         self.drive = work / "prefix" / "drive_c"
-        self.home = self.drive / HOME
-        self.folder = self.home / "laidline"
+        self.user = self.drive / "users" / USER
+        self.home = self.user / "My papers"
+        self.folder = self.home / "laidline (1)"
+        self.data = self.user / "AppData" / "Local" / "laidline"
         self.log = work / "launcher.log"
         self.settings = _settings(self.drive.parent)
 
@@ -57,7 +61,7 @@ class Computer:
 
     def install_windows(self) -> None:
         """Make the prefix, unless an earlier run has."""
-        python = self.drive / "Python"
+        python = self.user / "Python"
         if (python / "uv.exe").exists():
             return
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -78,6 +82,7 @@ class Computer:
 
     def unpack(self) -> None:
         """Lay out this checkout afresh. Of an earlier run, only `.venv` stays."""
+        shutil.rmtree(self.data, ignore_errors=True)
         for old in [*self.home.iterdir(), *self.folder.iterdir()]:
             if old.is_file():
                 old.unlink()
