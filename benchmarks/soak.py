@@ -27,6 +27,7 @@ PAUSE_S = (3, 9)
 SECONDS = int(sys.argv[1]) if sys.argv[1:] else 600
 IMPORTED = 2 * SECONDS
 PARTS = 5
+ROUNDS = 5
 
 
 async def search(page, query):
@@ -98,6 +99,20 @@ def processor_s(process):
     return sum(process.cpu_times()[:2])
 
 
+async def processor_s_a_search(server, people):
+    """Have everyone search at once, again and again, with nothing else going on."""
+
+    async def again(page, query):
+        for _ in range(ROUNDS):
+            await page.get_by_role("button", name=f"Remove {query.name}").click()
+            await page.get_by_text("Choose an image").wait_for()
+            await search(page, query)
+
+    before = processor_s(psutil.Process(server.pid))
+    await asyncio.gather(*(again(page, query) for page, query in people))
+    return (processor_s(psutil.Process(server.pid)) - before) / (ROUNDS * len(people))
+
+
 def browsers_processor_s():
     children = psutil.Process().children(recursive=True)
     return sum(processor_s(child) for child in children if child.name().startswith("chrom"))
@@ -120,9 +135,11 @@ async def main(ctx, server, folder, queries):
             visits = [person(ctx, page, query, end, searches) for page, query in people]
             writes, *_ = await asyncio.gather(writer(ctx, end), *visits)
         used_s = processor_s(psutil.Process(server.pid)), browsers_processor_s()
-    (job,) = [job for job in control.every(ctx) if job.id == job_id]
-    control.cancel(ctx, job.id)
-    assert job.state != "failed"
+        (job,) = [job for job in control.every(ctx) if job.id == job_id]
+        control.cancel(ctx, job.id)
+        assert job.state != "failed"
+        await asyncio.sleep(10)  # the server reads what the import added
+        each_s = await processor_s_a_search(server, people)
     peaks = [f"{part.max():.0f}" for part in np.array_split(np.array(memory), PARTS)]
     row("First searches, all together: median and 95th percentile", percentiles(together))
     during = searches[True]
@@ -131,6 +148,7 @@ async def main(ctx, server, folder, queries):
     row(f"The {len(during)} of them during the import", percentiles(during))
     row("Server memory in each fifth, MB", ", ".join(peaks))
     row("Processor seconds of the server, and of the browser", "{:.0f}, {:.0f}".format(*used_s))
+    row("The server's processor seconds for a search", f"{each_s:.3f}")
     imported = len(ctx.listing("large").samples) - 7000
     row("Images imported, and writes from the command line", f"{imported}, {writes}")
 
