@@ -4,14 +4,19 @@ A column runs down the items of all the panel's collections, so that a record pa
 any of its images, as in `Panel.passing`. A collection in which a field is hidden gives blanks.
 """
 
+from dataclasses import replace
+from math import isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from laidline.domain.arrays import Positions
+from laidline.domain.collection import Columns
 from laidline.domain.column import TAGS
 from laidline.domain.listing import Listing
+from laidline.domain.record_dates import date_in, years_in
 from laidline.domain.text import folded
+from laidline.domain.years import Years
 from laidline.workflows.measuring import properties
 from laidline.workflows.measuring.panels import COLLECTION, Panel
 
@@ -33,37 +38,47 @@ class _Part(NamedTuple):
     spans: list[Span] | None = None
 
 
-def _spans(listing: Listing, name: str, rows: Positions) -> list[Span] | None:
-    spans, middles = listing.spans(name), listing.middles(name)
-    if spans is None or middles is None:
+def _date_columns(listing: Listing) -> Columns:
+    """Return the columns from which the wall reads dates. None of them is hidden."""
+    columns = listing.shown_columns
+    is_shown = columns.approximate in listing.visible_fields
+    return columns if is_shown else replace(columns, approximate="")
+
+
+def _span(years: Years | None) -> Span:
+    if years is None:
         return None
-    values = np.column_stack([spans[rows], middles[rows]])
-    ends = np.ma.masked_invalid(values).tolist()
-    return [None if middle is None else [low, high, middle] for low, high, middle in ends]
+    ends = [end for end in (years.first, years.last) if end]
+    return [years.first, years.last, sum(ends) / len(ends)]
 
 
 def _dates(listing: Listing, name: str) -> _Part:
-    """A "circa" in a column of its own makes two values of one year."""
+    """A date may be spread over several columns, so each set of their cells has a code."""
+    columns = _date_columns(listing)
+    parts = filter(None, (*columns.of_the_date, columns.approximate))
+    cells = np.column_stack([listing.column(part).codes for part in parts])
+    _, rows, codes = np.unique(cells, axis=0, return_index=True, return_inverse=True)
     column = listing.column(name)
-    approximate = listing.collection.columns.approximate
-    circa = listing.column(approximate).codes if approximate else 0
-    pairs = column.codes * (len(listing.items) + 1) + circa
-    _, rows, codes = np.unique(pairs, return_index=True, return_inverse=True)
     labels = [column.labels[code] for code in column.codes[rows]]
-    captions = [listing.date_of(listing.items[row].record) for row in rows]
-    return _Part(codes, labels, captions, _spans(listing, name, rows))
+    records = [listing.items[row].record.fields for row in rows]
+    spans = [_span(years_in(each, columns)) for each in records]
+    captions = [date_in(each, columns) for each in records]
+    return _Part(codes, labels, captions, spans if any(spans) else None)
 
 
 def _part(listing: Listing, name: str) -> _Part:
     if name not in listing.visible_fields:
         label = listing.collection.name if name == COLLECTION else ""
         return _Part(np.zeros(len(listing.items), np.intp), [label])
-    if name == listing.collection.columns.date:
+    if name == listing.shown_columns.date:
         return _dates(listing, name)
     column = listing.column(name)
     used, rows, codes = np.unique(column.codes, return_index=True, return_inverse=True)
     labels = [column.labels[code] for code in used.tolist()]
-    return _Part(codes, labels, spans=_spans(listing, name, rows))
+    if column.numbers is None:
+        return _Part(codes, labels)
+    numbers = column.numbers[rows].tolist()
+    return _Part(codes, labels, spans=[[each] * 3 if isfinite(each) else None for each in numbers])
 
 
 def column(panel: Panel, name: str, rows: Positions) -> dict[str, Any]:
@@ -78,7 +93,7 @@ def column(panel: Panel, name: str, rows: Positions) -> dict[str, Any]:
         "label": owner.label(name) if owner else name,
         "unit": owner.setting(name).unit if owner else "",
         "filters": owner is first,
-        "is_date": owner is not None and name == owner.collection.columns.date,
+        "is_date": owner is not None and name == owner.shown_columns.date,
         "holds_tags": folded(name) == TAGS,
         "codes": codes[rows].tolist(),
         "labels": [label for part in parts for label in part.labels],
@@ -113,5 +128,5 @@ def opening_colour(panel: Panel) -> str | None:
         is_covered = counts[:COLOURS].sum() >= _LEAST_COLOURED * len(rows)
         if groups_papers and is_covered and listing.spans(name) is None:
             return name
-    date = listing.collection.columns.date
+    date = listing.shown_columns.date
     return date if date in panel.fields else None
