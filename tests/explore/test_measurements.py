@@ -1,11 +1,9 @@
 """Map, Heatmaps and Evaluate on a collection that has measurements and no image."""
 
-import json
-
 import numpy as np
 import pytest
 
-from apps import cards, press, tables, text
+from apps import cards, press, tables, text, wall_data, wall_table
 from catalogues import as_csv
 from laidline.analysis import retrieval
 from laidline.errors import LaidlineError
@@ -67,10 +65,16 @@ def test_a_changed_measurement_changes_only_that_records_identity(measured_only)
 
 
 def test_every_page_and_the_command_work_without_an_image(page, cli, measured_only):
-    traces = json.loads(page("map", colour="package").get("plotly_chart")[0].proto.spec)["data"]
-    assert {trace["name"]: trace["customdata"] for trace in traces}["box 1"] == [3, 4, 5]
+    app = page("map", colour="package", open="rr5")
+    table = wall_table(measured_only, app)
+    (package,) = [field for field in table["fields"] if field["name"] == "package"]
+    boxes = np.array(package["labels"])[package["codes"]]
+    assert np.flatnonzero(boxes == "box 1").tolist() == [3, 4, 5]
+    assert np.shape(table["glyphs"]["petals"]) == (12 * 2,)
+    assert {card["title"] for card in wall_data(app)["opened"]["closest"][:2]} == {"r4", "r6"}
+    assert wall_data(app)["left_out"] == "Not shown: 1 record without measurements."
     assert "agrees with the catalogue on all 66 pairs" in text(page("heatmaps"))
     assert tables(page("evaluate"))[0][1][:4] == ["measurements", "all", "12", "100.0% (100–100)"]
-    assert "no images" in text(page("compare"))
+    assert "compare images, and this collection has none" in text(page("compare"))
     (scores,) = cli("evaluate", "--group-by", "package")[1]
     assert (scores["method"], scores["queries"], scores["map"]) == ("measurements", 12, 1)

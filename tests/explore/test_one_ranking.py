@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from apps import cards, tables, text
+from apps import cards, tables, text, wall_data
 from laidline.domain.finding import distance_text
 from laidline.workflows.explore import compare, heatmaps
 from laidline.workflows.explore.bands import Order
@@ -35,9 +35,9 @@ def test_an_upload_in_two_turned_views_is_ranked_alike_everywhere(page, cli, two
     compared = cards(with_upload(page("compare", source="Upload", ms="relief")), "ranking.0")[1:]
     assert [card["title"] for card in compared] == ids
     assert [card["lines"][0] for card in compared] == distances
-    placed = cards(with_upload(page("map")), "placed.0")[1:]
-    assert [card["title"] for card in placed] == ids[:5]
-    assert [card["badge"] for card in placed] == distances[:5]
+    (arrival,) = wall_data(with_upload(page("map")))["arrivals"]
+    assert [card["title"] for card in arrival["closest"]] == ids
+    assert [card["distance"] for card in arrival["closest"]] == distances
 
 
 def test_a_stored_record_is_ranked_alike_and_never_finds_itself(page, two_views):
@@ -47,6 +47,10 @@ def test_a_stored_record_is_ranked_alike_and_never_finds_itself(page, two_views)
         app = page("compare", ms="relief", **{name: str(v) for name, v in parameters.items()})
         listed = cards(app, "ranking.0")[1:]
         assert [card["title"] for card in listed] == [match.record.id for match in matches]
+    opened = wall_data(page("map", open=f"s{key}"))["opened"]
+    assert [(card["title"], card["distance"]) for card in opened["closest"]] == [
+        (match.record.id, distance_text(match.distance)) for match in matches
+    ]
     assert len(matches) == 5
 
     third = matches[2]

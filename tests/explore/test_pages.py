@@ -3,8 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from apps import cards, press, tables, text
-from laidline.figures.scatter import MapFigure
+from apps import cards, press, tables, text, wall_data, wall_table
 from laidline.jobs import control
 from laidline.workflows.collections import edit
 from laidline.workflows.explore import bands, maps
@@ -17,14 +16,6 @@ from support import add, encoded, paper, write_files
 def measured(full):
     spaces.space(full, "papers", "lbp")
     return full
-
-
-def figure_of(app):
-    return json.loads(app.get("plotly_chart")[0].proto.spec)
-
-
-def mapped_units(app):
-    return sorted(unit for trace in figure_of(app)["data"] for unit in trace.get("customdata", ()))
 
 
 def heatmap_of(app):
@@ -41,32 +32,31 @@ def test_a_map_of_very_few(page, ctx, tmp_path, count):
     add(ctx, write_files(tmp_path / "in", {f"{n}.png": n for n in range(count)}))
     app = page("map")
     app.file_uploader[0].upload("q.png", encoded(paper(0, 9))).run()
-    assert mapped_units(app) == list(range(count))
-    assert cards(app, "placed.0")[1]["title"] == "0"
-    assert "not evidence" in text(app)
+    table = wall_table(ctx, app)
+    assert table["ids"] == [str(n) for n in range(count)]
+    assert len(table["places"]) == len(table["cells"]) == 2 * count
+    (arrival,) = wall_data(app)["arrivals"]
+    assert arrival["closest"][0]["title"] == "0"
+    assert "not evidence" in wall_data(app)["caption"]
 
 
 def test_a_first_map_is_sketched_at_once_and_then_replaced(page, full, queued_jobs):
     app = page("map")
-    assert mapped_units(app) == list(range(18))
-    assert "quick sketch" in text(app)
+    sketched = wall_data(app)
+    assert len(wall_table(full, app)["places"]) == 2 * 18
+    assert "quick sketch" in sketched["caption"]
     assert [job.task for job in control.every(full)] == ["map"]
     fitted = maps.Map(places=np.eye(18)[:, :2], fitted=np.ones(18, bool), kept=0.5)
     maps.save(full, panels.panel(full, ["papers"]), fitted)
-    assert "keeps 50%" in text(app.run())
-    assert "quick sketch" not in text(app)
-
-
-def test_the_maps_colours_go_to_the_values_that_pass_the_filter():
-    codes = np.array([*range(1, 11), *range(1, 11), 11, 12])
-    figure = MapFigure(np.zeros((22, 2)), np.array([20, 21]), str, 400)
-    figure.by_category(codes, [f"maker {code}" for code in range(13)])
-    assert [trace.name for trace in figure.figure.data] == ["maker 11", "maker 12"]
+    refined = wall_data(app.run())
+    assert "keeps 50%" in refined["caption"]
+    assert "quick sketch" not in refined["caption"]
+    assert refined["table"] != sketched["table"]
 
 
 def test_a_filter_that_nothing_passes_says_so_on_every_page(page, measured):
+    """The wall filters in the browser, and is tested there."""
     for name, more in [
-        ("map", {"thumbnails": "1"}),
         ("heatmaps", {"open": "0-1", "order": "Clustering"}),
         ("compare", {"mode": "Where methods disagree"}),
         ("evaluate", {}),
@@ -85,7 +75,7 @@ def test_compare_marks_known_matches_and_links_to_the_pair(page, measured):
     assert third["href"] == "pair?a={a}&b={b}".format(**keys)
     distance = third["lines"][0].split()[0]
     pair_rows = [row[:3] for table in tables(page("pair", **keys)) for row in table]
-    assert ["lbp", distance, "3 of 17"] in pair_rows
+    assert ["Finest grain (lbp)", distance, "3 of 17"] in pair_rows
 
 
 def test_compare_several_queries_and_disagreements(page, measured):
@@ -93,10 +83,8 @@ def test_compare_several_queries_and_disagreements(page, measured):
     app = page("compare", mode="Several queries", queries=keys)
     assert [cards(app, f"ranking.{n}")[1]["title"][:2] for n in (0, 1)] == ["p1", "p2"]
     app.session_state["selection"] = frozenset(map(int, keys[:1]))
-    assert (
-        app.multiselect(key="url.queries").set_value([]).run().multiselect(key="url.queries").value
-        == []
-    )
+    cleared = app.run().multiselect(key="url.queries").set_value([]).run()
+    assert cleared.multiselect(key="url.queries").value == []
     assert press(app, "Use the selection").multiselect(key="url.queries").value == [int(keys[0])]
     app = page("compare", mode="Where methods disagree", ms=["relief", "lbp"])
     shared = [int(card["badge"].split()[0]) for card in cards(app, "disputes")]
@@ -151,7 +139,7 @@ def test_an_open_block_keeps_its_papers_under_another_method(page, measured):
 def test_evaluate_gives_scores_limits_and_chance(page, measured):
     app = page("evaluate", by="maker", ms=["relief", "lbp"])
     table = tables(app)[0][1:]
-    assert table[0] == ["relief", "all", "18", *["100.0% (100–100)"] * 3]
+    assert table[0] == ["Everyday search (relief)", "all", "18", *["100.0% (100–100)"] * 3]
     assert table[2][:4] == ["guessing", "all", "18", "11.8%"]
     assert [row[1] for row in table[3:]] == ["Maker A"] * 2 + ["Maker B"] * 2
     assert 'the closest paper has the same "sheet" in 18 of 18 searches' in text(app)
