@@ -12,9 +12,9 @@ from statistics import median
 
 import numpy as np
 import psutil
-from PIL import Image
 
 from common import chromium, large, row, scratch
+from laidline.progress import silent
 from laidline.workflows.explore import maps
 from laidline.workflows.explore.wall import atlases
 from laidline.workflows.identify import calibration
@@ -41,23 +41,11 @@ CLICK_TO_NEXT_FRAME = f"""async (node) => {{
 }}"""
 
 
-def give_each_its_own_thumbnail(ctx):
-    """`large` repeats eight files, which would all be read from memory and compress alike."""
-    files, windows = ctx.workspace.files, ctx.listing("large").windows
-    seeds = [np.asarray(Image.open(files.thumbnail(key))) for key in windows[:8]]
-    shifts = np.random.default_rng(0).integers(0, 256, (len(windows), 2))
-    for number, key in enumerate(windows):
-        files.thumbnail(key).unlink()
-        shifted = np.roll(seeds[number % 8], shifts[number], (0, 1))
-        Image.fromarray(shifted).save(files.thumbnail(key), quality=88)
-
-
 def prepare(ctx, count):
     """Do what the map's job does. Fitting compares all pairs, so a very large map is its sketch."""
     large(ctx, count)
-    give_each_its_own_thumbnail(ctx)
     panel = panels.panel(ctx, ["large"])
-    calibration.prepare(ctx, panel.texture.space)
+    calibration.prepare(ctx, panel.texture.space, silent)
     if count <= 10_000:
         maps.fit(ctx, panel)
     else:

@@ -2,7 +2,7 @@
 const NO_WEBGL =
   "The wall needs WebGL 2, which this browser lacks or has switched off. Switch on graphics " +
   "acceleration in its settings, or try another browser. Browse shows the same papers as a list.";
-const NOT_LOADED = "The wall could not be loaded. Load the page again.";
+const NOT_LOADED = "The wall could not be loaded. Load the page again, or try a newer browser.";
 const LEAST_HEIGHT_PX = 400;
 
 function loadRenderer(address) {
@@ -37,11 +37,14 @@ function fillTheWindow(root) {
 
 async function start(root, data) {
   root.className = "wall";
+  root.replaceChildren();
   const stopFilling = fillTheWindow(root);
   const code = new URL(data.code, location.href);
   const { Wall } = await import(`${code}main.js`);
   const wall = new Wall(root, loadRenderer(`${code}deck.js`), (error) => {
     console.error(error);
+    wall.leave();
+    root.started = null; // the page's next message starts it afresh
     say(root, NOT_LOADED);
   });
   wall.leaving.signal.addEventListener("abort", stopFilling);
@@ -57,5 +60,5 @@ export default function ({ data, parentElement, setTriggerValue }) {
     () => say(root, NOT_LOADED),
   );
   // Streamlit calls this when the page is left. A browser has only a few WebGL contexts to give.
-  return () => setTimeout(() => root.isConnected || root.started.then((wall) => wall.leave()));
+  return () => setTimeout(() => root.isConnected || root.started?.then((wall) => wall.leave()));
 }

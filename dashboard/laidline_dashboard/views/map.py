@@ -75,6 +75,7 @@ def _wall(chosen: scope.Scope, panel: Panel, made: maps.Map, landed: list[dict[s
         "code": wall_files.code_address(),
         "table": wall_files.table_address(panel, made),
         "caption": _caption(made),
+        "is_sketch": made.kept is None,
         "left_out": _left_out(panel),
         "selected": sorted(state.selection()),
         "only": None if only is None else sorted(only),

@@ -1,6 +1,6 @@
 // What part of the wall is in the window. `scale` is the pixels from one tile to the next.
 const MARGIN_PX = 12;
-// On a wide screen, the tools stand beside the tiles and not over them.
+// The tools stand beside the tiles and not over them.
 const TOOLS_PX = 42;
 const MOST_FITTED_PX = 220;
 
@@ -32,9 +32,14 @@ export class Camera {
     return [(left + right) / 2, (top + bottom) / 2];
   }
 
+  shows(position) {
+    const [x, y] = this.toScreen(...position);
+    return x > this.room.left && x < this.room.right && y > this.room.top && y < this.room.bottom;
+  }
+
   fitting({ bounds: [left, top, right, bottom], margins: own }) {
     const { room, middle } = this;
-    const margins = own.with(2, own[2] + (this.width > this.height ? TOOLS_PX : 0));
+    const margins = own.with(2, own[2] + TOOLS_PX);
     const across = Math.max(room.right - room.left - margins[0] - margins[2] - 2 * MARGIN_PX, 40);
     const down = Math.max(room.bottom - room.top - margins[1] - margins[3] - 2 * MARGIN_PX, 40);
     const scale = Math.min(across / (right - left), down / (bottom - top), MOST_FITTED_PX);

@@ -78,6 +78,7 @@ export class FilterPanel {
       // A whole word is one step of the history.
       oninput: () => wall.address.set({ q: this.text.value }, { addsStep: !wall.filters.text }),
     });
+    this.only = add(node, "p", "faint only", "Only a selection or a group is lit. Options has the others.");
     this.fields = add(node, "div");
     this.adding = add(node, "div", "adding");
   }
@@ -126,6 +127,7 @@ export class FilterPanel {
     this.built = { table, shape };
     if (this.text.value !== filters.text) this.text.value = filters.text;
     this.clear.hidden = !filters.inUse.length;
+    this.only.hidden = !filters.inUse.includes("only");
     for (const part of this.parts) part.show();
   }
 }

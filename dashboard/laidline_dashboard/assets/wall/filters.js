@@ -52,7 +52,6 @@ export class Filters {
         tests.push([`f.range.${field.name}`, overlapping(field, range)]);
       }
     }
-    this.inUse = [...new Set(tests.map(([parameter]) => parameter))];
     const rows = new Uint8Array(table.keys.length);
     this.masks = tests.map(([parameter, test]) => [
       parameter,
@@ -60,6 +59,7 @@ export class Filters {
     ]);
     const keys = only && new Set(only);
     if (keys) this.masks.push(["only", rows.map((_, row) => keys.has(table.keys[row]))]);
+    this.inUse = [...new Set(this.masks.map(([parameter]) => parameter))];
     this.passing = this.unitsPassing();
     this.count = this.passing.reduce((sum, passes) => sum + passes, 0);
   }

@@ -36,7 +36,7 @@ export class Wall {
     this.floor = add(root, "div", "floor");
     const canvases = add(this.floor, "div", "canvases");
     this.empty = Object.assign(add(this.floor, "p", "empty", EMPTY), { hidden: true });
-    button(this.empty, "Clear filters", () => this.address.set({ ...this.filters.cleared, only: null }), "link");
+    button(this.empty, "Clear filters", () => this.address.set(this.filters.cleared), "link");
     this.tools = new Tools(add(this.floor, "div", "tools"), this);
     this.left = Object.assign(add(this.floor, "aside", "panel filters"), { hidden: true });
     this.right = Object.assign(add(this.floor, "aside", "panel side"), { hidden: true });
@@ -74,9 +74,12 @@ export class Wall {
     const isNew = table !== this.table;
     if (isNew) this.take(table);
     if (isNew || `${data.selected}` !== `${this.data.selected}`) this.takeSelection(data.selected);
-    this.takeArrivals(data.arrivals);
+    const hasLanded = this.takeArrivals(data.arrivals);
+    const isRefined = this.data?.is_sketch && !data.is_sketch;
     this.data = data;
     this.update({});
+    if (isRefined && this.stage.layout?.placeOf) this.stage.fly(null);
+    if (hasLanded && this.focus.arrival) this.lookAtClosest();
     // Streamlit drops the camera from the address whenever it writes there.
     this.isMoved();
   }
@@ -102,13 +105,16 @@ export class Wall {
     this.selected = this.selected.map((was, unit) => (table.keyOf(unit) ? isChosen(unit) : was));
   }
 
+  // Returns whether one has come since the wall opened.
   takeArrivals(sent) {
     const known = new Map(this.arrivals.map(({ name, image }) => [name, image]));
     const load = (src) => Object.assign(new Image(), { src: src ?? "", onload: () => this.drawOverlay() });
     this.arrivals = sent.map((each) => ({ ...each, image: known.get(each.name) ?? load(each.picture) }));
     const fresh = this.arrivals.find(({ name }) => !known.has(name));
     if (fresh) this.arrivalName = fresh.name;
-    if (fresh && this.data && this.address.parameters.has("open")) this.address.set({ open: null }, { addsStep: false });
+    if (!fresh || !this.data) return false;
+    if (this.address.parameters.has("open")) this.address.set({ open: null }, { addsStep: false });
+    return true;
   }
 
   showPictures({ isOfAtlas }) {
@@ -182,13 +188,14 @@ export class Wall {
   }
 
   dress() {
-    const { colouring, selected, focus, litColour } = this;
-    const isFocused = focus.closest.length > 0;
-    const isSelecting = !this.right.hidden && !focus.paper && focus.unit < 0;
-    let isAside = (unit) => (isFocused || isSelecting) && !selected[unit];
-    if (litColour != null) isAside = (unit) => colouring.ofUnit[unit] !== litColour;
-    const { passing } = this.filters;
-    this.tiles.dress({ colours: colouring.ofUnit, passing, selected, isAside, open: focus.unit, closest: focus.closest });
+    const { selected, litColour } = this;
+    const { unit: open, paper, closest } = this.focus;
+    const colours = this.colouring.ofUnit;
+    const isSelecting = !this.right.hidden && !paper && open < 0;
+    const isFocused = litColour == null && (closest.length > 0 || isSelecting);
+    let { passing } = this.filters;
+    if (litColour != null) passing = passing.map((passes, unit) => passes && colours[unit] === litColour);
+    this.tiles.dress({ colours, passing, selected, isFocused, open, closest });
     this.stage.redraw();
   }
 
@@ -236,12 +243,13 @@ export class Wall {
   }
 
   // A unit of -1 closes the panel. Only the page can rank the closest, so it is told at once.
-  open(unit, { reveals = false } = {}) {
+  open(unit) {
     Object.assign(this, { arrivalName: null, showsSelection: false });
     if (unit === this.focus.unit) return this.update({});
     this.address.set({ open: unit < 0 ? null : this.table.nameOf(unit) });
-    if (unit >= 0) this.address.flush();
-    if (reveals && !this.stage.isFitted) this.lookClosely(unit, this.stage.frame.tilePx);
+    if (unit < 0) return;
+    this.address.flush();
+    this.stage.reveal(unit);
   }
 
   openArrival({ name }) {
@@ -250,17 +258,11 @@ export class Wall {
     this.update({});
   }
 
-  lookClosely(unit, tilePx) {
-    const { goal, layout } = this.stage;
-    const { left, top, right, bottom } = goal.room;
-    const scale = this.stage.scaleFor(tilePx ?? 0.8 * Math.min(right - left, bottom - top));
-    this.stage.fly(goal.holding(layout.positions.subarray(2 * unit, 2 * unit + 2), scale));
-  }
-
   lookAtClosest() {
+    const { stage } = this;
     const { unit, arrival, closest } = this.focus;
-    const positionOf = (each) => this.stage.layout.positions.subarray(2 * each, 2 * each + 2);
-    this.stage.surround([unit < 0 ? arrival.position : positionOf(unit), ...closest.map(positionOf)].filter(Boolean));
+    const positions = [unit, ...closest].map((each) => (each < 0 ? arrival.position : stage.positionOf(each)));
+    stage.surround(positions.filter(Boolean));
   }
 
   select(units, { adds = false, shows = true } = {}) {
@@ -276,5 +278,6 @@ export class Wall {
   async save(kind) {
     this.noteLine.textContent = "Making the file…";
     this.tell("saved", kind === "csv" ? { kind } : { kind, ...(await snapshot(this)) });
+    this.noteLine.textContent = this.note;
   }
 }

@@ -3,8 +3,10 @@
 import { roundStep, tidy } from "./numbers.js";
 
 const FONT_PX = 12;
-const BADGE_PX = 9;
+const BADGE_PX = 8;
 const ARRIVAL_PX = 60;
+// Between larger tiles, lines would only spoil the pictures that they cross.
+const MOST_JOINED_PX = 120;
 const LASSO = "#0a6beb";
 const BAR_PX = 70;
 const LEAST_TILE_FOR_BAR_PX = 90;
@@ -67,9 +69,9 @@ function join(pen, origin, others, { width, height }, theme) {
   pen.restore();
 }
 
-// It stands in the corner of a tile, or in the place of a tiny one.
+// It stands in the corner of a tile, and mostly outside a small one.
 function badge(pen, { x, y, size }, number, theme) {
-  const offset = size <= 2 * BADGE_PX + 4 ? 0 : size / 2 - 3;
+  const offset = size / 2 - Math.min(size / 10, 2 * BADGE_PX);
   const corner = [x - offset, y - offset];
   Object.assign(pen, { fillStyle: rgb(theme.ink), strokeStyle: rgb(theme.ground), lineWidth: 1.5 });
   pen.beginPath();
@@ -125,7 +127,7 @@ export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
   const landed = wall.arrivals.filter((arrival) => arrival.position);
   const spots = new Map(landed.map((arrival) => [arrival, spotAt(arrival.position, arrivalPx(frame))]));
   const origin = focus.unit < 0 ? spots.get(focus.arrival) : spotOf(focus.unit);
-  if (origin) join(pen, origin, focus.closest.map(spotOf), camera, theme);
+  if (origin && frame.tilePx < MOST_JOINED_PX) join(pen, origin, focus.closest.map(spotOf), camera, theme);
   for (const [arrival, spot] of spots) {
     drawArrival(pen, spot, arrival.image, theme);
     words.push(under(spot, arrival.title));

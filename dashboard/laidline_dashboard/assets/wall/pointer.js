@@ -92,7 +92,7 @@ export class Pointer {
   // The first click has opened a panel, and the wall may have moved aside for it.
   doubleClick(event) {
     const unit = this.click?.unit ?? -1;
-    if (unit >= 0) this.wall.lookClosely(unit);
+    if (unit >= 0) this.wall.stage.lookAt(unit);
     else this.wall.stage.zoom(2.5, this.pointOf(event));
   }
 

@@ -2,6 +2,8 @@
 //
 // Small tiles are points and large ones are pairs of triangles. Neither is instanced, since
 // software WebGL draws instances one at a time.
+export const VEILS = { failing: 0.88, aside: 0.55 };
+
 const BLOCK = `
 layout(std140) uniform wallUniforms {
   vec4 ground;
@@ -72,7 +74,10 @@ void main() {
 #endif
   gl_Position = vec4(fromMiddle / wall.halfWindow * vec2(1.0, -1.0), position.z, 1.0);
   vColour = colour;
-  vLook = vec4(look.xy, size, look.w);
+  // Whoever zooms in wants to compare the pictures, so only those that fail a filter stay veiled.
+  bool isAside = look.x < ${(VEILS.failing + VEILS.aside) / 2};
+  float veil = isAside ? look.x * (1.0 - smoothstep(50.0, 120.0, size)) : look.x;
+  vLook = vec4(veil, look.y, size, look.w);
 #ifdef GLYPHS
   vFirst = first;
   vSecond = second;
@@ -124,7 +129,9 @@ vec3 tile(vec2 within, float size, out float fromEdge) {
   vec3 tinted = vColour.rgb + (grey - 0.5) * 0.9;
   float isFrame = step(fromEdge, clamp(size * 0.045, 1.5, 4.0));
   vec3 picture = mix(tinted, vec3(grey), smoothstep(9.0, 30.0, size));
-  return mix(vec3(grey), mix(picture, vColour.rgb, isFrame * step(14.0, size)), vColour.a);
+  // Plain pictures that overlap would run together without an edge.
+  vec3 plain = mix(vec3(grey), wall.ground.rgb, 0.7 * step(fromEdge, 1.0) * step(20.0, size));
+  return mix(plain, mix(picture, vColour.rgb, isFrame * step(14.0, size)), vColour.a);
 }
 #endif
 

@@ -24,7 +24,7 @@ function link(parent, words, href, wall) {
 
 function card(parent, unit, source, wall) {
   const { table } = wall;
-  const node = button(parent, "", () => wall.open(unit, { reveals: true }), "card");
+  const node = button(parent, "", () => wall.open(unit), "card");
   node.title = `${table.titleOf(unit)}\n${table.headlineOf(unit)}`;
   if (source) picture(node, source, "");
   add(node, "span", "title", table.titleOf(unit));
@@ -63,8 +63,8 @@ function showPaper(node, wall) {
   else add(top, "div", "awaited");
   const actions = add(top, "div", "actions");
   pageLink(actions, paper, wall);
-  button(actions, "Look closely", () => wall.lookClosely(unit), "action");
-  if (table.keyOf(unit)) button(actions, "Real pixels", () => wall.lookClosely(unit, wall.realPx), "action");
+  button(actions, "Look closely", () => wall.stage.lookAt(unit), "action");
+  if (table.keyOf(unit)) button(actions, "Real pixels", () => wall.stage.lookAt(unit, wall.realPx), "action");
   const isSelected = wall.selected[unit];
   const others = table.units.filter((each) => wall.selected[each] && each !== unit);
   const toggle = () => wall.select(isSelected ? others : [unit], { adds: !isSelected, shows: false });

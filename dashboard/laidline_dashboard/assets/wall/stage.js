@@ -118,6 +118,22 @@ export class Stage {
     this.fly(this.goal.holding(this.goal.toWall(...point), scale, point));
   }
 
+  positionOf(unit) {
+    return this.layout.positions.subarray(2 * unit, 2 * unit + 2);
+  }
+
+  // With no size, the tile nearly fills the window.
+  lookAt(unit, tilePx) {
+    const { left, top, right, bottom } = this.goal.room;
+    const scale = this.scaleFor(tilePx ?? 0.8 * Math.min(right - left, bottom - top));
+    this.fly(this.goal.holding(this.positionOf(unit), scale));
+  }
+
+  reveal(unit) {
+    const position = this.positionOf(unit);
+    if (!this.goal.shows(position)) this.fly(this.goal.holding(position, this.goal.scale));
+  }
+
   surround(positions) {
     const [xs, ys] = [0, 1].map((axis) => positions.map((position) => position[axis]));
     const bounds = [Math.min(...xs) - 0.6, Math.min(...ys) - 0.6, Math.max(...xs) + 0.6, Math.max(...ys) + 0.6];

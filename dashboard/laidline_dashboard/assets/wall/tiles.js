@@ -1,12 +1,12 @@
 // Which tiles are drawn in a frame, how each looks, and which lies under the pointer.
 import { channels, packed } from "./colours.js";
 import { WORDS } from "./layer.js";
+import { VEILS } from "./shaders.js";
 
 // Up to this size, all the tiles are drawn as points, and moving the camera costs nothing here.
 const MOST_POINT_PX = 20;
 const LEAST_REACH_PX = 5;
-const VEILS = { failing: 0.88, aside: 0.55 };
-const LIFTED_PX = { open: 34, close: 20 };
+const LIFTED_PX = { open: 40, close: 28 };
 const PLAIN_PAPER = "#f7f8f9";
 const NO_PETAL = 255;
 
@@ -32,14 +32,13 @@ export class Tiles {
     this.shuffled = new Float32Array(table.count).map((_, unit) => (unit * 0.618034) % 1);
   }
 
-  // `isAside` tells which passing units to veil a little, so that the others stand out.
-  dress({ colours, passing, selected, isAside, open, closest }) {
+  // With `isFocused`, all but the selected and the lifted are veiled a little while they are small.
+  dress({ colours, passing, selected, isFocused, open, closest }) {
     Object.assign(this, { colours, passing, points: null });
-    const [failing, aside] = [VEILS.failing, VEILS.aside].map((veil) => Math.round(255 * veil));
     for (const unit of this.table.units) {
-      const veil = !passing[unit] ? failing : isAside(unit) ? aside : 0;
-      this.looks[unit] = veil | (selected[unit] ? 0xff00 : 0);
-      this.depths[unit] = (veil / 255) * 0.9 + 0.15 * this.shuffled[unit];
+      const veil = !passing[unit] ? VEILS.failing : isFocused && !selected[unit] ? VEILS.aside : 0;
+      this.looks[unit] = Math.round(255 * veil) | (selected[unit] ? 0xff00 : 0);
+      this.depths[unit] = 0.9 * veil + 0.15 * this.shuffled[unit];
     }
     this.lifted = [...(open < 0 ? [] : [open]), ...closest];
     this.lifted.forEach((unit, at) => {

@@ -1,5 +1,6 @@
 """The wall's downloads: the view as a figure, and the places of the papers that pass."""
 
+import streamlit as st
 from pydantic import ValidationError
 
 from laidline.domain.arrays import Positions
@@ -32,4 +33,5 @@ def save(asked: dict[str, object], panel: Panel, made: Map, shown: Positions) ->
         view = WallView.model_validate(asked)
     except ValidationError as error:
         raise LaidlineError("This view cannot be saved. Try it in a larger window.") from error
+    st.toast("Making the file…")
     hand_over(f"map.{kind}", chart_file(wall_figure(view), kind))
