@@ -1,32 +1,15 @@
 """Read what a page shows, in Streamlit's AppTest."""
 
-import gzip
 import json
 import time
 from xml.etree import ElementTree
 
-from starlette.requests import Request
-
 from laidline.jobs import control
-from laidline_dashboard import wall_files
 
 
 def cards(app, key):
     (grid,) = [c for c in app.get("bidi_component") if c.proto.id.endswith(f"-{key}")]
     return json.loads(grid.proto.json)["cards"]
-
-
-def wall_data(app):
-    """What the Map page tells its wall."""
-    (wall,) = [c for c in app.get("bidi_component") if c.proto.id.endswith("-wall")]
-    return json.loads(wall.proto.json)
-
-
-def wall_table(ctx, app):
-    """The table that the wall then fetches."""
-    path, _, query = wall_data(app)["table"].partition("?")
-    answer = wall_files.ANSWERS[path](ctx, Request({"type": "http", "query_string": query}))
-    return json.loads(gzip.decompress(answer.body))
 
 
 def text(app):

@@ -4,22 +4,20 @@ from playwright.sync_api import expect
 
 from serving import choose, settled, titles, upload
 from support import paper, write_files
-
-TRACES = (
-    "document.querySelector('.js-plotly-plot')._fullData.map(t => [t.name, [...t.x], [...t.y]])"
-)
+from walls import click, spots
 
 
 def lasso_everything(page):
-    box = settled(page).locator(".js-plotly-plot .nsewdrag").bounding_box()
+    click(settled(page), "Lasso")
+    box = page.locator(".canvases").bounding_box()
     corners = [
         (box["x"] + box["width"] * x, box["y"] + box["height"] * y)
-        for x, y in ((0.02, 0.02), (0.02, 0.98), (0.98, 0.98), (0.98, 0.04))
+        for x, y in ((0.005, 0.005), (0.005, 0.995), (0.995, 0.995), (0.995, 0.005))
     ]
     page.mouse.move(*corners[0])
     page.mouse.down()
     for corner in corners[1:]:
-        page.mouse.move(*corner, steps=8)
+        page.mouse.move(*corner, steps=2)
     page.mouse.up()
 
 
@@ -30,21 +28,23 @@ def test_a_map_is_refined_and_lassoed_and_a_cell_opens_its_pair(full, site, tab,
 
 
 def lasso_after_a_filter(site, tab, tmp_path):
-    page = tab(site + "map?f.is.maker=Maker+B&colour=sheet")
+    page = tab(site + "map?f.is.maker=Maker+B&colour=sheet&thumbnails=1", reduced_motion="reduce")
     expect(page.get_by_text("quick sketch")).to_be_visible()
     page.get_by_text("This one keeps").wait_for(timeout=240_000)  # UMAP compiles on its first run
     lasso_everything(page)
     expected = [f"p{sheet}-{capture}" for sheet in (1, 3, 5) for capture in range(3)]
-    expect(titles(page, "lassoed")).to_have_text(expected)
+    expect(page.locator(".selected .title")).to_have_text(expected)
 
-    before = settled(page).evaluate(TRACES)
+    before = spots(settled(page))
+    page.get_by_role("button", name="Place").click()
     upload(page, write_files(tmp_path, {"q.png": paper(3, 9)}) / "q.png")
-    expect(titles(page, "placed").nth(1)).to_have_text(re.compile("p3-"))
-    after = settled(page).evaluate(TRACES)
-    assert after[: len(before)] == before
-    assert after[-1][0] == "q.png"
+    expect(page.locator(".closest .title").first).to_have_text(re.compile("p3-"))
+    expect(page.locator(".side h2")).to_have_text("q.png")
+    page.keyboard.press("Escape")
+    click(page, "Show everything")
+    assert spots(page) == before
 
-    page.get_by_role("link", name="Browse").click()
+    page.get_by_role("link", name="Browse").first.click()
     choose(page, "Show", "The selection")
     expect(titles(page, "browse")).to_have_text(expected)
     expect(titles(tab(page.url), "browse")).to_have_text(expected)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from apps import cards, press, tables, text, wall_data, wall_table
+from apps import cards, press, tables, text
 from catalogues import as_csv
 from laidline.analysis import retrieval
 from laidline.errors import LaidlineError
@@ -11,6 +11,7 @@ from laidline.workflows.collections import edit
 from laidline.workflows.explore import evaluate
 from laidline.workflows.measuring import measurements, panels
 from support import add_catalogue
+from walls import wall_data, wall_table
 
 
 @pytest.fixture

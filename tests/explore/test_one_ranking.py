@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
-from apps import cards, tables, text, wall_data
+from apps import cards, tables, text
 from laidline.domain.finding import distance_text
 from laidline.workflows.explore import compare, heatmaps
 from laidline.workflows.explore.bands import Order
 from laidline.workflows.explore.experts import Expert
 from laidline.workflows.measuring import captures, panels, ranking, spaces
 from support import add, encoded, paper, write_files
+from walls import wall_data
 
 
 def searched(ctx, id, home="papers", **options):

@@ -3,13 +3,14 @@ import json
 import numpy as np
 import pytest
 
-from apps import cards, press, tables, text, wall_data, wall_table
+from apps import cards, press, tables, text
 from laidline.jobs import control
 from laidline.workflows.collections import edit
 from laidline.workflows.explore import bands, maps
 from laidline.workflows.measuring import panels, spaces
 from laidline.workflows.teach import judgements
 from support import add, encoded, paper, write_files
+from walls import wall_data, wall_table
 
 
 @pytest.fixture

@@ -122,15 +122,11 @@ export class Pictures {
         this.atlas.cells[unit] = cellAt(column + (place % across), row + Math.floor(place / across));
       }
     };
-    const waiting = pages.keys();
-    const work = async () => {
-      for (const at of waiting) {
-        await load(at).catch((error) => this.report(error));
-        this.pagesDue--;
-        this.onArrival({ isOfAtlas: true });
-      }
-    };
-    for (let worker = 0; worker < FETCHES_AT_ONCE; worker++) work();
+    pages.forEach(async (_, at) => {
+      await load(at).catch((error) => this.report(error));
+      this.pagesDue--;
+      this.onArrival({ isOfAtlas: true });
+    });
   }
 
   report(error) {
