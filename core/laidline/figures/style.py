@@ -44,4 +44,4 @@ def figure(height: int, **layout: Any) -> go.Figure:
 
 def warm_up() -> None:
     """Load each kind of trace now, since Plotly does so slowly when one is first drawn."""
-    figure(100).add_scatter().add_scattergl().add_bar().add_shape().to_json()
+    figure(100).add_scatter().add_bar().add_shape().to_json()

@@ -58,6 +58,7 @@ def wall_figure(view: WallView) -> go.Figure:
             "x": word.x * view.aspect,
             "y": 1 - word.y,
             "xanchor": word.anchor,
+            "bgcolor": "white",
         }
         for word in view.words
     ]

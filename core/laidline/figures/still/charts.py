@@ -10,7 +10,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import Ellipse, Rectangle
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 from matplotlib.transforms import Transform, blended_transform_factory
 from PIL import Image
@@ -73,7 +73,7 @@ def _draw_traces(plots: _Plots, chart: go.Figure) -> None:
     for number, trace in enumerate(chart.data):
         axes = plots.axes(trace.xaxis, trace.yaxis)
         usual = COLOURS[number % len(COLOURS)]
-        if trace.type in ("scatter", "scattergl"):
+        if trace.type == "scatter":
             traces.scatter(axes, trace, previous, usual)
         elif trace.type == "bar":
             beside = every_bar if chart.layout.barmode in (None, "group") else [trace]
@@ -98,11 +98,7 @@ def _draw_shape(axes: Axes, shape: Any) -> None:
     style |= {"facecolor": colour(shape.fillcolor or "none"), **line}
     width = shape.x1 - shape.x0
     height = shape.y1 - shape.y0
-    if shape.type == "circle":
-        centre = (shape.x0 + width / 2, shape.y0 + height / 2)
-        axes.add_artist(Ellipse(centre, width, height, **style))
-    else:
-        axes.add_artist(Rectangle((shape.x0, shape.y0), width, height, **style))
+    axes.add_artist(Rectangle((shape.x0, shape.y0), width, height, **style))
 
 
 def _draw_note(axes: Axes, note: Any) -> None:
@@ -116,15 +112,14 @@ def _draw_note(axes: Axes, note: Any) -> None:
         ha=across.get(note.xanchor, "center"),
         va=down.get(note.yanchor, "center"),
         color=colour(note.font.color or "black"),
+        bbox=note.bgcolor and {"facecolor": colour(note.bgcolor), "linewidth": 0, "pad": 1},
     )
 
 
 def _draw_picture(axes: Axes, placed: Any) -> None:
     content = base64.b64decode(placed.source.partition(",")[2])
-    left = placed.x - placed.sizex * {"center": 0.5, "right": 1}.get(placed.xanchor, 0)
-    bottom = placed.y - placed.sizey * {"middle": 0.5, "bottom": 0}.get(placed.yanchor, 1)
     pixels = np.asarray(Image.open(io.BytesIO(content)).convert("RGB"))
-    extent = (left, left + placed.sizex, bottom, bottom + placed.sizey)
+    extent = (placed.x, placed.x + placed.sizex, placed.y - placed.sizey, placed.y)
     axes.imshow(pixels, extent=extent, aspect="auto", zorder=1)
 
 

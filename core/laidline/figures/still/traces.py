@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
 from numpy.typing import NDArray
 
-from laidline.figures.still.words import POINTS_A_PIXEL, colour, colour_map, label, line_style
+from laidline.figures.still.words import POINTS_A_PIXEL, colour, label, line_style
 
 MOST_VECTOR_POINTS = 20_000
 """More points than this are drawn as pixels, or an SVG would be too large to open."""
@@ -43,11 +42,6 @@ def _colours(given: Any, usual: str) -> Any:
     return [colour(each) for each in given]
 
 
-def _colour_bar(axes: Axes, coloured: ScalarMappable, title: object) -> None:
-    place = axes.inset_axes((1.03, 0.2, 0.025, 0.6))
-    axes.figure.colorbar(coloured, place, label=label(title))
-
-
 def _markers(axes: Axes, trace: Any, x: NDArray[Any], y: NDArray[Any], usual: str) -> None:
     marker = trace.marker
     symbol = marker.symbol if isinstance(marker.symbol, str) else "circle"
@@ -59,12 +53,7 @@ def _markers(axes: Axes, trace: Any, x: NDArray[Any], y: NDArray[Any], usual: st
         "rasterized": len(x) > MOST_VECTOR_POINTS,
         "zorder": 3,
     }
-    if np.issubdtype(np.asarray(marker.color).dtype, np.number):
-        limits = {"vmin": marker.cmin, "vmax": marker.cmax}
-        scale = colour_map(marker.colorscale)
-        points = axes.scatter(x, y, c=marker.color, cmap=scale, linewidths=0, **limits, **style)
-        _colour_bar(axes, points, marker.colorbar.title.text)
-    elif symbol.startswith("line"):
+    if symbol.startswith("line"):
         axes.scatter(x, y, color=_colours(marker.line.color or marker.color, usual), **style)
     elif symbol.endswith("-open"):
         axes.scatter(x, y, facecolors="none", edgecolors=_colours(marker.color, usual), **style)

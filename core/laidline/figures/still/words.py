@@ -4,7 +4,7 @@ import re
 from html import unescape
 from typing import Any
 
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.colors import to_rgba
 
 from laidline.domain.printable import printable
 
@@ -23,13 +23,6 @@ def colour(css: str) -> tuple[float, float, float, float]:
         return to_rgba(css)
     red, green, blue, *alpha = map(float, re.findall(r"[\d.]+", css))
     return red / 255, green / 255, blue / 255, alpha[0] if alpha else 1.0
-
-
-def colour_map(scale: Any) -> LinearSegmentedColormap | str:
-    """Return the colour map of a Plotly colour scale, which is pairs of a place and a colour."""
-    if not scale:
-        return "viridis"
-    return LinearSegmentedColormap.from_list("scale", [(at, colour(css)) for at, css in scale])
 
 
 def line_style(line: Any, usual: str) -> dict[str, Any]:

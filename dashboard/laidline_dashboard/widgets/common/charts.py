@@ -85,8 +85,8 @@ def chart(
     numbers: Callable[[], Rows] | None,
     key: str | None = None,
     **more: Any,
-) -> Any:
-    """Show a figure, and return what is selected in it. `more` goes to `st.plotly_chart`.
+) -> None:
+    """Show a figure. `more` goes to `st.plotly_chart`.
 
     Its `download_menu` follows it, unless `numbers` is None: then the caller places the menu.
     """
@@ -96,7 +96,6 @@ def chart(
         "modeBarButtonsToRemove": _UNUSED_TOOLS,
         **more.pop("config", {}),
     }
-    event = st.plotly_chart(figure, key=key or name, config=config, **more)
+    st.plotly_chart(figure, key=key or name, config=config, **more)
     if numbers:
         download_menu(figure, name, numbers, key)
-    return event
