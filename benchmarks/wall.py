@@ -23,6 +23,8 @@ from serving import open_tab, running, settled
 
 STILL = ".wall[aria-busy=false]"
 REPEATS = 3
+FITTED_UP_TO = 10_000
+"""Fitting compares all pairs, so a larger map is its sketch. It is also clicked through once."""
 
 # Reading a pixel waits until the graphics card, or the software in its place, has drawn it.
 DRAWN = """(root) => {
@@ -42,11 +44,11 @@ CLICK_TO_NEXT_FRAME = f"""async (node) => {{
 
 
 def prepare(ctx, count):
-    """Do what the map's job does. Fitting compares all pairs, so a very large map is its sketch."""
+    """Make a collection, and do what the map's job does."""
     large(ctx, count)
     panel = panels.panel(ctx, ["large"])
     calibration.prepare(ctx, panel.texture.space, silent)
-    if count <= 10_000:
+    if count <= FITTED_UP_TO:
         maps.fit(ctx, panel)
     else:
         places = maps.sketch(panel).places
@@ -83,10 +85,10 @@ def open_by_menu(page):
     still(page)
 
 
-def clicks(page, targets):
+def clicks(page, targets, repeats):
     """The slowest of the targets, each by its median."""
     costs = {target: [] for target in targets}
-    for _ in range(REPEATS):
+    for _ in range(repeats):
         for target in targets:
             at_rest(page)
             costs[target].append(cost(target.evaluate, CLICK_TO_NEXT_FRAME))
@@ -117,18 +119,19 @@ def visit(browser, link):
     page.on(
         "websocket", lambda socket: socket.on("framesent", lambda sent: page.asked.append(sent))
     )
-    page.set_default_timeout(600_000)
+    page.set_default_timeout(120_000)
     page.goto(f"{link}browse")
     page.wait_for_selector(".card")
     return settled(page)
 
 
-def measure(root, browser):
+def measure(root, browser, repeats):
     times = {}
     with running(root) as server:
         page = visit(browser, server.links["owner"])
-        while psutil.Process(server.pid).cpu_percent(2) > 5:  # it warms itself up
-            pass
+        for _ in range(30):  # it warms itself up
+            if psutil.Process(server.pid).cpu_percent(2) < 10:
+                break
         times["Pictures shown: the server's first visit"] = cost(open_by_menu, page)
         page.context.close()
         page = visit(browser, server.links["owner"])
@@ -139,12 +142,13 @@ def measure(root, browser):
 
         names = ("Timeline", "Heaps", "Plot", "Map", "Grid")
         layouts = [page.get_by_role("button", name=name, exact=True) for name in names]
-        times["A layout, to its first frame (the slowest)"] = clicks(page, layouts)
+        times["A layout, to its first frame (the slowest)"] = clicks(page, layouts, 1)
         page.emulate_media(reduced_motion="reduce")
-        times["A layout, whole, with no glide (the slowest)"] = clicks(page, layouts)
+        times["A layout, whole, with no glide (the slowest)"] = clicks(page, layouts, repeats)
         times["Asked of Python by a drag"] = asked_while_panning(page)
         page.get_by_role("button", name="Filters").click()
-        times["A filter, with its counts"] = clicks(page, [page.get_by_role("checkbox").first])
+        maker = page.get_by_role("checkbox").first
+        times["A filter, with its counts"] = clicks(page, [maker], REPEATS)
         at_rest(page)
         times["A click, to its closest papers"] = cost(open_a_paper, page)
         page.context.close()
@@ -161,7 +165,8 @@ if __name__ == "__main__":
         with scratch() as ctx:
             results[count] = prepare(ctx, count)
             with chromium() as browser:
-                results[count] |= measure(ctx.workspace.root, browser)
+                repeats = REPEATS if count <= FITTED_UP_TO else 1
+                results[count] |= measure(ctx.workspace.root, browser, repeats)
     row("Seconds (processor)", *(f"{count:,}" for count in results))
     for name in next(iter(results.values())):
         row(name, *(cell(each[name]) for each in results.values()))

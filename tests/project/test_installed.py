@@ -81,5 +81,6 @@ def test_an_installed_copy_serves_and_searches_from_an_empty_folder(
             page.get_by_test_id("stApp").evaluate("e => getComputedStyle(e).backgroundColor")
             == "rgb(251, 250, 248)"
         )
+        assert page.request.get(server.links["owner"] + "wall/code/0/main.js").ok
         assert page.request.get(page.url, headers={"X-Forwarded-For": "127.0.0.1"}).status == 403
     assert not list(empty.iterdir())
