@@ -40,8 +40,9 @@ async function start(root, data) {
   root.replaceChildren();
   const stopFilling = fillTheWindow(root);
   const code = new URL(data.code, location.href);
+  const renderer = loadRenderer(`${code}deck.js`);
   const { Wall } = await import(`${code}main.js`);
-  const wall = new Wall(root, loadRenderer(`${code}deck.js`), (error) => {
+  const wall = new Wall(root, renderer, (error) => {
     console.error(error);
     wall.leave();
     root.started = null; // the page's next message starts it afresh

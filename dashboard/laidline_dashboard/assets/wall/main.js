@@ -4,6 +4,7 @@ import { colouring } from "./colours.js";
 import { add, button } from "./dom.js";
 import { FilterPanel } from "./filter_panel.js";
 import { Filters } from "./filters.js";
+import { measuresOf, themeOf } from "./floor.js";
 import { layOut } from "./layouts.js";
 import { showLegend } from "./legend.js";
 import { drawOverlay } from "./overlay.js";
@@ -20,12 +21,6 @@ import { shapeOf, viewOf } from "./view.js";
 // While a large atlas arrives, drawing after each of its pages would hold up the rest.
 const ATLAS_DRAWN_EVERY_MS = 700;
 const EMPTY = "Nothing passes these filters. ";
-
-function themeOf(node) {
-  const style = getComputedStyle(node);
-  const channels = (colour) => colour.match(/[\d.]+/g).slice(0, 3).map(Number);
-  return { ground: channels(style.backgroundColor), ink: channels(style.color), font: style.fontFamily };
-}
 
 export class Wall {
   constructor(root, renderer, onFault) {
@@ -169,22 +164,14 @@ export class Wall {
     showSidePanel(this.right, this);
     const camera = laid?.shape === shape && laid.table === table && !isBack ? stage.view : this.address.camera;
     stage.measure();
+    this.tools.node.style.translate = `${stage.goal.room.right - stage.goal.width}px 0`;
     if (!isLaid) stage.arrange(layout, camera, { glides: laid?.table === table || this.isSamePapers });
     else if (isBack) stage.fly(stage.goalFor(camera));
     this.laid = { table, shape, order };
   }
 
-  // The size of the floor, and the part of it that no panel covers.
   get measures() {
-    const { clientWidth: width, clientHeight: height } = this.floor;
-    const room = { left: 0, top: 0, right: width, bottom: height };
-    for (const panel of [this.left, this.right].filter((each) => each.offsetWidth)) {
-      if (panel.offsetTop > 0) room.bottom = panel.offsetTop;
-      else if (panel === this.left) room.left = panel.offsetWidth;
-      else room.right = panel.offsetLeft;
-    }
-    this.tools.node.style.translate = `${room.right - width}px 0`;
-    return { width, height, room };
+    return measuresOf(this.floor, this.left, this.right);
   }
 
   dress() {
