@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from laidline.workflows.context import Context
+from laidline_dashboard.views.browse import CARDS_A_PAGE
 from serving import choose, running, settled, titles
 from support import add, add_catalogue, contents
 
@@ -18,7 +19,7 @@ def served(tmp_path_factory, six_sheets):
     """Gives a workspace with two pages of Maker B's papers, and the address of its server."""
     ctx = Context.open(tmp_path_factory.mktemp("served") / "workspace")
     add(ctx, six_sheets)
-    rows = [f"r{number:02},Maker B,1800" for number in range(20)]
+    rows = [f"r{number:02},Maker B,1800" for number in range(CARDS_A_PAGE - 4)]
     add_catalogue(ctx, "\n".join(["id,maker,date", *rows]))
     with running(ctx.workspace.root) as server:
         yield ctx, server.links["owner"]
@@ -27,7 +28,7 @@ def served(tmp_path_factory, six_sheets):
 def test_back_restores_the_page_the_filters_and_the_page_number(served, tab):
     _, site = served
     page = tab(site + "browse")
-    choose(page, "maker", "Maker B (29)")
+    choose(page, "maker", f"Maker B ({CARDS_A_PAGE + 5})")
     page.get_by_role("button", name="Page 2").click()
     expect(titles(page, "browse")).to_have_count(5)
     left = settled(page).url
@@ -50,7 +51,7 @@ def test_back_restores_the_page_the_filters_and_the_page_number(served, tab):
     page.go_back()
     expect(titles(page, "browse")).to_have_text(shown)
     page.go_back()
-    expect(titles(page, "browse")).to_have_count(24)
+    expect(titles(page, "browse")).to_have_count(CARDS_A_PAGE)
     assert urlsplit(settled(page).url).query == "c=papers&f.is.maker=Maker+B"
 
 
