@@ -21,11 +21,13 @@ from laidline.workflows.identify import calibration
 from laidline.workflows.measuring import panels
 from serving import open_tab, running, settled
 
-STILL = ".wall[aria-busy=false]"
 REPEATS = 3
 FITTED_UP_TO = 10_000
 """Fitting compares all pairs, so a larger map is its sketch. It is also clicked through once."""
 
+# Playwright's own waiting looks only twice a second, which would count towards the time.
+STILL = """() => [...document.querySelectorAll(".st-key-wall *")]
+  .map((node) => node.shadowRoot?.querySelector(".wall[aria-busy=false]")).find(Boolean)"""
 # Reading a pixel waits until the graphics card, or the software in its place, has drawn it.
 DRAWN = """(root) => {
   const gl = root.querySelector("canvas").getContext("webgl2");
@@ -72,7 +74,7 @@ def cost(work, *arguments):
 
 
 def still(page):
-    page.wait_for_selector(STILL).evaluate(DRAWN)
+    page.wait_for_function(STILL, polling=20).evaluate(DRAWN)
 
 
 def at_rest(page):

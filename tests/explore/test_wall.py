@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import shutil
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -11,6 +12,8 @@ from PIL import Image
 
 from laidline.analysis.cells import cells
 from laidline.domain.fields import FieldSetting
+from laidline.figures.still.charts import chart_file
+from laidline.figures.wall import WallView, wall_figure
 from laidline.imaging import display
 from laidline.store import location
 from laidline.workflows.collections import deletion, field_settings
@@ -19,7 +22,7 @@ from laidline.workflows.explore import maps
 from laidline.workflows.explore.wall import atlases, fields
 from laidline.workflows.explore.wall.table import table
 from laidline.workflows.measuring import panels
-from support import add_catalogue
+from support import add_catalogue, encoded
 
 DATED = """id,date,circa,earliest year,latest year,gloss,thickness
 a,1950,yes,,,5,0.1
@@ -122,3 +125,16 @@ def test_a_read_only_workspace_keeps_its_pictures_in_the_cache(full, monkeypatch
     atlases.prepare(ctx, [ctx.listing("papers")])
     assert list((tmp_path / "cache").rglob("atlases/*"))
     assert not (root / "atlases").exists()
+
+
+def test_a_saved_view_has_its_picture_and_its_words_as_they_were_typed():
+    red = b64encode(encoded(np.full((4, 8, 3), (255, 0, 0), np.uint8))).decode()
+    view = WallView(
+        picture=f"data:image/png;base64,{red}",
+        aspect=2,
+        words=[{"text": "$a <b>", "x": 0.5, "y": 0.5, "anchor": "left"}],
+        key=[{"label": "Agfa", "colour": "#44aa99"}],
+        caption="Papers.",
+    )
+    svg = chart_file(wall_figure(view), "svg").decode()
+    assert all(words in svg for words in ("<image", "$a &lt;b&gt;", "Agfa", "Papers."))

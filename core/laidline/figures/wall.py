@@ -9,6 +9,8 @@ from laidline.figures.style import figure, literal
 
 WIDTH_PX = 840
 """The width at which figures are drawn for a file."""
+WORDS_PX = 7
+"""Small enough for the places that the browser has chosen. `snapshot.js` allows for this size."""
 
 Share = Annotated[float, Field(ge=-100, le=100)]
 """A place across or down the picture, from 0 to 1 where it lies inside."""
@@ -44,6 +46,7 @@ def wall_figure(view: WallView) -> go.Figure:
     """Return the view as a figure, with its key above it and its caption under it."""
     drawn = figure(
         round(WIDTH_PX / view.aspect) + 60,
+        font={"size": WORDS_PX},
         xaxis={"visible": False, "range": [0, view.aspect]},
         yaxis={"visible": False, "range": [0, 1], "scaleanchor": "x"},
         images=[{"source": view.picture, "x": 0, "y": 1, "sizex": view.aspect, "sizey": 1}],

@@ -103,7 +103,8 @@ def show(ctx: Context) -> None:
     notices = st.container(key="wall-notices")
     with menus:
         listing = scope.comparable_collection(ctx, label_visibility="collapsed", width=230)
-        with st.popover("Options", icon=":material/tune:", key="wall.options"):
+        options = st.popover("Options", icon=":material/tune:", key="wall.options")
+        with options:
             chosen = scope.around(ctx, listing, filters.current)
             method = scope.one_method(chosen.methods)
         asked = arrivals.ask(chosen, takes_images=method != MEASUREMENTS)
@@ -125,4 +126,5 @@ def show(ctx: Context) -> None:
             jobs.show_jobs(ctx, "map", done=False, collection=chosen.names[0])
         else:
             jobs.await_job(ctx, "map", JOB_TITLE, _job_arguments(panel))
-    surfaces.prepare_fields(ctx, listing)
+    with options:
+        surfaces.prepare_fields(ctx, listing)

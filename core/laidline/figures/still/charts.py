@@ -18,7 +18,7 @@ from plotly import graph_objects as go
 
 from laidline.figures.still import traces
 from laidline.figures.still.files import FileKind, saved
-from laidline.figures.still.words import colour, label, line_style
+from laidline.figures.still.words import POINTS_A_PIXEL, colour, label, line_style
 from laidline.figures.style import COLOURS, GREY
 
 _PIXELS_AN_INCH = 125
@@ -101,7 +101,7 @@ def _draw_shape(axes: Axes, shape: Any) -> None:
     axes.add_artist(Rectangle((shape.x0, shape.y0), width, height, **style))
 
 
-def _draw_note(axes: Axes, note: Any) -> None:
+def _draw_note(axes: Axes, note: Any, size_px: float | None) -> None:
     across = {"left": "left", "right": "right"}
     down = {"top": "top", "bottom": "bottom"}
     axes.text(
@@ -112,7 +112,8 @@ def _draw_note(axes: Axes, note: Any) -> None:
         ha=across.get(note.xanchor, "center"),
         va=down.get(note.yanchor, "center"),
         color=colour(note.font.color or "black"),
-        bbox=note.bgcolor and {"facecolor": colour(note.bgcolor), "linewidth": 0, "pad": 1},
+        fontsize=size_px and size_px * POINTS_A_PIXEL,
+        bbox=note.bgcolor and {"facecolor": colour(note.bgcolor), "linewidth": 0, "pad": 0},
     )
 
 
@@ -179,7 +180,7 @@ def _draw(chart: go.Figure, figure: Figure) -> None:
     for shape in layout.shapes:
         _draw_shape(plots.axes(shape.xref, shape.yref), shape)
     for note in layout.annotations:
-        _draw_note(plots.axes(note.xref, note.yref), note)
+        _draw_note(plots.axes(note.xref, note.yref), note, layout.font.size)
     for placed in layout.images:
         _draw_picture(plots.axes(placed.xref, placed.yref), placed)
     for (x_name, y_name), axes in plots.by_names.items():

@@ -159,7 +159,7 @@ export class Wall {
     const isLaid = laid?.table === table && laid.shape === shape && laid.order === order;
     const layout = isLaid ? stage.layout : layOut(table, view, isTall);
     for (const arrival of this.arrivals) arrival.position = layout.placeOf?.(arrival.place);
-    this.note = `${layout.note ?? this.data.caption} ${this.data.left_out}`;
+    this.note = `${layout.note ?? this.data.caption} ${this.data.left_out}`.trim();
     this.noteLine.textContent = this.note;
     showSidePanel(this.right, this);
     const camera = laid?.shape === shape && laid.table === table && !isBack ? stage.view : this.address.camera;

@@ -38,7 +38,7 @@ function shortened(pen, text, room) {
 // A count beside a name gives way to the name.
 function fitted(pen, word) {
   const { text, aside = "", room = 600 } = word;
-  const hasRoom = pen.measureText(`${text}  ${aside}`).width <= room;
+  const hasRoom = pen.measureText(`${text} (${aside})`).width <= room;
   return { ...word, text: shortened(pen, text, room), aside: hasRoom ? aside : "" };
 }
 
@@ -106,8 +106,9 @@ function scaleBar({ camera: { room }, tilePx }, windowMm) {
   return { ends: [[left, y], [right, y]], word: { text, x: (left + right) / 2, y: y - 12, anchor: "center" } };
 }
 
-// Returns the words, which a file sets as text, and so has left unwritten.
-export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
+// Returns the words. For a file, which sets them as text, they are only cut to fit at `filePx`.
+export function drawOverlay(pen, wall, frame, { filePx } = {}) {
+  const writes = !filePx;
   const { table, theme, tiles, focus } = wall;
   const { camera, positions } = frame;
   const spotAt = (position, size) => {
@@ -146,6 +147,7 @@ export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
     words.push(word);
   }
   const isSeen = ({ x, y }) => x > -200 && x < camera.width && y > 0 && y < camera.height;
+  if (filePx) pen.font = `600 ${filePx}px ${theme.font}`;
   const shown = words.filter(isSeen).map((word) => fitted(pen, word));
   if (writes) for (const word of shown) write(pen, word, theme);
   return shown;

@@ -6,7 +6,9 @@ import { short } from "./text.js";
 
 const WIDTH_PX = 2400;
 const LONGEST_WAIT_MS = 8000;
-const CAPTION_LETTERS = 115;
+const CAPTION_LETTERS = 170;
+// The size of the file's words as a share of its width, with an allowance for their wider font.
+const WORDS_SHARE = 0.012;
 
 async function sharpened(wall) {
   const { stage } = wall;
@@ -58,7 +60,7 @@ export async function snapshot(wall) {
     pen.scale(frame.pixelRatio, frame.pixelRatio);
     pen.translate(-left, -top);
     pen.drawImage(stage.canvas, 0, 0, frame.camera.width, frame.camera.height);
-    const words = drawOverlay(pen, wall, frame, { writes: false }).map(({ text, aside, x, y, anchor }) => ({
+    const words = drawOverlay(pen, wall, frame, { filePx: width * WORDS_SHARE }).map(({ text, aside, x, y, anchor }) => ({
       text: aside ? `${text} (${aside})` : text,
       x: (x - left) / width,
       y: (y - top) / height,
