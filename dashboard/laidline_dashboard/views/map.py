@@ -75,6 +75,7 @@ def _wall(chosen: scope.Scope, panel: Panel, made: maps.Map, landed: list[dict[s
         "code": wall_files.code_address(),
         "table": wall_files.table_address(panel, made),
         "caption": _caption(made),
+        "is_sketch": made.kept is None,
         "left_out": _left_out(panel),
         "selected": sorted(state.selection()),
         "only": None if only is None else sorted(only),
@@ -102,7 +103,8 @@ def show(ctx: Context) -> None:
     notices = st.container(key="wall-notices")
     with menus:
         listing = scope.comparable_collection(ctx, label_visibility="collapsed", width=230)
-        with st.popover("Options", icon=":material/tune:", key="wall.options"):
+        options = st.popover("Options", icon=":material/tune:", key="wall.options")
+        with options:
             chosen = scope.around(ctx, listing, filters.current)
             method = scope.one_method(chosen.methods)
         asked = arrivals.ask(chosen, takes_images=method != MEASUREMENTS)
@@ -124,4 +126,5 @@ def show(ctx: Context) -> None:
             jobs.show_jobs(ctx, "map", done=False, collection=chosen.names[0])
         else:
             jobs.await_job(ctx, "map", JOB_TITLE, _job_arguments(panel))
-    surfaces.prepare_fields(ctx, listing)
+    with options:
+        surfaces.prepare_fields(ctx, listing)

@@ -3,8 +3,10 @@
 import { roundStep, tidy } from "./numbers.js";
 
 const FONT_PX = 12;
-const BADGE_PX = 9;
+const BADGE_PX = 8;
 const ARRIVAL_PX = 60;
+// Between larger tiles, lines would only spoil the pictures that they cross.
+const MOST_JOINED_PX = 120;
 const LASSO = "#0a6beb";
 const BAR_PX = 70;
 const LEAST_TILE_FOR_BAR_PX = 90;
@@ -36,7 +38,7 @@ function shortened(pen, text, room) {
 // A count beside a name gives way to the name.
 function fitted(pen, word) {
   const { text, aside = "", room = 600 } = word;
-  const hasRoom = pen.measureText(`${text}  ${aside}`).width <= room;
+  const hasRoom = pen.measureText(`${text} (${aside})`).width <= room;
   return { ...word, text: shortened(pen, text, room), aside: hasRoom ? aside : "" };
 }
 
@@ -67,9 +69,9 @@ function join(pen, origin, others, { width, height }, theme) {
   pen.restore();
 }
 
-// It stands in the corner of a tile, or in the place of a tiny one.
+// It stands in the corner of a tile, and mostly outside a small one.
 function badge(pen, { x, y, size }, number, theme) {
-  const offset = size <= 2 * BADGE_PX + 4 ? 0 : size / 2 - 3;
+  const offset = size / 2 - Math.min(size / 10, 2 * BADGE_PX);
   const corner = [x - offset, y - offset];
   Object.assign(pen, { fillStyle: rgb(theme.ink), strokeStyle: rgb(theme.ground), lineWidth: 1.5 });
   pen.beginPath();
@@ -104,8 +106,9 @@ function scaleBar({ camera: { room }, tilePx }, windowMm) {
   return { ends: [[left, y], [right, y]], word: { text, x: (left + right) / 2, y: y - 12, anchor: "center" } };
 }
 
-// Returns the words, which a file sets as text, and so has left unwritten.
-export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
+// Returns the words. For a file, which sets them as text, they are only cut to fit at `filePx`.
+export function drawOverlay(pen, wall, frame, { filePx } = {}) {
+  const writes = !filePx;
   const { table, theme, tiles, focus } = wall;
   const { camera, positions } = frame;
   const spotAt = (position, size) => {
@@ -125,7 +128,7 @@ export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
   const landed = wall.arrivals.filter((arrival) => arrival.position);
   const spots = new Map(landed.map((arrival) => [arrival, spotAt(arrival.position, arrivalPx(frame))]));
   const origin = focus.unit < 0 ? spots.get(focus.arrival) : spotOf(focus.unit);
-  if (origin) join(pen, origin, focus.closest.map(spotOf), camera, theme);
+  if (origin && frame.tilePx < MOST_JOINED_PX) join(pen, origin, focus.closest.map(spotOf), camera, theme);
   for (const [arrival, spot] of spots) {
     drawArrival(pen, spot, arrival.image, theme);
     words.push(under(spot, arrival.title));
@@ -144,6 +147,7 @@ export function drawOverlay(pen, wall, frame, { writes = true } = {}) {
     words.push(word);
   }
   const isSeen = ({ x, y }) => x > -200 && x < camera.width && y > 0 && y < camera.height;
+  if (filePx) pen.font = `600 ${filePx}px ${theme.font}`;
   const shown = words.filter(isSeen).map((word) => fitted(pen, word));
   if (writes) for (const word of shown) write(pen, word, theme);
   return shown;
