@@ -49,7 +49,7 @@ CHOICES = "[data-testid=stButtonGroup] button"
 FAULTS = "[data-testid=stException], [data-testid=stAlertContentError]"
 
 
-def _seconds(page, act, *arguments):
+def seconds_to_draw(page, act, *arguments):
     page.evaluate(WATCH)
     act(*arguments)
     seconds = page.evaluate("window.drawn")
@@ -83,24 +83,27 @@ def _choices(page, address):
     """Click each of a page's tabs and other rows of choices, from the page as it opens."""
     for label in page.locator(f"{CHOICES}[aria-checked=false]:visible").all_text_contents():
         button = page.locator(CHOICES, has_text=label).first
-        yield label, _seconds(page, button.dispatch_event, "click")
-        _seconds(page, page.evaluate, GO, address)
+        yield label, seconds_to_draw(page, button.dispatch_event, "click")
+        seconds_to_draw(page, page.evaluate, GO, address)
 
 
-def _browsing(page, turn):
+def browsing(page, turn, makers=("Kodak", "Ilford")):
     button = page.get_by_role("button", name=f"Page {turn + 2}", exact=True)
     if button.count():
-        yield "turn a page", _seconds(page, button.dispatch_event, "click")
-    maker = ("Kodak", "Ilford")[turn]
+        yield "turn a page", seconds_to_draw(page, button.dispatch_event, "click")
+    maker = makers[turn]
     page.get_by_role("combobox", name="maker").first.fill(f"{maker} (")
     option = page.get_by_role("option", name=f"{maker} (").first
     option.wait_for()
-    yield "filter", _seconds(page, option.dispatch_event, "click")
+    yield "filter", seconds_to_draw(page, option.dispatch_event, "click")
     page.keyboard.press("Escape")
 
 
-def _searching(page, query):
-    yield "upload", _seconds(page, page.locator("input[type=file]").first.set_input_files, query)
+def searching(page, query):
+    yield (
+        "upload",
+        seconds_to_draw(page, page.locator("input[type=file]").first.set_input_files, query),
+    )
 
 
 def _await_jobs(ctx, page):
@@ -113,15 +116,15 @@ def _await_jobs(ctx, page):
 def _tour(ctx, page, query, turn):
     for title, name, parameters in _stops(ctx, turn):
         address = pages.address(name, **{"c": "references", **parameters})
-        yield title, _seconds(page, page.evaluate, GO, address)
+        yield title, seconds_to_draw(page, page.evaluate, GO, address)
         _await_jobs(ctx, page)
         if ":" in title:
             continue
         clicks = list(_choices(page, address))
         if name == "browse":
-            clicks += _browsing(page, turn)
+            clicks += browsing(page, turn)
         if name == "search":
-            clicks += _searching(page, query)
+            clicks += searching(page, query)
         yield from ((f"{title}: {label}", seconds) for label, seconds in clicks)
         _await_jobs(ctx, page)
 
