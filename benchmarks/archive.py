@@ -1,7 +1,7 @@
 """A stand-in for a real archive: Paperbase's catalogue, with a real texture for each record.
 
 Each paper that the catalogue names gets one of the surfaces in `frames`, and each of its records
-another place on that surface. So the fields, blanks and twins are real, and no two images are equal.
+another place on that surface. So the fields, blanks and twins are real, and every image differs.
 """
 
 import csv

@@ -10,6 +10,7 @@ import shutil
 import sys
 import time
 from dataclasses import asdict
+from itertools import islice, pairwise
 
 import numpy as np
 import psutil
@@ -102,14 +103,19 @@ def processor_s(process):
 async def processor_s_a_search(server, people):
     """Have everyone search at once, again and again, with nothing else going on."""
 
-    async def again(page, query):
-        for _ in range(ROUNDS):
-            await page.get_by_role("button", name=f"Remove {query.name}").click()
+    async def again(page, queries):
+        for last, query in pairwise(queries):
+            await page.get_by_role("button", name=f"Remove {last.name}").click()
             await page.get_by_text("Choose an image").wait_for()
             await search(page, query)
 
+    numbers = iter(range(10_000, 20_000))
+    visits = []
+    for page, first in people:
+        later = [capture(first.with_stem(f"later{n}"), n) for n in islice(numbers, ROUNDS)]
+        visits.append(again(page, [first, *later]))
     before = processor_s(psutil.Process(server.pid))
-    await asyncio.gather(*(again(page, query) for page, query in people))
+    await asyncio.gather(*visits)
     return (processor_s(psutil.Process(server.pid)) - before) / (ROUNDS * len(people))
 
 
