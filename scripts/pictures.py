@@ -109,7 +109,7 @@ def sign(page: Page, folder: Path) -> None:
     with page.expect_download() as download:
         settled(page).get_by_role("button", name="Final PDF").click()
     download.value.save_as(report := folder / "report.pdf")
-    first_page = ["pdftoppm", "-png", "-r", "80", "-singlefile", report]
+    first_page = ["pdftoppm", "-png", "-r", "80", "-singlefile", str(report)]
     keep(subprocess.run(first_page, check=True, capture_output=True).stdout, "report")
 
 
