@@ -7,6 +7,7 @@ import sys
 import pytest
 from hypothesis import settings
 from playwright.sync_api import expect, sync_playwright
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from laidline.cli.main import main
@@ -34,8 +35,15 @@ def _away_from_home(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session")
+def _opened_once(tmp_path_factory):
+    return Context.open(tmp_path_factory.mktemp("opened") / "workspace").workspace.root
+
+
 @pytest.fixture
-def ctx(tmp_path, monkeypatch):
+def ctx(tmp_path, monkeypatch, _opened_once):
+    """An empty workspace. A copy is much quicker than a database that is made afresh."""
+    shutil.copytree(_opened_once, tmp_path / "workspace")
     monkeypatch.setenv("LAIDLINE_WORKSPACE", str(tmp_path / "workspace"))
     return Context.open()
 
@@ -101,6 +109,14 @@ def tab(browser):
 def site(ctx):
     with running(ctx.workspace.root) as server:
         yield server.links["owner"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _without_packaged_components():
+    """Each `AppTest` would read every installed package for components. Laidline's are inline."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(manifest_scanner, "scan_component_manifests", list)
+        yield
 
 
 def _script(name):
