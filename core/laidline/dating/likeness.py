@@ -214,9 +214,11 @@ class _Surfaces:
         rows = np.indices(papers.shape)[0]
         entries = (closeness[~is_repeat], (rows[~is_repeat], papers[~is_repeat]))
         by_paper = sparse.csr_array(entries, (len(places), self._twins.shape[0]))
-        found = (by_paper @ self._twins).tocoo()
-        found.data[self.voters.packages[found.col] == packages[found.row]] = 0
-        return sparse.csr_array(found / (found.sum(1) + 1)[:, None])
+        found = by_paper @ self._twins
+        counts = np.diff(found.indptr)
+        found.data[self.voters.packages[found.indices] == packages.repeat(counts)] = 0
+        found.data /= (found.sum(1) + 1).repeat(counts)
+        return found
 
 
 class Likeness:

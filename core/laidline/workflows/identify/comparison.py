@@ -140,9 +140,10 @@ class Comparison:
         head = self.neighbour(id, convincing=id in convincing)
         if head.paper is None:
             return head
-        others = [at for at in self._members(place) if at != place and self._others[at]]
-        others.sort(key=lambda at: (not self.is_compared[at], np.nan_to_num(self.distances[at])))
-        twins = tuple(map(self._twin, others[:MOST_TWINS_LISTED]))
+        members = self._members(place)
+        others = members[(members != place) & self._others[members]]
+        order = np.lexsort((np.nan_to_num(self.distances[others]), ~self.is_compared[others]))
+        twins = tuple(map(self._twin, others[order[:MOST_TWINS_LISTED]]))
         return replace(head, paper=replace(head.paper, twins=twins))
 
     def closest_papers(self, convincing: Collection[str] = ()) -> list[Neighbour]:

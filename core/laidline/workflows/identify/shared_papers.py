@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from laidline.cache import derived
 from laidline.domain.actors import Role
 from laidline.domain.arrays import Positions
 from laidline.domain.finding import Paper
@@ -56,11 +57,13 @@ def _period(listing: Listing, records: Sequence[Record]) -> str:
     return Years(min(ends), max(ends)).words if ends else ""
 
 
+@derived
 def described(listing: Listing, members: Positions) -> Paper | None:
     """Return the paper of the records at these places, or None if there is only one of them."""
     if len(members) < 2:
         return None
-    records = [records_in_order(listing)[at] for at in members]
+    in_order = records_in_order(listing)
+    records = [in_order[at] for at in members]
     packages = np.unique(papers.together(listing, Bond.PACKAGE)[members])
     return Paper(
         count=len(members),
