@@ -1,5 +1,5 @@
--- A record is known by a key, and its id is a label. `store/key_migration.py` gives keys to the records
--- in the bin and in the steps of imports, and puts keys in place of ids in the other tables.
+-- A record is known by a key, and its id is a label. `store/key_migration.py` gives keys to the
+-- records in the bin and in imports' steps, and puts keys in place of ids in the other tables.
 ALTER TABLE records ADD COLUMN key TEXT;
 ALTER TABLE records ADD COLUMN merged_keys TEXT[] DEFAULT [];
 ALTER TABLE records ADD COLUMN received TEXT DEFAULT 'null';
