@@ -58,10 +58,7 @@ def _period(listing: Listing, records: Sequence[Record]) -> str:
 
 
 @derived
-def described(listing: Listing, members: Positions) -> Paper | None:
-    """Return the paper of the records at these places, or None if there is only one of them."""
-    if len(members) < 2:
-        return None
+def _paper_of(listing: Listing, members: Positions) -> Paper:
     in_order = records_in_order(listing)
     records = [in_order[at] for at in members]
     packages = np.unique(papers.together(listing, Bond.PACKAGE)[members])
@@ -71,6 +68,11 @@ def described(listing: Listing, members: Positions) -> Paper | None:
         period=_period(listing, records),
         is_common=len(packages) >= COMMON_FROM,
     )
+
+
+def described(listing: Listing, members: Positions) -> Paper | None:
+    """Return the paper of the records at these places, or None if there is only one of them."""
+    return _paper_of(listing, members) if len(members) > 1 else None
 
 
 def every(
